@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <regbudget/detail/arithmetic.hpp>
+
+namespace regbudget::detail {
+
+// How a SIMD's registers of one sort divide among waves.
+class RegisterFile {
+ public:
+  using Steps = std::array<u8, 5>;
+
+  constexpr RegisterFile() = default;
+
+  // `size` is 0 for a file without limit. `overhead` is added to every wave. `steps`, if any, replace the division.
+  constexpr RegisterFile(u32 size, u32 granule, u32 overhead, u32 slots, const Steps& steps = {})
+      : size_(size), granule_(granule), overhead_(overhead), slots_(slots), steps_(steps) {
+    // Filled a step at a time, since every source file that includes the core builds these tables.
+    u8* entry = table_.data();
+    for (u32 registers = 0; registers <= tabled_registers;) {
+      const u32 waves = compute_waves(registers);
+      const u32 last = within(most_for(waves), registers, tabled_registers);
+      for (; registers <= last; registers += stride) *entry++ = static_cast<u8>(waves);
+    }
+  }
+
+  [[nodiscard]] constexpr u32 size() const { return size_; }
+  [[nodiscard]] constexpr u32 granule() const { return granule_; }
+
+  [[nodiscard]] constexpr u32 waves(u32 registers) const {
+    if (registers > tabled_registers) [[unlikely]] {
+      return compute_waves(registers);
+    }
+    return table_[(u64{registers} + stride - 1) / stride];
+  }
+
+  // The hardware's division, whatever steps a compiler assumes.
+  [[nodiscard]] constexpr u32 hardware_waves(u32 registers) const {
+    if (size_ == 0) return slots_;
+    const u64 taken = round_up(greater(registers, 1U), granule_) + overhead_;
+    return within(size_ / saturate(taken), 1U, slots_);
+  }
+
+  // The inverse of `hardware_waves`, for `waves` of 1 or more.
+  [[nodiscard]] constexpr u32 share(u32 waves) const {
+    return size_ == 0 ? u32_max : round_down(over(size_ / waves, overhead_), granule_);
+  }
+
+  // The inverse of `waves`, for `waves` of 1 or more.
+  [[nodiscard]] constexpr u32 most_for(u32 waves) const {
+    if (!has_steps()) return share(waves);
+    const u32 index = over(stepped_slots, waves);
+    return index < steps_.size() && steps_[index] != 0 ? steps_[index] : u32_max;
+  }
+
+  // Every granule and step is a multiple of this, so one table entry serves as many counts.
+  static constexpr u32 stride = 4;
+
+ private:
+  static constexpr u32 tabled_registers = 512;
+  static constexpr u32 stepped_slots = 10;
+
+  [[nodiscard]] constexpr bool has_steps() const { return size_ != 0 && steps_[0] != 0; }
+
+  [[nodiscard]] constexpr u32 compute_waves(u32 registers) const {
+    if (!has_steps()) return hardware_waves(registers);
+    u32 waves = stepped_slots;
+    for (const u32 step : steps_) waves -= step != 0 && registers > step ? 1 : 0;
+    return waves;
+  }
+
+  u32 size_ = 0;
+  u32 granule_ = stride;
+  u32 overhead_ = 0;
+  u32 slots_ = 1;
+  Steps steps_{};
+  // Schedulers ask for every candidate instruction, and a load is several times cheaper than two divisions.
+  std::array<u8, (tabled_registers / stride) + 1> table_{};
+};
+
+}  // namespace regbudget::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <regbudget/detail/arithmetic.hpp>
+
+namespace regbudget::detail {
+
+inline constexpr u32 largest_workgroup = 1024;
+
+// How a CU's or WGP's wave slots and barriers divide among workgroups.
+class WorkgroupSlots {
+ public:
+  static constexpr u32 most_slots_per_simd = 32;
+
+  constexpr WorkgroupSlots() = default;
+
+  constexpr WorkgroupSlots(u32 wave_size, u32 simds, u32 slots_per_simd, u32 barriers)
+      : wave_shift_(wave_size == 32 ? 5 : 6),
+        simd_shift_(simds == 2 ? 1 : 2),
+        slots_(simds * slots_per_simd),
+        barriers_(barriers) {
+    u8* const share = share_.data();
+    for (u32 parts = 1; parts <= slots_; ++parts) share[parts] = static_cast<u8>(slots_ / parts);
+  }
+
+  [[nodiscard]] constexpr u32 wave_size() const { return 1U << wave_shift_; }
+  [[nodiscard]] constexpr u32 simds() const { return 1U << simd_shift_; }
+  [[nodiscard]] constexpr u32 slots() const { return slots_; }
+  [[nodiscard]] constexpr u32 barriers() const { return barriers_; }
+
+  // The waves of a workgroup, whose size is held within the legal ones.
+  [[nodiscard]] constexpr u32 waves_of(u32 threads) const {
+    return ((within(threads, 1U, largest_workgroup) - 1) >> wave_shift_) + 1;
+  }
+
+  [[nodiscard]] constexpr u32 per_simd(u32 waves) const { return waves >> simd_shift_; }
+  [[nodiscard]] constexpr u32 per_simd_up(u32 waves) const { return (waves + simds() - 1) >> simd_shift_; }
+
+  // The slots divided by `parts`, which is at most the slots plus 1 or the waves of a workgroup.
+  [[nodiscard]] constexpr u32 share(u32 parts) const { return share_[parts]; }
+  [[nodiscard]] constexpr u32 share_up(u32 parts) const {
+    return share(parts) + (share(parts) * parts < slots_ ? 1 : 0);
+  }
+
+  // Workgroups of `waves` each that slots and barriers allow. A single wave needs no barrier.
+  [[nodiscard]] constexpr u32 groups(u32 waves) const { return lesser(share(waves), waves == 1 ? slots_ : barriers_); }
+
+ private:
+  u32 wave_shift_ = 6;
+  u32 simd_shift_ = 2;
+  u32 slots_ = 0;
+  u32 barriers_ = 0;
+  std::array<u8, (4 * most_slots_per_simd) + 2> share_{};
+};
+
+}  // namespace regbudget::detail

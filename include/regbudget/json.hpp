@@ -1,0 +1,207 @@
+// Opt-in conversions for nlohmann::json and nlohmann::ordered_json, with the keys of `regbudget query`.
+// Reading is strict: a wrong type, an unknown key or a number that is no count throws std::invalid_argument.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <regbudget/detail/json_reader.hpp>
+#include <regbudget/regbudget.hpp>
+#include <string>
+
+namespace regbudget {
+
+template <class Json, class Kind>
+void to_json(Json& json, Count<Kind> count) {
+  json = count.value();
+}
+
+template <class Json, class Kind>
+void from_json(const Json& json, Count<Kind>& count) {
+  count = Count<Kind>{detail::whole_number(json, detail::u32_max)};
+}
+
+template <class Json, class T>
+void to_json(Json& json, const Range<T>& range) {
+  json = Json::array({range.min, range.max});
+}
+
+template <class Json, class T>
+void from_json(const Json& json, Range<T>& range) {
+  if (!json.is_array() || json.size() != 2) detail::reject("expected [min, max]");
+  from_json(json[0], range.min);
+  from_json(json[1], range.max);
+}
+
+template <class Json, class T>
+void to_json(Json& json, const Maybe<T>& maybe) {
+  json = maybe ? Json(*maybe) : Json(nullptr);
+}
+
+template <class Json>
+void to_json(Json& json, const ResourceSet& set) {
+  json = Json::array();
+  for (const Resource resource : resources) {
+    if (set.contains(resource)) json.push_back(name(resource));
+  }
+}
+
+template <class Json>
+void to_json(Json& json, const Target& target) {
+  json = {{"name", target.name()},
+          {"wave_size", target.wave_size()},
+          {"max_waves", target.max_waves()},
+          {"simds", target.simds()},
+          {"wgp_mode", target.wgp_mode()},
+          {"lds_bytes", target.lds_bytes()},
+          {"vgpr_file", target.vgpr_file()},
+          {"vgpr_granule", target.vgpr_granule()},
+          {"agpr_file", name(target.gpu().agpr_file)},
+          {"addressable_vgprs", target.addressable_vgprs()},
+          {"addressable_sgprs", target.addressable_sgprs()}};
+}
+
+template <class Json>
+void to_json(Json& json, const Usage& usage) {
+  json = {{"vgprs", usage.vgprs},
+          {"agprs", usage.agprs},
+          {"sgprs", usage.sgprs},
+          {"lds", usage.lds},
+          {"dynamic_lds", usage.dynamic_lds},
+          {"workgroup", usage.workgroup}};
+}
+
+namespace detail {
+
+// True if the workgroup was given.
+template <class Json>
+bool read_usage(ObjectReader<Json>& object, Usage& usage) {
+  object.optional("vgprs", usage.vgprs);
+  object.optional("agprs", usage.agprs);
+  object.optional("sgprs", usage.sgprs);
+  object.optional("lds", usage.lds);
+  object.optional("dynamic_lds", usage.dynamic_lds);
+  return object.optional("workgroup", usage.workgroup);
+}
+
+// Calls `each` with the key and a reference for every member of a pressure.
+template <class AnyPressure, class Each>
+void each_count(AnyPressure& pressure, Each each) {
+  each("sgprs", pressure.sgprs);
+  each("vgprs", pressure.vgprs);
+  each("agprs", pressure.agprs);
+  each("avgprs", pressure.avgprs);
+  each("sgpr_tuples", pressure.sgpr_tuples);
+  each("vgpr_tuples", pressure.vgpr_tuples);
+  each("agpr_tuples", pressure.agpr_tuples);
+  each("avgpr_tuples", pressure.avgpr_tuples);
+}
+
+}  // namespace detail
+
+template <class Json>
+void from_json(const Json& json, Usage& usage) {
+  detail::ObjectReader object{json};
+  usage = {};
+  detail::read_usage(object, usage);
+  object.finish();
+}
+
+template <class Json>
+void to_json(Json& json, const Pressure& pressure) {
+  json = Json::object();
+  detail::each_count(pressure, [&](const char* key, auto count) { json[key] = count; });
+}
+
+template <class Json>
+void from_json(const Json& json, Pressure& pressure) {
+  detail::ObjectReader object{json};
+  pressure = {};
+  detail::each_count(pressure, [&](const char* key, auto& count) { object.optional(key, count); });
+  object.finish();
+}
+
+template <class Json>
+void from_json(const Json& json, Attributes& attributes) {
+  if (!json.is_object()) detail::reject("expected an object of attribute names and values");
+  attributes = {};
+  for (const auto& member : json.items()) {
+    if (!member.value().is_string()) detail::reject(member.key() + ": an attribute's value is a string");
+    const auto& value = member.value().template get_ref<const std::string&>();
+    if (const auto error = set_attribute(attributes, member.key(), value)) detail::reject(*error);
+  }
+}
+
+template <class Json>
+void to_json(Json& json, const Limits& limits) {
+  json = {{"total_vgprs", limits.total_vgprs}, {"sgprs", limits.sgprs}};
+}
+
+template <class Json>
+void to_json(Json& json, const Occupancy& occupancy) {
+  json = {{"waves", occupancy.waves},
+          {"total_vgprs", occupancy.total_vgprs},
+          {"by_vgprs", occupancy.by_vgprs},
+          {"by_sgprs", occupancy.by_sgprs},
+          {"by_workgroup", occupancy.by_workgroup}};
+}
+
+template <class Json>
+void to_json(Json& json, const NextStep& step) {
+  json = {{"waves", step.waves}};
+  if (step.total_vgprs) json["total_vgprs"] = *step.total_vgprs;
+  if (step.sgprs) json["sgprs"] = *step.sgprs;
+  if (step.lds) json["lds"] = *step.lds;
+}
+
+template <class Json>
+void to_json(Json& json, const Headroom& headroom) {
+  json = {{"total_vgprs", headroom.total_vgprs}, {"sgprs", headroom.sgprs}, {"lds", headroom.lds}};
+}
+
+template <class Json>
+void to_json(Json& json, const Residency& residency) {
+  json = {{"workgroups", residency.workgroups}, {"waves", residency.waves}, {"limited_by", residency.limited_by}};
+}
+
+template <class Json>
+void to_json(Json& json, const Note& note) {
+  json = {{"attribute", name(note.attribute)}, {"ignored", note.ignored}, {"reason", describe(note.reason)}};
+}
+
+template <class Json>
+void to_json(Json& json, const Budget& budget) {
+  json = {{"total_vgprs", budget.total_vgprs},
+          {"vgprs", budget.vgprs},
+          {"agprs", budget.agprs},
+          {"sgprs", budget.sgprs},
+          {"waves_per_eu", budget.waves_per_eu},
+          {"workgroup", budget.workgroup},
+          {"capped_by", name(budget.capped_by)},
+          {"ignored", Json::array()},
+          {"notes", Json::array()}};
+  for (const Note& note : budget.notes) {
+    json["notes"].push_back(note);
+    if (note.ignored) json["ignored"].push_back(name(note.attribute));
+  }
+}
+
+template <class Json>
+void to_json(Json& json, const Excess& excess) {
+  json = {{"sgprs", excess.sgprs},
+          {"spill_vgprs", excess.spill_vgprs},
+          {"vgprs", excess.vgprs},
+          {"agprs", excess.agprs},
+          {"total_vgprs", excess.total_vgprs}};
+}
+
+template <class Json>
+void to_json(Json& json, const DescriptorFields& fields) {
+  json = {{"vgpr_field", fields.vgpr_field}, {"sgpr_field", fields.sgpr_field}, {"accum_field", fields.accum_field}};
+}
+
+template <class Json>
+void to_json(Json& json, const Allocation& allocation) {
+  json = {
+      {"total_vgprs", allocation.total_vgprs}, {"sgprs", allocation.sgprs}, {"accum_offset", allocation.accum_offset}};
+}
+
+}  // namespace regbudget

@@ -1,0 +1,34 @@
+// Each std::optional<T> costs 9 ms of compile time, and the twenty that the core needs would double it.
+#pragma once
+
+#include <regbudget/detail/fail.hpp>
+
+namespace regbudget {
+
+/// A `T` or nothing, used as `std::optional` is. `{}` is nothing. Reading nothing is a caller's bug.
+template <class T>
+class Maybe {
+ public:
+  constexpr Maybe() = default;
+  constexpr Maybe(const T& value) : value_(value), present_(true) {}
+
+  [[nodiscard]] constexpr bool has_value() const { return present_; }
+  constexpr explicit operator bool() const { return present_; }
+
+  constexpr const T& operator*() const {
+    if (!present_) detail::fail("there is no value");
+    return value_;
+  }
+  constexpr const T* operator->() const { return &**this; }
+  [[nodiscard]] constexpr T value_or(const T& otherwise) const { return present_ ? value_ : otherwise; }
+
+  friend constexpr bool operator==(const Maybe& a, const Maybe& b) {
+    return a.present_ == b.present_ && (!a.present_ || a.value_ == b.value_);
+  }
+
+ private:
+  T value_{};
+  bool present_ = false;
+};
+
+}  // namespace regbudget

@@ -1,0 +1,108 @@
+// Occupancy as the compiler prints it, and its inverse.
+#pragma once
+
+#include <regbudget/count.hpp>
+#include <regbudget/target.hpp>
+#include <regbudget/usage.hpp>
+
+namespace regbudget {
+
+/// Waves that a footprint allows, from 1 to the slots.
+constexpr Waves waves_by_vgprs(const Target& target, TotalVgprs total_vgprs) {
+  return Waves{detail::pools(target).vgprs.waves(total_vgprs.value())};
+}
+
+/// Waves that `sgprs`, special ones included, allow. Under `Rules::llvm22` this can exceed the slots, as in LLVM 22.
+constexpr Waves waves_by_sgprs(const Target& target, Sgprs sgprs) {
+  return Waves{detail::pools(target).sgprs.waves(sgprs.value())};
+}
+
+namespace detail {
+
+constexpr u32 compiler_lds_granule(const Target& target) {
+  return target.mode().rules == Rules::llvm22 ? 1 : target.gpu().lds_granule.value();
+}
+
+// Workgroups that fit the compiler's LDS pool.
+constexpr u32 groups_by_lds(const Target& target, Bytes lds) {
+  const u32 bytes = greater(lds.value(), 1U);
+  if (target.mode().rules == Rules::llvm22) return target.lds_bytes().value() / bytes;
+  // No LDS must not round up to a granule, which could be a limit on a chip with little LDS and many slots.
+  return lds == Bytes{} ? u32_max
+                        : target.lds_bytes().value() / saturate(round_up(bytes, compiler_lds_granule(target)));
+}
+
+constexpr u32 legal_waves(const Target& target, Waves waves) {
+  return within(waves.value(), 1U, target.max_waves().value());
+}
+
+}  // namespace detail
+
+/// The fewest and the most waves that `lds` bytes allow over the sizes in `workgroup`.
+constexpr Range<Waves> waves_by_workgroup(const Target& target, Bytes lds, Range<Threads> workgroup) {
+  using detail::u32;
+  const detail::WorkgroupSlots& unit = detail::pools(target).workgroups;
+  const u32 by_lds = detail::groups_by_lds(target, lds);
+  const u32 large = unit.waves_of(workgroup.max.value());
+  const u32 small = detail::lesser(unit.waves_of(workgroup.min.value()), large);
+  const u32 large_groups = detail::lesser(by_lds, unit.groups(large));
+  const u32 small_groups = detail::lesser(by_lds, unit.groups(small));
+  const u32 at_large = large * large_groups;
+  const u32 at_small = small * small_groups;
+
+  // Where small groups fill more slots, a size in between may do worse or better at the same number of groups.
+  const u32 worst = large_groups * detail::within(unit.share_up(large_groups + 1), small, large);
+  const u32 best = small_groups * detail::lesser(unit.share(small_groups), large);
+  const u32 widens = at_large < at_small ? detail::u32_max : 0;
+  const u32 low = (worst & widens) | (at_small & ~widens);
+  const u32 high = (best & widens) | (at_large & ~widens);
+  return {Waves{detail::greater(unit.per_simd(low), 1U)}, Waves{detail::greater(unit.per_simd_up(high), 1U)}};
+}
+
+/// The compiler's occupancy, and the limit that each resource sets.
+struct Occupancy {
+  /// The footprint that `by_vgprs` follows from.
+  TotalVgprs total_vgprs{};
+  Waves by_vgprs{};
+  Waves by_sgprs{};
+  /// By LDS, barriers and workgroup size together.
+  Range<Waves> by_workgroup{};
+  /// The result over the kernel's workgroup sizes. The compiler prints `waves.max`.
+  Range<Waves> waves{};
+
+  friend constexpr bool operator==(const Occupancy&, const Occupancy&) = default;
+};
+
+/// Occupancy as the compiler prints it. This is the hot query: the reasons and remedies are in advice.hpp.
+constexpr Occupancy occupancy(const Target& target, const Usage& usage) {
+  const TotalVgprs total = total_vgprs(target, usage.vgprs, usage.agprs);
+  const Waves by_vgprs = waves_by_vgprs(target, total);
+  const Waves by_sgprs = waves_by_sgprs(target, usage.sgprs);
+  const Range<Waves> by_workgroup = waves_by_workgroup(target, usage.lds, usage.workgroup);
+  const detail::u32 cap = detail::lesser(by_vgprs.value(), by_sgprs.value());
+  return {total,
+          by_vgprs,
+          by_sgprs,
+          by_workgroup,
+          {Waves{detail::lesser(by_workgroup.min.value(), cap)}, Waves{detail::lesser(by_workgroup.max.value(), cap)}}};
+}
+
+/// The most registers that allow some number of waves.
+struct Limits {
+  TotalVgprs total_vgprs{};
+  /// The special SGPRs must fit in these too.
+  Sgprs sgprs{};
+
+  friend constexpr bool operator==(const Limits&, const Limits&) = default;
+};
+
+/// The most registers for `waves`, at most what is addressable. As in LLVM, the SGPR figure is the same under both
+/// rule sets; it is tight under `Rules::llvm23` only.
+constexpr Limits limits(const Target& target, Waves waves) {
+  const detail::u32 wanted = detail::legal_waves(target, waves);
+  const detail::Pools& pools = detail::pools(target);
+  return {detail::lesser(TotalVgprs{pools.vgprs.share(wanted)}, target.addressable_vgprs()),
+          detail::lesser(Sgprs{pools.sgprs.share(wanted)}, target.addressable_sgprs())};
+}
+
+}  // namespace regbudget

@@ -1,0 +1,64 @@
+// The things that can hold a kernel's waves down.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <regbudget/count.hpp>
+#include <regbudget/maybe.hpp>
+#include <string_view>
+
+namespace regbudget {
+
+/// Something that limits waves.
+enum class Resource : std::uint8_t {
+  vgprs,
+  sgprs,
+  lds,
+  workgroup,  ///< Barriers, or a size that leaves slots unused.
+  slots,      ///< Every wave slot is filled.
+};
+
+/// Every `Resource`, in order.
+inline constexpr std::array resources{Resource::vgprs, Resource::sgprs, Resource::lds, Resource::workgroup,
+                                      Resource::slots};
+
+/// The enumerator's name, which is also its spelling in JSON.
+constexpr std::string_view name(Resource resource) {
+  constexpr std::array<std::string_view, resources.size()> names{"vgprs", "sgprs", "lds", "workgroup", "slots"};
+  return names[static_cast<std::uint8_t>(resource)];
+}
+
+/// A set of resources.
+class ResourceSet {
+ public:
+  constexpr ResourceSet() = default;
+  constexpr ResourceSet(std::initializer_list<Resource> members) {
+    for (const Resource member : members) insert(member);
+  }
+
+  constexpr void insert(Resource resource) { bits_ |= bit(resource); }
+  [[nodiscard]] constexpr bool contains(Resource resource) const { return (bits_ & bit(resource)) != 0; }
+  [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
+
+  friend constexpr bool operator==(ResourceSet, ResourceSet) = default;
+
+ private:
+  static constexpr std::uint32_t bit(Resource resource) { return 1U << static_cast<std::uint8_t>(resource); }
+
+  std::uint32_t bits_ = 0;
+};
+
+/// The least saving that gains something. Each resource in the way has the most that it may use; all must be met.
+struct NextStep {
+  /// What the saving reaches, which can be more than one up: per SIMD for occupancy, per CU or WGP for residency.
+  Waves waves{};
+  Maybe<TotalVgprs> total_vgprs{};
+  Maybe<Sgprs> sgprs{};
+  /// For residency, static and dynamic LDS together.
+  Maybe<Bytes> lds{};
+
+  friend constexpr bool operator==(const NextStep&, const NextStep&) = default;
+};
+
+}  // namespace regbudget

@@ -1,0 +1,82 @@
+// How bad outside input is reported, without exceptions.
+#pragma once
+
+#include <cstdint>
+#include <regbudget/detail/fail.hpp>
+#include <string_view>
+
+namespace regbudget {
+
+/// What was wrong with an input. `describe` gives the words. Later releases add codes at the end.
+enum class ErrorCode : std::uint8_t {
+  unknown_gpu,
+  bad_target_feature,
+  bad_gpu_description,
+  unsupported_wave_size,
+  unsupported_dynamic_vgprs,
+  unsupported_agprs,
+  bad_workgroup,
+  bad_waves,
+  malformed_attribute,
+  too_many_registers,
+};
+
+/// One line of English for `code`.
+constexpr std::string_view describe(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::unknown_gpu: return "unknown GPU";
+    case ErrorCode::bad_target_feature: return "a feature is xnack or sramecc, then + or -, once, on a GPU that has it";
+    case ErrorCode::bad_gpu_description: return "the GPU's description is inconsistent";
+    case ErrorCode::unsupported_wave_size: return "this GPU does not run that wave size";
+    case ErrorCode::unsupported_dynamic_vgprs: return "dynamic VGPRs need gfx12 or later and a block of 16 or 32";
+    case ErrorCode::unsupported_agprs: return "this GPU has no AGPRs";
+    case ErrorCode::bad_workgroup: return "workgroup sizes must satisfy 1 <= min <= max <= 1024";
+    case ErrorCode::bad_waves: return "waves must be from 1 to the GPU's wave slots";
+    case ErrorCode::malformed_attribute: return "malformed attribute";
+    case ErrorCode::too_many_registers: return "more registers than a wave can address";
+  }
+  return "unknown error";
+}
+
+/// A code and the place that it refers to.
+struct Error {
+  ErrorCode code{};
+  /// The name or field at fault. It may point into the text that the caller passed.
+  std::string_view subject{};
+};
+
+/// A value, or the error that prevented it. Asking for the one that is absent is a caller's bug.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  // Implicit, so that a function returns either one plainly.
+  constexpr Result(const T& value) : value_(value), ok_(true) {}
+  constexpr Result(T&& value) : value_(static_cast<T&&>(value)), ok_(true) {}
+  constexpr Result(const Error& error) : error_(error) {}
+
+  /// True if it holds a value.
+  constexpr explicit operator bool() const { return ok_; }
+
+  constexpr const T& operator*() const& {
+    if (!ok_) detail::fail("the result holds an error");
+    return value_;
+  }
+  constexpr T operator*() && {
+    if (!ok_) detail::fail("the result holds an error");
+    return static_cast<T&&>(value_);
+  }
+  constexpr const T* operator->() const { return &**this; }
+
+  /// Why there is no value.
+  [[nodiscard]] constexpr const Error& error() const {
+    if (ok_) detail::fail("the result holds a value");
+    return error_;
+  }
+
+ private:
+  T value_{};
+  Error error_;
+  bool ok_ = false;
+};
+
+}  // namespace regbudget

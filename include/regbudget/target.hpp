@@ -1,0 +1,145 @@
+// A chip in one mode: what every rule takes.
+#pragma once
+
+#include <cstdint>
+#include <regbudget/count.hpp>
+#include <regbudget/detail/register_file.hpp>
+#include <regbudget/detail/workgroup_slots.hpp>
+#include <regbudget/gpu.hpp>
+#include <regbudget/maybe.hpp>
+#include <regbudget/result.hpp>
+#include <string_view>
+
+namespace regbudget {
+
+class Target;
+
+/// `gpu` in `mode`. Fails if the chip lacks something that the mode asks for, or if its row is inconsistent.
+constexpr Result<Target> make_target(const Gpu& gpu, const Mode& mode = {});
+
+namespace detail {
+
+// A handler for traps shares each wave's scalar file.
+inline constexpr u32 trap_handler_sgprs = 16;
+inline constexpr u32 dynamic_vgpr_blocks = 8;
+
+struct Pools {
+  RegisterFile vgprs;
+  RegisterFile sgprs;
+  WorkgroupSlots workgroups;
+  // All ones where AGPRs follow the ArchVGPRs in one file, and 0 elsewhere.
+  u32 stacked_agpr_mask = 0;
+};
+
+constexpr const Pools& pools(const Target& target);
+
+}  // namespace detail
+
+/// A validated chip and mode, with lookup tables for the hot queries. It is about 800 bytes: pass it by reference.
+class Target {
+ public:
+  /// The row and the mode that it was made from. The mode's `wave_size` is filled in.
+  [[nodiscard]] constexpr const Gpu& gpu() const { return gpu_; }
+  [[nodiscard]] constexpr const Mode& mode() const { return mode_; }
+  /// The processor, such as "gfx942".
+  [[nodiscard]] constexpr std::string_view name() const { return gpu_.name; }
+
+  /// Threads in a wave: 32 or 64.
+  [[nodiscard]] constexpr std::uint32_t wave_size() const { return mode_.wave_size; }
+  /// Wave slots of a SIMD.
+  [[nodiscard]] constexpr Waves max_waves() const { return gpu_.max_waves; }
+  /// True if workgroups are placed on a WGP, and not on a CU.
+  [[nodiscard]] constexpr bool wgp_mode() const { return gpu_.has_wgp && !mode_.cu_mode; }
+  /// SIMDs of that CU or WGP.
+  [[nodiscard]] constexpr std::uint32_t simds() const { return pools_.workgroups.simds(); }
+  /// Its barriers, of which each workgroup of several waves needs one.
+  [[nodiscard]] constexpr Workgroups barriers() const { return Workgroups{pools_.workgroups.barriers()}; }
+  /// Its LDS as the compiler assumes it.
+  [[nodiscard]] constexpr Bytes lds_bytes() const { return lds_bytes_; }
+
+  /// Vector registers of a SIMD in this wave size, and the step in which a wave gets them.
+  [[nodiscard]] constexpr TotalVgprs vgpr_file() const { return TotalVgprs{pools_.vgprs.size()}; }
+  [[nodiscard]] constexpr TotalVgprs vgpr_granule() const { return TotalVgprs{pools_.vgprs.granule()}; }
+  /// The largest footprint that a wave can address.
+  [[nodiscard]] constexpr TotalVgprs addressable_vgprs() const {
+    if (mode_.dynamic_vgpr_block != 0) return TotalVgprs{mode_.dynamic_vgpr_block * detail::dynamic_vgpr_blocks};
+    return TotalVgprs{gpu_.bank_vgprs.value()} * (gpu_.agpr_file == AgprFile::shared ? 2 : 1);
+  }
+  /// The SGPRs that a wave can address, without the special ones.
+  [[nodiscard]] constexpr Sgprs addressable_sgprs() const { return gpu_.addressable_sgprs; }
+
+ private:
+  friend constexpr Result<Target> make_target(const Gpu& gpu, const Mode& mode);
+  friend constexpr const detail::Pools& detail::pools(const Target& target);
+  friend class Result<Target>;
+
+  constexpr Target() = default;
+  constexpr Target(const Gpu& gpu, const Mode& mode) : gpu_(gpu), mode_(mode) {
+    if (mode_.wave_size == 0) mode_.wave_size = gpu.has_wave32 ? 32 : 64;
+    // On a wave32 chip, a wave64 takes two registers for each of its own.
+    const detail::u32 width = gpu.has_wave32 && mode_.wave_size == 64 ? 2 : 1;
+    const detail::u32 slots = gpu.max_waves.value();
+    const detail::u32 cus = wgp_mode() ? 2 : 1;
+    lds_bytes_ = gpu.addressable_lds * cus;
+    pools_.vgprs = {gpu.vgpr_file.value() / width,
+                    mode.dynamic_vgpr_block != 0 ? mode.dynamic_vgpr_block : gpu.vgpr_granule.value() / width, 0,
+                    slots};
+    pools_.sgprs = {gpu.sgpr_file.value(), gpu.sgpr_granule.value(), detail::trap_handler_sgprs, slots,
+                    mode.rules == Rules::llvm22 ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
+    pools_.workgroups = {mode_.wave_size, gpu.has_wgp ? 2 * cus : 4, slots, 16 * cus};
+    pools_.stacked_agpr_mask = gpu.agpr_file == AgprFile::shared ? detail::u32_max : 0;
+  }
+
+  Gpu gpu_;
+  Mode mode_;
+  Bytes lds_bytes_;
+  detail::Pools pools_;
+};
+
+namespace detail {
+
+constexpr const Pools& pools(const Target& target) { return target.pools_; }
+
+// The first field of `gpu` that would make a rule divide by zero, overflow or miss its table; or null.
+constexpr const char* inconsistent_field(const Gpu& gpu) {
+  constexpr u32 most = 1U << 24;
+  const auto in = [](auto count, u32 low, u32 high) { return count.value() >= low && count.value() <= high; };
+  const u32 vgpr_stride = RegisterFile::stride * (gpu.has_wave32 && gpu.has_wave64 ? 2 : 1);
+  if (!in(gpu.max_waves, 1, WorkgroupSlots::most_slots_per_simd)) return "max_waves";
+  if (!gpu.has_wave32 && !gpu.has_wave64) return "has_wave64";
+  if (!in(gpu.vgpr_granule, 1, most) || gpu.vgpr_granule.value() % vgpr_stride != 0) return "vgpr_granule";
+  if (!in(gpu.vgpr_file, gpu.vgpr_granule.value() * gpu.max_waves.value(), most)) return "vgpr_file";
+  if (!in(gpu.vgpr_encoding_unit, 2, most)) return "vgpr_encoding_unit";
+  if (!in(gpu.bank_vgprs, 1, most)) return "bank_vgprs";
+  if (!in(gpu.sgpr_granule, 1, most) || gpu.sgpr_granule.value() % RegisterFile::stride != 0) return "sgpr_granule";
+  for (const u32 step : gpu.llvm22_sgpr_steps) {
+    if (step % RegisterFile::stride != 0) return "llvm22_sgpr_steps";
+  }
+  if (!in(gpu.addressable_lds, 1, most)) return "addressable_lds";
+  if (!in(gpu.lds_granule, 1, most)) return "lds_granule";
+  if (!in(gpu.hardware_lds, 1, most)) return "hardware_lds";
+  if (!in(gpu.hardware_lds_granule, 1, most)) return "hardware_lds_granule";
+  if (gpu.nop_wait_states == 0) return "nop_wait_states";
+  return nullptr;
+}
+
+constexpr bool is_dynamic_vgpr_block(const Gpu& gpu, u32 block) {
+  return gpu.has_dynamic_vgprs && (block == 16 || block == 32);
+}
+
+}  // namespace detail
+
+constexpr Result<Target> make_target(const Gpu& gpu, const Mode& mode) {
+  if (const char* field = detail::inconsistent_field(gpu)) return Error{ErrorCode::bad_gpu_description, field};
+  if (mode.wave_size != 0 && !(mode.wave_size == 32 && gpu.has_wave32) && !(mode.wave_size == 64 && gpu.has_wave64)) {
+    return Error{ErrorCode::unsupported_wave_size, gpu.name};
+  }
+  if (mode.dynamic_vgpr_block != 0 && !detail::is_dynamic_vgpr_block(gpu, mode.dynamic_vgpr_block)) {
+    return Error{ErrorCode::unsupported_dynamic_vgprs, gpu.name};
+  }
+  if (mode.xnack != Feature::any && !gpu.has_xnack) return Error{ErrorCode::bad_target_feature, "xnack"};
+  if (mode.sramecc != Feature::any && !gpu.has_sramecc) return Error{ErrorCode::bad_target_feature, "sramecc"};
+  return Target{gpu, mode};
+}
+
+}  // namespace regbudget

@@ -1,0 +1,154 @@
+// The table of GPUs, and finding one by name.
+#pragma once
+
+#include <array>
+#include <regbudget/detail/families.hpp>
+#include <regbudget/detail/text.hpp>
+#include <regbudget/maybe.hpp>
+#include <regbudget/target.hpp>
+#include <string_view>
+
+namespace regbudget {
+
+/// Every `gfx` processor of LLVM 23. Later releases add rows, so find one by name and not by index.
+inline constexpr std::array gpus{
+    detail::row("gfx600", 0x20, detail::gfx6),
+    detail::row("gfx601", 0x21, detail::gfx6),
+    detail::row("gfx602", 0x3a, detail::gfx6),
+    detail::row("gfx700", 0x22, detail::gfx7),
+    detail::row("gfx701", 0x23, detail::gfx7),
+    detail::row("gfx702", 0x24, detail::gfx7),
+    detail::row("gfx703", 0x25, detail::gfx7),
+    detail::row("gfx704", 0x26, detail::gfx7),
+    detail::row("gfx705", 0x3b, detail::gfx7),
+    detail::row("gfx801", 0x28, detail::gcn_xnack),
+    detail::row("gfx802", 0x29, detail::gfx8_fixed_sgprs),
+    detail::row("gfx803", 0x2a, detail::gcn),
+    detail::row("gfx805", 0x3c, detail::gfx8_fixed_sgprs),
+    detail::row("gfx810", 0x2b, detail::gcn_xnack),
+    detail::row("gfx900", 0x2c, detail::gcn_xnack),
+    detail::row("gfx902", 0x2d, detail::gcn_xnack),
+    detail::row("gfx904", 0x2e, detail::gcn_xnack),
+    detail::row("gfx906", 0x2f, detail::vega20),
+    detail::row("gfx908", 0x30, detail::cdna1),
+    detail::row("gfx909", 0x31, detail::gcn_xnack),
+    detail::row("gfx90a", 0x3f, detail::cdna2),
+    detail::row("gfx90c", 0x32, detail::gcn_xnack),
+    detail::row("gfx942", 0x4c, detail::cdna3),
+    detail::row("gfx950", 0x4f, detail::cdna4),
+    detail::row("gfx1010", 0x33, detail::rdna1),
+    detail::row("gfx1011", 0x34, detail::rdna1),
+    detail::row("gfx1012", 0x35, detail::rdna1),
+    detail::row("gfx1013", 0x42, detail::rdna1),
+    detail::row("gfx1030", 0x36, detail::rdna2_3),
+    detail::row("gfx1031", 0x37, detail::rdna2_3),
+    detail::row("gfx1032", 0x38, detail::rdna2_3),
+    detail::row("gfx1033", 0x39, detail::rdna2_3),
+    detail::row("gfx1034", 0x3e, detail::rdna2_3),
+    detail::row("gfx1035", 0x3d, detail::rdna2_3),
+    detail::row("gfx1036", 0x45, detail::rdna2_3),
+    detail::row("gfx1100", 0x41, detail::rdna3_large),
+    detail::row("gfx1101", 0x46, detail::rdna3_large),
+    detail::row("gfx1102", 0x47, detail::rdna2_3),
+    detail::row("gfx1103", 0x44, detail::rdna2_3),
+    detail::row("gfx1150", 0x43, detail::rdna2_3),
+    detail::row("gfx1151", 0x4a, detail::rdna3_large),
+    detail::row("gfx1152", 0x55, detail::rdna2_3),
+    detail::row("gfx1153", 0x58, detail::rdna2_3),
+    detail::row("gfx1154", 0x57, detail::rdna2_3),
+    detail::row("gfx1170", 0x5d, detail::rdna2_3),
+    detail::row("gfx1171", 0x5e, detail::rdna2_3),
+    detail::row("gfx1172", 0x5c, detail::rdna2_3),
+    detail::row("gfx1200", 0x48, detail::rdna4),
+    detail::row("gfx1201", 0x4e, detail::rdna4),
+    detail::row("gfx1250", 0x49, detail::gfx125),
+    detail::row("gfx1251", 0x5a, detail::gfx125),
+    detail::row("gfx1310", 0x50, detail::gfx13),
+    detail::row("gfx9-generic", 0x51, detail::gcn_xnack),
+    detail::row("gfx9-4-generic", 0x5f, detail::cdna3),
+    detail::row("gfx10-1-generic", 0x52, detail::rdna1),
+    detail::row("gfx10-3-generic", 0x53, detail::rdna2_3),
+    detail::row("gfx11-generic", 0x54, detail::rdna2_3),
+    detail::row("gfx11-7-generic", 0x62, detail::rdna2_3),
+    detail::row("gfx12-generic", 0x59, detail::rdna4),
+    detail::row("gfx12-5-generic", 0x5b, detail::gfx125),
+    detail::row("gfx13-generic", 0x63, detail::gfx13),
+};
+
+/// A card's name, and the processor in it.
+struct Product {
+  std::string_view name;
+  std::string_view gpu;
+};
+
+/// The Instinct cards that `find_target` knows.
+inline constexpr std::array products{
+    Product{"MI25", "gfx900"},   Product{"MI50", "gfx906"},   Product{"MI60", "gfx906"},   Product{"MI100", "gfx908"},
+    Product{"MI210", "gfx90a"},  Product{"MI250", "gfx90a"},  Product{"MI250X", "gfx90a"}, Product{"MI300A", "gfx942"},
+    Product{"MI300X", "gfx942"}, Product{"MI325X", "gfx942"}, Product{"MI350X", "gfx950"}, Product{"MI355X", "gfx950"},
+};
+
+namespace detail {
+
+// Drops what tools print before a name: a triple, or the brand of a card.
+constexpr std::string_view bare_name(std::string_view name) {
+  name = trim(name);
+  if (consume_folded(name, "amdgcn-")) {
+    while (!name.empty() && !starts_folded(name, "gfx")) take_until(name, '-');
+  }
+  consume_folded(name, "AMD ");
+  consume_folded(name, "Instinct ");
+  return name;
+}
+
+constexpr Maybe<Gpu> find_gpu(std::string_view name) {
+  name = bare_name(name);
+  for (const Product& product : products) {
+    if (equal_folded(name, product.name)) name = product.gpu;
+  }
+  for (const Gpu& gpu : gpus) {
+    if (equal_folded(name, gpu.name)) return gpu;
+  }
+  return {};
+}
+
+// Reads "xnack+" or the like into `mode`. False if it is none such, or contradicts what `mode` holds.
+constexpr bool read_feature(std::string_view text, Mode& mode) {
+  const bool is_xnack = consume_folded(text, "xnack");
+  if ((!is_xnack && !consume_folded(text, "sramecc")) || (text != "+" && text != "-")) return false;
+  Feature& feature = is_xnack ? mode.xnack : mode.sramecc;
+  const Feature wanted = text == "+" ? Feature::on : Feature::off;
+  if (feature != Feature::any && feature != wanted) return false;
+  feature = wanted;
+  return true;
+}
+
+// By number, because matching names here would slow down every source file that includes the core.
+constexpr Target headline_target(u8 elf_machine) {
+  const Gpu* gpu = gpus.data();
+  while (gpu->elf_machine != elf_machine) ++gpu;
+  return *make_target(*gpu);
+}
+
+}  // namespace detail
+
+/// The target for a processor ("gfx942"), a target ID ("gfx90a:sramecc+:xnack-", with or without its triple) or a
+/// card ("MI300X"), in any letter case.
+constexpr Result<Target> find_target(std::string_view id, Mode mode = {}) {
+  const std::string_view name = detail::take_until(id, ':');
+  const Maybe<Gpu> gpu = detail::find_gpu(name);
+  if (!gpu) return Error{ErrorCode::unknown_gpu, name};
+  while (!id.empty()) {
+    const std::string_view feature = detail::trim(detail::take_until(id, ':'));
+    if (!detail::read_feature(feature, mode)) return Error{ErrorCode::bad_target_feature, feature};
+  }
+  return make_target(*gpu, mode);
+}
+
+/// The headline targets, in their default mode. Any other is `constexpr Target t = *find_target("gfx1100");`.
+inline constexpr Target gfx900 = detail::headline_target(0x2c);
+inline constexpr Target gfx908 = detail::headline_target(0x30);
+inline constexpr Target gfx90a = detail::headline_target(0x3f);
+inline constexpr Target gfx942 = detail::headline_target(0x4c);
+
+}  // namespace regbudget

@@ -1,0 +1,86 @@
+// What a finished kernel takes, and how its two vector banks add up.
+#pragma once
+
+#include <regbudget/count.hpp>
+#include <regbudget/maybe.hpp>
+#include <regbudget/result.hpp>
+#include <regbudget/target.hpp>
+
+namespace regbudget {
+
+/// Every legal workgroup size, which is what the compiler assumes without launch bounds.
+inline constexpr Range<Threads> any_workgroup{Threads{1}, Threads{detail::largest_workgroup}};
+
+/// The resources of a finished kernel. A count may exceed what the GPU has.
+struct Usage {
+  Vgprs vgprs{};
+  Agprs agprs{};
+  /// With the special SGPRs, as the compiler prints it.
+  Sgprs sgprs{};
+  /// Static LDS of a workgroup.
+  Bytes lds{};
+  /// LDS added at launch. The compiler cannot see it, so only residency counts it.
+  Bytes dynamic_lds{};
+  /// The sizes that it may be launched with. Residency is for the largest.
+  Range<Threads> workgroup = any_workgroup;
+
+  friend constexpr bool operator==(const Usage&, const Usage&) = default;
+};
+
+namespace detail {
+
+inline constexpr u32 accum_alignment = 4;
+
+constexpr bool is_workgroup_range(Range<Threads> sizes) {
+  return any_workgroup.min <= sizes.min && sizes.min <= sizes.max && sizes.max <= any_workgroup.max;
+}
+
+}  // namespace detail
+
+/// On a shared file, the register at which the AGPRs begin.
+constexpr Vgprs accum_offset(Vgprs vgprs) {
+  return Vgprs{detail::round_up(detail::greater(vgprs.value(), 1U), detail::accum_alignment)};
+}
+
+/// The footprint: on a shared file the AGPRs follow the ArchVGPRs rounded up to 4, elsewhere the larger bank counts.
+constexpr TotalVgprs total_vgprs(const Target& target, Vgprs vgprs, Agprs agprs) {
+  // Masks, not branches: whether AGPRs are in use varies from one query to the next.
+  const detail::u32 stacked = agprs.value() & detail::pools(target).stacked_agpr_mask;
+  const detail::u64 slack = detail::u64{stacked != 0} * (detail::accum_alignment - 1);
+  return TotalVgprs{detail::greater<detail::u64>(((vgprs.value() + slack) & ~slack) + stacked, agprs.value())};
+}
+
+namespace detail {
+
+constexpr bool vectors_addressable(const Target& target, const Usage& usage) {
+  return total_vgprs(target, usage.vgprs, usage.agprs) <= target.addressable_vgprs() &&
+         greater(usage.vgprs.value(), usage.agprs.value()) <= target.gpu().bank_vgprs.value();
+}
+
+}  // namespace detail
+
+/// `usage` with the footprint `total`, for a caller who knows only that. The ArchVGPRs fill first.
+constexpr Usage with_total_vgprs(const Target& target, Usage usage, TotalVgprs total) {
+  usage.vgprs = Vgprs{total.value()};
+  if (target.gpu().agpr_file == AgprFile::shared) usage.vgprs = detail::lesser(usage.vgprs, target.gpu().bank_vgprs);
+  usage.agprs = Agprs{total.value() - usage.vgprs.value()};
+  return usage;
+}
+
+/// An error if `usage` makes no sense on `target`: AGPRs where there are none, or illegal workgroup sizes.
+/// Being too big is no error. The rules answer for any usage, holding the sizes within the legal ones.
+constexpr Maybe<Error> validate(const Target& target, const Usage& usage) {
+  if (usage.agprs != Agprs{} && target.gpu().agpr_file == AgprFile::none) {
+    return Error{ErrorCode::unsupported_agprs, target.name()};
+  }
+  if (!detail::is_workgroup_range(usage.workgroup)) return Error{ErrorCode::bad_workgroup, "workgroup"};
+  return {};
+}
+
+/// An error unless `waves` is from 1 to the target's slots. The rules hold any other count within those.
+constexpr Maybe<Error> validate(const Target& target, Waves waves) {
+  if (waves == Waves{} || waves > target.max_waves()) return Error{ErrorCode::bad_waves, target.name()};
+  return {};
+}
+
+}  // namespace regbudget

@@ -1,0 +1,6 @@
+// The release number. CMake reads it from here.
+#pragma once
+
+#define REGBUDGET_VERSION_MAJOR 1
+#define REGBUDGET_VERSION_MINOR 0
+#define REGBUDGET_VERSION_PATCH 0
