@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/regbudget/version.hpp version_lines REGEX "^#define REGBUDGET_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts "." version)
+project(regbudget VERSION ${version} DESCRIPTION "Register budgets and occupancy of AMD GPU kernels" LANGUAGES CXX)
+
+add_library(regbudget INTERFACE)
+add_library(regbudget::regbudget ALIAS regbudget)
+target_compile_features(regbudget INTERFACE cxx_std_20)
+target_include_directories(regbudget INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+
+# A project that embeds this one gets the headers and nothing else.
+option(REGBUDGET_COMMAND "Build the regbudget command" ${PROJECT_IS_TOP_LEVEL})
+option(REGBUDGET_TESTS "Build the tests and examples" ${REGBUDGET_COMMAND})
+option(REGBUDGET_CONFORMANCE "Build the tests that need LLVM 22" OFF)
+option(REGBUDGET_BENCH "Build the benchmarks, which need LLVM 22" OFF)
+option(REGBUDGET_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
+      $<$<BOOL:${REGBUDGET_WERROR}>:-Werror>)
+  endif()
+endif()
+
+if(REGBUDGET_COMMAND)
+  add_subdirectory(tools/regbudget)
+endif()
+if(REGBUDGET_CONFORMANCE OR REGBUDGET_BENCH)
+  include(cmake/llvm_backend.cmake)
+endif()
+if(REGBUDGET_COMMAND AND REGBUDGET_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+if(REGBUDGET_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,36 @@
+// Bad input is std::invalid_argument everywhere, as in <regbudget/json.hpp>; the command prints it and exits with 2.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <regbudget/maybe.hpp>
+#include <regbudget/result.hpp>
+#include <stdexcept>
+#include <utility>
+
+namespace regbudget::tool {
+
+using BadInput = std::invalid_argument;
+
+inline constexpr int exit_bad_input = 2;
+
+template <class... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
+  throw BadInput{fmt::format(format, std::forward<Args>(args)...)};
+}
+
+inline void require_valid(const Maybe<Error>& error) {
+  if (error) refuse("{}: {}", error->subject, describe(error->code));
+}
+
+// Runs `action`, and puts `place` in front of whatever it refuses.
+template <class Action>
+decltype(auto) at_place(std::string_view place, Action action) {
+  try {
+    return action();
+  } catch (const BadInput& error) {
+    refuse("{}: {}", place, error.what());
+  }
+}
+
+}  // namespace regbudget::tool
