@@ -1,0 +1,111 @@
+// Runs the pairs in random interleaving and prints the table of docs/performance.md.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <vector>
+
+#include "comparison.hpp"
+
+namespace bench {
+namespace {
+
+std::vector<Comparison>& comparisons() {
+  static std::vector<Comparison> all;
+  return all;
+}
+
+struct Sample {
+  double seconds = 0;
+  double mib = 0;
+};
+
+std::string words(const Sample& sample) {
+  const std::string memory = sample.mib > 0 ? fmt::format(", {:.0f} MiB", sample.mib) : "";
+  if (sample.seconds < 1e-5) return fmt::format("{:.1f} ns{}", sample.seconds * 1e9, memory);
+  if (sample.seconds < 1) return fmt::format("{:.1f} ms{}", sample.seconds * 1e3, memory);
+  return fmt::format("{:.2f} s{}", sample.seconds, memory);
+}
+
+class RatioTable : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type != Run::RT_Iteration) continue;
+      const auto memory = run.counters.find("MiB");
+      samples_[run.run_name.function_name].push_back({run.real_accumulated_time / static_cast<double>(run.iterations),
+                                                      memory == run.counters.end() ? 0 : memory->second.value});
+    }
+  }
+
+  void Finalize() override {
+    fmt::print(
+        "| Benchmark | regbudget | Peer | Peer's figure | Peer ÷ regbudget | Goal |\n|---|---|---|---|---|---|\n");
+    for (const Comparison& pair : comparisons()) {
+      if (!samples_.contains(pair.name + "/ours") || !samples_.contains(pair.name + "/peer")) continue;
+      const Sample ours = median(pair.name + "/ours");
+      const Sample peer = median(pair.name + "/peer");
+      fmt::print("| {} | {} | {} | {} | {:.2f} | {} |\n", pair.name, words(ours), pair.peer_name, words(peer),
+                 peer.seconds / ours.seconds, pair.goal);
+    }
+  }
+
+ private:
+  Sample median(const std::string& name) {
+    std::vector<Sample>& samples = samples_[name];
+    std::ranges::sort(samples, {}, &Sample::seconds);
+    return samples[samples.size() / 2];
+  }
+
+  std::map<std::string, std::vector<Sample>> samples_;
+};
+
+}  // namespace
+
+void add(const Comparison& comparison) {
+  comparisons().push_back(comparison);
+  for (const auto& [side, body] : {std::pair{"/ours", comparison.ours}, std::pair{"/peer", comparison.peer}}) {
+    auto* entry = benchmark::RegisterBenchmark((comparison.name + side).c_str(), body)->Repetitions(9);
+    if (comparison.manual_time) {
+      entry->UseManualTime()->Iterations(1);
+    } else {
+      entry->MinTime(0.1);
+    }
+  }
+}
+
+Body command(const std::string& line) {
+  return [line](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      // GNU time reports the child alone; a fork of this process would start at this process's size.
+      const auto start = std::chrono::steady_clock::now();
+      const double kib = std::stod(output_of("/usr/bin/time -f %M " + line + " 2>&1 >/dev/null"));
+      state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      state.counters["MiB"] = kib / 1024;
+    }
+  };
+}
+
+std::string output_of(const std::string& line) {
+  FILE* pipe = popen(line.c_str(), "r");  // NOLINT(bugprone-command-processor): the peers are commands.
+  std::string output;
+  for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) output += static_cast<char>(c);
+  if (pclose(pipe) != 0) throw std::runtime_error{line + " failed: " + output};
+  return output;
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  std::string interleave = "--benchmark_enable_random_interleaving=true";
+  std::vector<char*> arguments(argv, argv + argc);
+  arguments.insert(arguments.begin() + 1, interleave.data());
+  int count = argc + 1;
+  benchmark::Initialize(&count, arguments.data());
+  bench::add_core();
+  bench::RatioTable table;
+  benchmark::RunSpecifiedBenchmarks(&table);
+}

@@ -1,0 +1,25 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that each job needs, and their installation. Sourced by ./dev and .ci/run.
+
+build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libicu-dev nlohmann-json3-dev)
+test_packages=(catch2)
+llvm_packages=(llvm-22-dev libzstd-dev zlib1g-dev libxml2-dev)
+bench_packages=(libbenchmark-dev time)
+lint_packages=(clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
+
+# Installs those of the named packages that are missing. Without apt, it lists them and goes on.
+need() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This needs your system's equivalents of these Debian packages: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}

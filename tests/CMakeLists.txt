@@ -1,0 +1,55 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_support STATIC support/shell.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE
+  REGBUDGET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" REGBUDGET_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC regbudget::regbudget)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(test_support PRIVATE support/catch2_main.cpp)
+  target_link_libraries(test_support PUBLIC Catch2::Catch2)
+else()
+  target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain)
+endif()
+
+# One program for the *_test.cpp files of a folder, and one CTest test for each file.
+function(add_test_folder folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  add_dependencies(${folder}_tests regbudget_command)
+  # Optimising the tests would take longer than running them.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --filenames-as-tags "[#${name}]")
+  endforeach()
+endfunction()
+target_compile_options(test_support PRIVATE -O0)
+
+add_test_folder(core)
+add_test_folder(command regbudget_tool)
+
+# The file builds as it stands, so a failure below is the mistake's.
+add_library(no_mistake OBJECT must_not_compile/mistakes.cpp)
+target_link_libraries(no_mistake PRIVATE regbudget::regbudget)
+target_compile_options(no_mistake PRIVATE -fno-exceptions -fno-rtti -Wconversion -Werror)
+file(STRINGS must_not_compile/mistakes.cpp conditions REGEX "^#(ifdef|elif)")
+string(REGEX MATCHALL "[A-Z_]+" mistakes "${conditions}")
+foreach(mistake IN LISTS mistakes)
+  add_test(NAME must_not_compile/${mistake}
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include -D${mistake}
+      ${CMAKE_CURRENT_SOURCE_DIR}/must_not_compile/mistakes.cpp)
+  set_tests_properties(must_not_compile/${mistake} PROPERTIES PASS_REGULAR_EXPRESSION "error: ")
+endforeach()
+
+if(REGBUDGET_CONFORMANCE)
+  add_library(oracle STATIC conformance/oracle.cpp)
+  target_include_directories(oracle PRIVATE .)
+  target_compile_options(oracle PRIVATE -O0)
+  find_package(nlohmann_json REQUIRED)
+  target_link_libraries(oracle PUBLIC llvm_backend nlohmann_json::nlohmann_json)
+  add_test_folder(conformance oracle regbudget_tool)
+  add_executable(record_llvm EXCLUDE_FROM_ALL conformance/record.cpp)
+  target_link_libraries(record_llvm PRIVATE oracle)
+endif()

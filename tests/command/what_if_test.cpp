@@ -1,0 +1,58 @@
+// targets, limits, occupancy and budget, as a person types them.
+#include "support/json.hpp"
+#include "support/shell.hpp"
+
+using nlohmann::json;
+using namespace support;
+
+TEST_CASE("occupancy gives the answer, the limiter and the remedy, in that order") {
+  CHECK(Scratch{}
+            .succeed("regbudget occupancy gfx942 --vgprs 130 --workgroup 256")
+            .starts_with("3 waves per SIMD, of 8, on gfx942 (wave64)\nLimited by VGPRs.\nFor 4 waves, use at most 128 "
+                         "VGPRs (2 fewer).\n"));
+}
+
+TEST_CASE("the text explains what a reader would not expect") {
+  const Scratch dir;
+  for (const auto& [arguments, words] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"occupancy gfx90a --vgprs 72 --workgroup 1024", "only whole workgroups"},
+           {"occupancy gfx942 --dynamic-lds 32K --workgroup 64", "cannot see dynamic LDS"},
+           {"occupancy gfx942 --sgprs 92 --rules llvm22 --workgroup 64", "trap handler"},
+           {"occupancy gfx1100 --lds 12800 --workgroup 128", "steps of 1024"},
+           {"occupancy gfx942 --vgprs 600", "cannot launch"},
+           {"occupancy gfx942 --vgprs 130", " 512           1      8"},
+           {"occupancy gfx942 --vgprs 130 --waves-per-eu 4", "misses the target"},
+           {"budget gfx942", "__launch_bounds__(256) would give 512 VGPRs"},
+           {"budget gfx942 --waves-per-eu 1", "Ignored amdgpu-waves-per-eu"},
+           {"limits gfx942", "3    168    102"},
+           {"targets", "MI300A MI300X MI325X"},
+           {"--help", "Examples:"},
+           {"--version", "regbudget 1."}}) {
+    require_text(dir.succeed(std::string{"regbudget "} + arguments), words);
+  }
+}
+
+TEST_CASE("every way to type a value gives the same answer") {
+  const Scratch dir;
+  const std::string plain = dir.succeed("regbudget occupancy gfx942 --lds 16384 --workgroup 64:256 --json");
+  require_contains(json::parse(plain), {{"format", 1}, {"resident", {{"workgroups", 4}}}});
+  CHECK(dir.succeed("regbudget occupancy MI300X --lds 16K --wg-size 64,256 --json") == plain);
+  CHECK(dir.succeed("regbudget occupancy GFX942 --lds=16KiB --wg-size '64, 256' --json") == plain);
+}
+
+TEST_CASE("bad arguments get one line that names the cause") {
+  const Scratch dir;
+  dir.refuse("regbudget occupancy gfx940", "did you mean gfx942?");
+  dir.refuse("regbudget occupancy mi300", "did you mean MI300");
+  dir.refuse("regbudget occupancy gfx942 --vgprs -1", "--vgprs: '-1' is negative");
+  dir.refuse("regbudget occupancy gfx942 --vgprs 1.5", "not a whole number");
+  dir.refuse("regbudget occupancy gfx942 --vgprs 99999999999", "too large");
+  dir.refuse("regbudget occupancy gfx942 --lds 4194304K", "too large");
+  dir.refuse("regbudget occupancy gfx942 --workgroup 0", "1 <= min");
+  dir.refuse("regbudget occupancy gfx900 --agprs 4", "no AGPRs");
+  dir.refuse("regbudget occupancy gfx942 --wave-size 32", "does not run wave32");
+  dir.refuse("regbudget budget gfx942 --waves-per-eu 2,x", "--waves-per-eu");
+  dir.refuse("regbudget occupancy", "GPU is required");
+  dir.refuse("regbudget", "name a command");
+  dir.refuse("regbudget targets >/dev/full", "No space left");
+}

@@ -1,0 +1,16 @@
+// Catch2, which is version 2 on Debian 12 and version 3 on newer systems.
+#pragma once
+
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include <regbudget/count.hpp>
+#include <string>
+
+template <class Kind>
+struct Catch::StringMaker<regbudget::Count<Kind>> {
+  static std::string convert(regbudget::Count<Kind> count) { return std::to_string(count.value()); }
+};
