@@ -29,6 +29,9 @@ if(PROJECT_IS_TOP_LEVEL)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
       $<$<BOOL:${REGBUDGET_WERROR}>:-Werror>)
+    # GCC 12 sees overlaps in std::string's operator+ that are not there. Clang 22 objects to Catch2's __COUNTER__.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+      "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-c2y-extensions>")
   endif()
 endif()
 

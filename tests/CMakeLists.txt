@@ -28,6 +28,7 @@ endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
 add_test_folder(core)
+add_test_folder(analysis)
 add_test_folder(command regbudget_tool)
 
 # The file builds as it stands, so a failure below is the mistake's.
@@ -50,6 +51,7 @@ if(REGBUDGET_CONFORMANCE)
   find_package(nlohmann_json REQUIRED)
   target_link_libraries(oracle PUBLIC llvm_backend nlohmann_json::nlohmann_json)
   add_test_folder(conformance oracle regbudget_tool)
+  target_compile_definitions(conformance_tests PRIVATE REGBUDGET_CORPUS_DIR="${PROJECT_BINARY_DIR}/corpus")
   add_executable(record_llvm EXCLUDE_FROM_ALL conformance/record.cpp)
   target_link_libraries(record_llvm PRIVATE oracle)
 endif()

@@ -161,7 +161,7 @@ constexpr void split_banks(const Target& target, const Attributes& attributes, B
     if (low != asked->min.value() || high < low)
       budget.notes.insert({Attribute::agpr_alloc, false, Reason::rounded_up});
   }
-  high = within(high, low, total);
+  high = lesser(greater(high, low), total);
   low = lesser(low, high);
   budget.vgprs = Vgprs{lesser(total - low, bank)};
   budget.agprs = Agprs{lesser(total - budget.vgprs.value(), high)};

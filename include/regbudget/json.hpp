@@ -3,6 +3,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <regbudget/analysis/demand.hpp>
 #include <regbudget/detail/json_reader.hpp>
 #include <regbudget/regbudget.hpp>
 #include <string>
@@ -202,6 +203,13 @@ template <class Json>
 void to_json(Json& json, const Allocation& allocation) {
   json = {
       {"total_vgprs", allocation.total_vgprs}, {"sgprs", allocation.sgprs}, {"accum_offset", allocation.accum_offset}};
+}
+
+template <class Json>
+void to_json(Json& json, const Demand& demand) {
+  json = {{"sgprs", demand.sgprs},   {"vgprs", demand.vgprs},
+          {"agprs", demand.agprs},   {"total_vgprs", demand.total_vgprs},
+          {"excess", demand.excess}, {"waves", demand.waves}};
 }
 
 }  // namespace regbudget

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <regbudget/detail/fail.hpp>
+#include <regbudget/maybe.hpp>
 #include <string_view>
 
 namespace regbudget {
@@ -19,6 +20,13 @@ enum class ErrorCode : std::uint8_t {
   bad_waves,
   malformed_attribute,
   too_many_registers,
+  unknown_block,
+  unknown_value,
+  bad_value,
+  bad_parts,
+  bad_operand,
+  bad_phi,
+  too_large,
 };
 
 /// One line of English for `code`.
@@ -34,6 +42,15 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::bad_waves: return "waves must be from 1 to the GPU's wave slots";
     case ErrorCode::malformed_attribute: return "malformed attribute";
     case ErrorCode::too_many_registers: return "more registers than a wave can address";
+    case ErrorCode::unknown_block: return "no such block";
+    case ErrorCode::unknown_value: return "no such value";
+    case ErrorCode::bad_value: return "a value has a register kind and a multiple of 16 bits, from 16 to 1024";
+    case ErrorCode::bad_parts: return "an operand names parts that its register lacks";
+    case ErrorCode::bad_operand:
+      return "only a definition can be early-clobber, and only a use can be tied, to a definition";
+    case ErrorCode::bad_phi:
+      return "a phi comes first in its block, defines one value, and reads only from predecessors";
+    case ErrorCode::too_large: return "too many values are live across too many blocks";
   }
   return "unknown error";
 }
@@ -43,6 +60,9 @@ struct Error {
   ErrorCode code{};
   /// The name or field at fault. It may point into the text that the caller passed.
   std::string_view subject{};
+  /// For a fault in a function or a graph, the index of the block and of the instruction.
+  Maybe<std::uint32_t> block{};
+  Maybe<std::uint32_t> instruction{};
 };
 
 /// A value, or the error that prevented it. Asking for the one that is absent is a caller's bug.

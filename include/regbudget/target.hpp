@@ -131,7 +131,8 @@ constexpr bool is_dynamic_vgpr_block(const Gpu& gpu, u32 block) {
 
 constexpr Result<Target> make_target(const Gpu& gpu, const Mode& mode) {
   if (const char* field = detail::inconsistent_field(gpu)) return Error{ErrorCode::bad_gpu_description, field};
-  if (mode.wave_size != 0 && !(mode.wave_size == 32 && gpu.has_wave32) && !(mode.wave_size == 64 && gpu.has_wave64)) {
+  const bool runs = (mode.wave_size == 32 && gpu.has_wave32) || (mode.wave_size == 64 && gpu.has_wave64);
+  if (mode.wave_size != 0 && !runs) {
     return Error{ErrorCode::unsupported_wave_size, gpu.name};
   }
   if (mode.dynamic_vgpr_block != 0 && !detail::is_dynamic_vgpr_block(gpu, mode.dynamic_vgpr_block)) {

@@ -1,0 +1,167 @@
+// What an instruction does to each value, and the pressure that follows.
+#pragma once
+
+#include <array>
+#include <regbudget/analysis/function.hpp>
+
+namespace regbudget::detail {
+
+// All of one instruction's operands on one value.
+struct Access {
+  // Only parts that some definition reaches. A phi reads nothing here, but at the end of its predecessors.
+  u64 read = 0;
+  u64 written = 0;
+  u32 value = 0;
+  // Summed by operand as in LLVM, so writing one half of a register whose other half lives on counts it twice.
+  u32 defined_registers = 0;
+  u32 clobbered_registers = 0;
+  u8 kind = 0;
+  // The tuple weight.
+  u8 weight = 0;
+  bool discards = false;
+};
+
+constexpr u8 tuple_weight(const Value& value) {
+  return static_cast<u8>(value.bits > 32 ? divide_up(value.bits, 32) : 0);
+}
+
+constexpr u32 registers_in(u64 parts) { return Parts{parts}.register_count(); }
+
+// A pressure that can be indexed by kind: four counts, then four weights.
+struct Counts {
+  std::array<u32, 8> slots{};
+
+  constexpr void add(u8 kind, u32 registers, u32 weight) {
+    slots[kind] += registers;
+    slots[kind + 4] += registers != 0 ? weight : 0;
+  }
+
+  constexpr void change(u8 kind, u32 weight, u64 from, u64 to) {
+    slots[kind] += registers_in(to) - registers_in(from);
+    slots[kind + 4] += (to != 0 ? weight : 0) - (from != 0 ? weight : 0);
+  }
+
+  constexpr void raise_to(const Counts& other) {
+    for (u32 i = 0; i < slots.size(); ++i) slots[i] = greater(slots[i], other.slots[i]);
+  }
+
+  [[nodiscard]] constexpr Pressure pressure() const {
+    return {Sgprs{slots[0]}, Vgprs{slots[1]}, Agprs{slots[2]}, Avgprs{slots[3]},
+            Sgprs{slots[4]}, Vgprs{slots[5]}, Agprs{slots[6]}, Avgprs{slots[7]}};
+  }
+};
+
+// The live parts of one value on each side of an instruction.
+struct Crossing {
+  u64 before;
+  u64 after;
+};
+
+constexpr u64 live_before(const Access& access, u64 after) { return (after & ~access.written) | access.read; }
+
+// The pressure at an instruction is the larger of two moments. What is live after it never exceeds the second.
+struct Moments {
+  // What is live before it, and its early-clobber results.
+  Counts reading;
+  // What lives through it, and all of its results.
+  Counts writing;
+
+  constexpr explicit Moments(const Counts& start) : reading(start), writing(start) {}
+
+  // Accounts for `access`, whose value the starting counts hold with the parts `counted`.
+  constexpr void apply(const Access& access, u64 counted, Crossing live) {
+    reading.change(access.kind, access.weight, counted, live.before);
+    reading.add(access.kind, access.clobbered_registers, access.weight);
+    writing.change(access.kind, access.weight, counted, live.after & ~access.written);
+    writing.add(access.kind, access.defined_registers, access.weight);
+  }
+
+  [[nodiscard]] constexpr Counts larger() const {
+    Counts counts = reading;
+    counts.raise_to(writing);
+    return counts;
+  }
+};
+
+inline Lists<Access> merge_operands(const Function& function) {
+  Lists<Access> accesses;
+  accesses.reserve(function.instructions().size(), 3 * function.instructions().size());
+  std::vector<u32> latest(function.values().size(), none);
+  for (const InstructionId id : function.instructions()) {
+    for (const Operand& operand : function.operands(id)) {
+      if (!operand.is_def && (operand.undef || operand.from)) continue;
+      u32& slot = latest[operand.value.index];
+      if (slot == none || slot < accesses.start(id.index)) {
+        slot = size_of(accesses.all());
+        const Value& value = function.value(operand.value);
+        accesses.add(
+            {.value = operand.value.index, .kind = static_cast<u8>(value.kind), .weight = tuple_weight(value)});
+      }
+      Access& access = accesses.all()[slot];
+      (operand.is_def ? access.written : access.read) |= operand.parts.mask;
+      if (!operand.is_def) continue;
+      access.discards = access.discards || operand.undef;
+      access.defined_registers += operand.parts.register_count();
+      if (operand.early_clobber) access.clobbered_registers += operand.parts.register_count();
+    }
+    accesses.close();
+  }
+  return accesses;
+}
+
+// The live parts of every value at one point, and their counts.
+class LiveSet {
+ public:
+  explicit LiveSet(const Function& function)
+      : function_(&function), parts_(function.values().size()), listed_(parts_.size()) {
+    touched_.reserve(parts_.size());
+  }
+
+  [[nodiscard]] u64 parts(u32 value) const { return parts_[value]; }
+  [[nodiscard]] const Counts& counts() const { return counts_; }
+  // Holds every live value, and some that no longer are.
+  [[nodiscard]] const std::vector<u32>& touched() const { return touched_; }
+
+  template <class Entries>
+  void assign(const Entries& entries) {
+    for (const u32 value : touched_) parts_[value] = listed_[value] = 0;
+    touched_.clear();
+    counts_ = {};
+    for (const auto& entry : entries) {
+      const Value& value = function_->value(entry.value);
+      set(entry.value.index, static_cast<u8>(value.kind), tuple_weight(value), entry.parts.mask);
+    }
+  }
+
+  void set(const Access& access, u64 parts) { set(access.value, access.kind, access.weight, parts); }
+
+  // The moments of the instruction that ends at this point.
+  [[nodiscard]] Moments look_up(std::span<const Access> accesses) const {
+    Moments moments{counts_};
+    for (const Access& access : accesses) {
+      const u64 after = parts_[access.value];
+      moments.apply(access, after, {live_before(access, after), after});
+    }
+    return moments;
+  }
+
+  void step_up(std::span<const Access> accesses) {
+    for (const Access& access : accesses) set(access, live_before(access, parts_[access.value]));
+  }
+
+ private:
+  void set(u32 value, u8 kind, u8 weight, u64 parts) {
+    counts_.change(kind, weight, parts_[value], parts);
+    parts_[value] = parts;
+    if (listed_[value] == 0) touched_.push_back(value);
+    listed_[value] = 1;
+  }
+
+  const Function* function_;
+  std::vector<u64> parts_;
+  std::vector<u8> listed_;
+  std::vector<u32> touched_;
+  Counts counts_;
+};
+
+}  // namespace regbudget::detail

@@ -1,0 +1,104 @@
+// A host compiler's function, as far as registers go. function_builder.hpp makes one.
+#pragma once
+
+#include <cstdint>
+#include <regbudget/analysis/control_flow.hpp>
+#include <regbudget/analysis/ids.hpp>
+#include <regbudget/maybe.hpp>
+#include <regbudget/pressure.hpp>
+#include <span>
+#include <vector>
+
+namespace regbudget {
+
+/// The host's own number or pointer for a value or an instruction. The library only hands it back.
+using Tag = std::uint64_t;
+
+/// A virtual register.
+struct Value {
+  RegisterKind kind = RegisterKind::vgpr;
+  /// A multiple of 16, from 16 to 1024.
+  std::uint32_t bits = 32;
+  Tag tag = 0;
+};
+
+/// A use or a definition of a value. `use`, `def` and the functions after them make one.
+struct Operand {
+  ValueId value{};
+  bool is_def = false;
+  /// A use reads nothing; a definition discards the parts that it does not write.
+  bool undef = false;
+  /// A definition is written before the uses are read.
+  bool early_clobber = false;
+  Parts parts = Parts::all();
+  /// For a use, the number of the operand that it must share a register with, which is a definition.
+  Maybe<std::uint32_t> tied_to{};
+  /// For a use in a phi, the predecessor at whose end it is read.
+  Maybe<BlockId> from{};
+};
+
+/// Reads `parts` of `value`.
+constexpr Operand use(ValueId value, Parts parts = Parts::all()) { return {.value = value, .parts = parts}; }
+/// Writes `parts` of `value`, and leaves the others alone.
+constexpr Operand def(ValueId value, Parts parts = Parts::all()) {
+  return {.value = value, .is_def = true, .parts = parts};
+}
+/// A phi's use of `value` on the edge from `predecessor`.
+constexpr Operand incoming(ValueId value, BlockId predecessor) { return {.value = value, .from = predecessor}; }
+/// `operand` with that flag set.
+constexpr Operand undef(Operand operand) {
+  operand.undef = true;
+  return operand;
+}
+constexpr Operand early_clobber(Operand operand) {
+  operand.early_clobber = true;
+  return operand;
+}
+constexpr Operand tied(Operand operand, std::uint32_t def_number) {
+  operand.tied_to = def_number;
+  return operand;
+}
+
+/// One instruction, or one bundle.
+struct Instruction {
+  BlockId block{};
+  bool is_phi = false;
+  Tag tag = 0;
+};
+
+/// A validated function. Asking about an id that it lacks is a caller's bug.
+class Function {
+ public:
+  [[nodiscard]] const ControlFlow& control_flow() const { return flow_; }
+
+  /// Every id of each sort, and the instructions of one block.
+  [[nodiscard]] IdRange<BlockId> blocks() const { return flow_.blocks(); }
+  [[nodiscard]] IdRange<ValueId> values() const { return {{0}, {detail::size_of(values_)}}; }
+  [[nodiscard]] Region instructions() const { return {{0}, {detail::size_of(instructions_)}}; }
+  [[nodiscard]] Region instructions(BlockId block) const { return at(blocks_, block); }
+
+  [[nodiscard]] const Value& value(ValueId id) const { return at(values_, id); }
+  [[nodiscard]] const Instruction& instruction(InstructionId id) const { return at(instructions_, id); }
+  /// In the order given, with `Parts::all()` cut to each value's width.
+  [[nodiscard]] std::span<const Operand> operands(InstructionId id) const {
+    if (!instructions().contains(id)) detail::fail("no such instruction");
+    return operands_[id.index];
+  }
+
+ private:
+  friend class FunctionBuilder;
+
+  template <class T, class Kind>
+  static const T& at(const std::vector<T>& items, Id<Kind> id) {
+    if (id.index >= items.size()) detail::fail("the function has no such id");
+    return items[id.index];
+  }
+
+  ControlFlow flow_;
+  std::vector<Region> blocks_;
+  std::vector<Value> values_;
+  std::vector<Instruction> instructions_;
+  detail::Lists<Operand> operands_;
+};
+
+}  // namespace regbudget

@@ -1,0 +1,114 @@
+// Copies a host compiler's IR into a Function.
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <regbudget/analysis/function.hpp>
+#include <regbudget/result.hpp>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace regbudget {
+
+/// Collects a function in layout order. Edges and operands may name blocks and values that are added later, since
+/// nothing is checked before `build`.
+class FunctionBuilder {
+ public:
+  ValueId add_value(const Value& value) {
+    function_.values_.push_back(value);
+    return {detail::size_of(function_.values_) - 1};
+  }
+
+  /// Starts a block, which gets the instructions that follow.
+  BlockId add_block() {
+    const InstructionId next{detail::size_of(function_.instructions_)};
+    function_.blocks_.push_back({next, next});
+    return {detail::size_of(function_.blocks_) - 1};
+  }
+
+  void add_edge(const Edge& edge) { edges_.push_back(edge); }
+
+  /// Leave out physical registers and debug instructions.
+  InstructionId add_instruction(std::span<const Operand> operands, Tag tag = 0) { return add(operands, tag, false); }
+  InstructionId add_instruction(std::initializer_list<Operand> operands, Tag tag = 0) {
+    return add(operands, tag, false);
+  }
+
+  /// Phis come first in their block, with one definition and `incoming` uses.
+  InstructionId add_phi(std::span<const Operand> operands, Tag tag = 0) { return add(operands, tag, true); }
+  InstructionId add_phi(std::initializer_list<Operand> operands, Tag tag = 0) { return add(operands, tag, true); }
+
+  /// The function, or the first fault with its block and instruction. The builder is empty afterwards.
+  Result<Function> build() {
+    Function function = std::exchange(function_, {});
+    Result<ControlFlow> flow = make_control_flow(detail::size_of(function.blocks_), std::exchange(edges_, {}));
+    if (!flow) return flow.error();
+    function.flow_ = *std::move(flow);
+    for (const Value& value : function.values_) {
+      if (value.bits == 0 || value.bits > 1024 || value.bits % 16 != 0 || value.kind > RegisterKind::avgpr) {
+        return Error{ErrorCode::bad_value, "value"};
+      }
+    }
+    // For each block, the last block found to be its successor.
+    std::vector<detail::u32> precedes(function.blocks_.size(), detail::none);
+    for (const InstructionId id : function.instructions()) {
+      const BlockId block = function.instruction(id).block;
+      if (!function.blocks().contains(block)) return Error{ErrorCode::unknown_block, "instruction", {}, id.index};
+      if (id == function.instructions(block).first) {
+        for (const Edge& edge : function.flow_.edges_to(block)) precedes[edge.from.index] = block.index;
+      }
+      Maybe<ErrorCode> fault = check_operands(function, function.operands_[id.index]);
+      if (!fault && !is_sound_phi_or_none(function, id, precedes)) fault = ErrorCode::bad_phi;
+      if (fault) return Error{*fault, "instruction", block.index, id.index};
+    }
+    return function;
+  }
+
+ private:
+  InstructionId add(std::span<const Operand> operands, Tag tag, bool is_phi) {
+    for (const Operand& operand : operands) function_.operands_.add(operand);
+    function_.operands_.close();
+    function_.instructions_.push_back({{detail::size_of(function_.blocks_) - 1}, is_phi, tag});
+    if (!function_.blocks_.empty()) ++function_.blocks_.back().last.index;
+    return {detail::size_of(function_.instructions_) - 1};
+  }
+
+  static Maybe<ErrorCode> check_operands(const Function& function, std::span<Operand> operands) {
+    for (Operand& operand : operands) {
+      if (!function.values().contains(operand.value)) return ErrorCode::unknown_value;
+      const Parts whole = Parts::halves(0, function.value(operand.value).bits / 16);
+      if (operand.parts == Parts::all()) operand.parts = whole;
+      if (operand.parts == Parts{} || (operand.parts | whole) != whole) return ErrorCode::bad_parts;
+      if (operand.early_clobber && !operand.is_def) return ErrorCode::bad_operand;
+      if (operand.tied_to &&
+          (operand.is_def || *operand.tied_to >= operands.size() || !operands[*operand.tied_to].is_def)) {
+        return ErrorCode::bad_operand;
+      }
+    }
+    return {};
+  }
+
+  static bool is_sound_phi_or_none(const Function& function, InstructionId id,
+                                   const std::vector<detail::u32>& precedes) {
+    const Instruction& instruction = function.instruction(id);
+    const std::span<const Operand> operands = function.operands(id);
+    for (const Operand& operand : operands) {
+      if (operand.from.has_value() != (instruction.is_phi && !operand.is_def)) return false;
+      if (operand.from &&
+          (operand.from->index >= precedes.size() || precedes[operand.from->index] != instruction.block.index)) {
+        return false;
+      }
+    }
+    if (!instruction.is_phi) return true;
+    const bool leads =
+        id == function.instructions(instruction.block).first || function.instruction({id.index - 1}).is_phi;
+    return leads &&
+           std::count_if(operands.begin(), operands.end(), [](const Operand& operand) { return operand.is_def; }) == 1;
+  }
+
+  Function function_;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace regbudget

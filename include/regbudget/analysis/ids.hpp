@@ -1,0 +1,81 @@
+// Dense numbers for the pieces of a function, and the parts of a value.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <regbudget/detail/arithmetic.hpp>
+#include <regbudget/detail/fail.hpp>
+
+namespace regbudget {
+
+/// The number of a block, instruction or value, from 0 in the order of creation.
+template <class Kind>
+struct Id {
+  std::uint32_t index = 0;
+
+  friend constexpr auto operator<=>(Id, Id) = default;
+};
+
+/// Block 0 is the entry.
+using BlockId = Id<struct BlockKind>;
+/// Instructions are numbered through all blocks.
+using InstructionId = Id<struct InstructionKind>;
+/// A virtual register.
+using ValueId = Id<struct ValueKind>;
+
+/// The ids from `first` up to, but without, `last`.
+template <class AnyId>
+struct IdRange {
+  AnyId first{};
+  AnyId last{};
+
+  struct Iterator {
+    AnyId id;
+
+    constexpr AnyId operator*() const { return id; }
+    constexpr Iterator& operator++() {
+      ++id.index;
+      return *this;
+    }
+    friend constexpr bool operator==(Iterator, Iterator) = default;
+  };
+
+  [[nodiscard]] constexpr Iterator begin() const { return {first}; }
+  [[nodiscard]] constexpr Iterator end() const { return {detail::greater(first, last)}; }
+  [[nodiscard]] constexpr std::uint32_t size() const { return detail::over(last.index, first.index); }
+  [[nodiscard]] constexpr bool empty() const { return size() == 0; }
+  [[nodiscard]] constexpr bool contains(AnyId id) const { return first <= id && id < last; }
+};
+
+/// Consecutive instructions.
+using Region = IdRange<InstructionId>;
+
+/// A set of the 16-bit parts of a value, which is LLVM's lane mask. Bits 2n and 2n + 1 are register n.
+struct Parts {
+  std::uint64_t mask = 0;
+
+  /// All that a value has, whatever its width.
+  static constexpr Parts all() { return {~std::uint64_t{0}}; }
+  /// `count` 16-bit parts from number `first`. Reaching past 1024 bits is a caller's bug.
+  static constexpr Parts halves(std::uint32_t first, std::uint32_t count = 1) {
+    if (first > 63 || count == 0 || count > 64 - first) detail::fail("a value has 64 parts at most");
+    return {all().mask >> (64 - count) << first};
+  }
+  /// `count` 32-bit registers from number `first`.
+  static constexpr Parts registers(std::uint32_t first, std::uint32_t count = 1) {
+    return halves(2 * detail::lesser(first, 64U), 2 * detail::lesser(count, 64U));
+  }
+
+  /// The 32-bit registers of which either half is in the set.
+  [[nodiscard]] constexpr std::uint32_t register_count() const {
+    // By hand, because std::popcount is a library call unless the host builds for a CPU that has the instruction.
+    const std::uint64_t pairs = (mask | (mask >> 1)) & 0x5555'5555'5555'5555;
+    const std::uint64_t nibbles = (pairs + (pairs >> 2)) & 0x3333'3333'3333'3333;
+    return static_cast<std::uint32_t>((((nibbles + (nibbles >> 4)) & 0x0F0F'0F0F'0F0F'0F0F) * 0x0101'0101'0101'0101) >> 56);
+  }
+
+  friend constexpr Parts operator|(Parts a, Parts b) { return {a.mask | b.mask}; }
+  friend constexpr bool operator==(Parts, Parts) = default;
+};
+
+}  // namespace regbudget
