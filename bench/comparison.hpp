@@ -28,6 +28,9 @@ Body command(const std::string& line);
 // The standard output of a shell line, which must succeed.
 std::string output_of(const std::string& line);
 
+double seconds_for(const std::function<void()>& action);
+
 void add_core();
+void add_analysis();
 
 }  // namespace bench

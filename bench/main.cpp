@@ -77,14 +77,19 @@ void add(const Comparison& comparison) {
   }
 }
 
+double seconds_for(const std::function<void()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 Body command(const std::string& line) {
   return [line](benchmark::State& state) {
     while (state.KeepRunning()) {
       // GNU time reports the child alone; a fork of this process would start at this process's size.
-      const auto start = std::chrono::steady_clock::now();
-      const double kib = std::stod(output_of("/usr/bin/time -f %M " + line + " 2>&1 >/dev/null"));
-      state.SetIterationTime(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-      state.counters["MiB"] = kib / 1024;
+      std::string kib;
+      state.SetIterationTime(seconds_for([&] { kib = output_of("/usr/bin/time -f %M " + line + " 2>&1 >/dev/null"); }));
+      state.counters["MiB"] = std::stod(kib) / 1024;
     }
   };
 }
@@ -106,6 +111,7 @@ int main(int argc, char** argv) {
   int count = argc + 1;
   benchmark::Initialize(&count, arguments.data());
   bench::add_core();
+  bench::add_analysis();
   bench::RatioTable table;
   benchmark::RunSpecifiedBenchmarks(&table);
 }

@@ -3,9 +3,9 @@
 
 build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libicu-dev nlohmann-json3-dev)
 test_packages=(catch2)
-llvm_packages=(llvm-22-dev libzstd-dev zlib1g-dev libxml2-dev)
+llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libzstd-dev zlib1g-dev libxml2-dev)
 bench_packages=(libbenchmark-dev time)
-lint_packages=(clang-22 clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
+lint_packages=(clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
 
 # Installs those of the named packages that are missing. Without apt, it lists them and goes on.
 need() {

@@ -4,7 +4,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 # Everything but the flags, so that tests and benchmarks can call it.
-file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp readers/*.cpp render/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp readers/*.cpp readers/*/*.cpp render/*.cpp)
 add_library(regbudget_tool STATIC arguments.cpp ${sources})
 target_include_directories(regbudget_tool PUBLIC .)
 target_link_libraries(regbudget_tool

@@ -31,10 +31,10 @@ Request<T> parse_counts(std::string_view text) {
 }
 
 void add_mode(CLI::App& app, CommonOptions& options) {
-  add(app, "--rules", "SET", options.mode.rules, parse_rules, "Whose arithmetic: llvm23 (the default) or llvm22");
-  add(app, "--wave-size", "N", options.mode.wave_size, parse_wave_size, "32 or 64, where the GPU has both");
-  app.add_flag("--cu-mode", options.mode.cu_mode, "Place workgroups on a CU, not on a WGP");
-  add(app, "--dynamic-vgpr-block", "N", options.mode.dynamic_vgpr_block, parse_number,
+  add(app, "--rules", "SET", options.rules, parse_rules, "Whose arithmetic: llvm23 (the default) or llvm22");
+  add(app, "--wave-size", "N", options.flags.wave_size, parse_wave_size, "32 or 64, where the GPU has both");
+  app.add_flag("--cu-mode", options.flags.cu_mode, "Place workgroups on a CU, not on a WGP");
+  add(app, "--dynamic-vgpr-block", "N", options.flags.dynamic_vgpr_block, parse_number,
       "Dynamic VGPRs in blocks of 16 or 32");
   app.add_flag("--json", options.json, "Print one JSON document");
 }
@@ -74,6 +74,39 @@ void add_budget(CLI::App& app, BudgetOptions& options) {
   add_gpu(app, options);
 }
 
+void add_mir(CLI::App& app, MirOptions& options) {
+  app.add_option("FILE", options.path, "Machine IR, or - for standard input")->required();
+  app.add_option("--function", options.function, "Only this function, or those with this in their name")
+      ->type_name("NAME");
+  app.add_option("--target", options.target, "The GPU, in place of the file's")->type_name("GPU");
+  add_mode(app, options);
+}
+
+void add_pressure(CLI::App& app, PressureOptions& options) {
+  app.add_flag("--instructions", options.instructions, "List every instruction, and not only the blocks");
+  add_mir(app, options);
+}
+
+std::uint32_t parse_block(std::string_view text) {
+  detail::consume_folded(text, "%");
+  detail::consume_folded(text, "bb.");
+  return parse_number(text);
+}
+
+void add_peak(CLI::App& app, PeakOptions& options) {
+  app.add_option("--kind", options.kinds, "sgpr, vgpr, agpr, avgpr or total_vgpr; by default what limits occupancy")
+      ->type_name("KIND")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  CLI::Option* block = add(app, "--block", "N", options.block, parse_block, "Only in bb.N");
+  CLI::Option* lines = add(app, "--lines", "N:M", options.lines, parse_request, "Only in these lines of the file");
+  add(app, "--at", "LINE", options.at, parse_number, "At this line, whether or not it is a peak")
+      ->excludes(block, lines);
+  app.add_flag("--all-places", options.all_places, "List every place that reaches the maximum");
+  app.add_flag("--values", options.values, "List every live value with its definitions and uses");
+  add_mir(app, options);
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -91,6 +124,12 @@ class CommandLine {
             "  regbudget occupancy MI250X --vgprs 64 --agprs 128 --lds 16K --waves-per-eu 2");
     command("budget", "The registers that a kernel's attributes let it use", add_budget, run_budget,
             "regbudget budget gfx942\n  regbudget budget gfx90a --workgroup 256 --waves-per-eu 2 --agpr-alloc 0");
+    command("peak", "The values that make the peak of register pressure in machine IR", add_peak, run_peak,
+            "clang -x hip --offload-arch=gfx942 --cuda-device-only -O3 -g -S -mllvm -stop-before=machine-scheduler "
+            "k.hip -o k.mir\n"
+            "  regbudget peak k.mir\n  regbudget peak k.mir --function gemm --kind sgpr --values");
+    command("pressure", "Register pressure along the functions of machine IR", add_pressure, run_pressure,
+            "regbudget pressure k.mir --function gemm --instructions");
     command("limits", "The most registers for each count of waves, and LDS for workgroups", add_limits, run_limits,
             "regbudget limits gfx908\n  regbudget limits gfx1100 --wave-size 64 --waves 8");
     command("targets", "The GPUs that it knows", add_mode, run_targets, "regbudget targets --json");

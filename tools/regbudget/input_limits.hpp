@@ -11,5 +11,13 @@ inline constexpr std::size_t query_line = 64 * mib;
 inline constexpr std::size_t nesting = 64;
 // A parsed JSON value takes many times the bytes of its text.
 inline constexpr std::size_t json_values = 4'000'000;
+// Text that is parsed, and anything that comes through a pipe.
+inline constexpr std::size_t text_file = 1024 * mib;
+inline constexpr std::size_t mir_line = mib;
+inline constexpr std::size_t functions = 200'000;
+// In one function.
+inline constexpr std::size_t blocks = 1'000'000;
+inline constexpr std::size_t operands = 8'000'000;
+inline constexpr std::size_t instructions = 2'000'000;
 
 }  // namespace regbudget::tool::limit

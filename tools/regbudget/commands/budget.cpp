@@ -47,7 +47,7 @@ void print_text(const Target& target, Attributes attributes) {
 }  // namespace
 
 int run_budget(const BudgetOptions& options) {
-  const Target target = choose_target(options.target, options.mode);
+  const Target target = choose_target(options.target, options.mode());
   if (const auto& asked = options.attributes.agpr_alloc) require_valid(validate(target, Usage{.agprs = asked->min}));
   if (options.json) {
     Json document = budget_answer(target, options.attributes);

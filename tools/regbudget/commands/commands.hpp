@@ -3,13 +3,24 @@
 
 #include <regbudget/regbudget.hpp>
 #include <string>
+#include <vector>
 
 namespace regbudget::tool {
 
 struct CommonOptions {
   std::string target;
-  Mode mode;
+  Maybe<Rules> rules;
+  Mode flags;
   bool json = false;
+
+  // The mode that a file implies, with whatever the flags override.
+  [[nodiscard]] Mode mode(Mode implied = {}) const {
+    implied.rules = rules.value_or(implied.rules);
+    if (flags.wave_size != 0) implied.wave_size = flags.wave_size;
+    if (flags.dynamic_vgpr_block != 0) implied.dynamic_vgpr_block = flags.dynamic_vgpr_block;
+    implied.cu_mode = implied.cu_mode || flags.cu_mode;
+    return implied;
+  }
 };
 
 struct LimitsOptions : CommonOptions {
@@ -26,10 +37,30 @@ struct BudgetOptions : CommonOptions {
   Attributes attributes;
 };
 
+struct MirOptions : CommonOptions {
+  std::string path;
+  std::string function;
+};
+
+struct PressureOptions : MirOptions {
+  bool instructions = false;
+};
+
+struct PeakOptions : MirOptions {
+  std::vector<std::string> kinds;
+  Maybe<std::uint32_t> block;
+  Maybe<Request<std::uint32_t>> lines;
+  Maybe<std::uint32_t> at;
+  bool all_places = false;
+  bool values = false;
+};
+
 int run_targets(const CommonOptions& options);
 int run_limits(const LimitsOptions& options);
 int run_occupancy(const OccupancyOptions& options);
 int run_budget(const BudgetOptions& options);
 int run_query();
+int run_pressure(const PressureOptions& options);
+int run_peak(const PeakOptions& options);
 
 }  // namespace regbudget::tool

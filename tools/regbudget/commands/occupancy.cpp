@@ -149,7 +149,7 @@ void print_text(const Target& target, const Usage& usage, const OccupancyOptions
 }  // namespace
 
 int run_occupancy(const OccupancyOptions& options) {
-  const Target target = choose_target(options.target, options.mode);
+  const Target target = choose_target(options.target, options.mode());
   Usage usage = options.usage;
   usage.workgroup = options.workgroup.value_or(any_workgroup);
   require_valid(validate(target, usage));

@@ -25,7 +25,7 @@ int run_targets(const CommonOptions& options) {
   Json list = Json::array();
   Table table{{"GPU", ">Wave size", ">Waves", ">VGPR file", ">Granule", "AGPRs", ">SGPRs", ">LDS", "Products"}};
   for (const Gpu& gpu : gpus) {
-    const Result<Target> target = make_target(gpu, options.mode);
+    const Result<Target> target = make_target(gpu, options.mode());
     if (!target) continue;
     list.emplace_back(*target)["products"] = products_with(gpu);
     table.add(gpu.name, target->wave_size(), target->max_waves(), target->vgpr_file(), target->vgpr_granule(),
@@ -42,7 +42,7 @@ int run_targets(const CommonOptions& options) {
 }
 
 int run_limits(const LimitsOptions& options) {
-  const Target target = choose_target(options.target, options.mode);
+  const Target target = choose_target(options.target, options.mode());
   if (options.waves) require_valid(validate(target, *options.waves));
   Json by_waves = Json::array();
   Table registers{{">Waves", ">VGPRs", ">SGPRs"}};

@@ -11,4 +11,13 @@ void print_document(Json document) {
   fmt::print("{}\n", document.dump(2, ' ', true, Json::error_handler_t::replace));
 }
 
+void print_document(Json document, std::string_view key, const std::vector<std::string>& items) {
+  document["format"] = json_format;
+  std::string head = json_line(document);
+  head.back() = ',';
+  fmt::print("{}\"{}\":[", head, key);
+  for (const std::string& item : items) fmt::print("{}\n{}", &item == items.data() ? "" : ",", item);
+  fmt::print("\n]}}\n");
+}
+
 }  // namespace regbudget::tool

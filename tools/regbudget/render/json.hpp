@@ -3,6 +3,8 @@
 
 #include <regbudget/json.hpp>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace regbudget::tool {
 
@@ -15,5 +17,8 @@ std::string json_line(const Json& json);
 
 // Prints `document` with its format number.
 void print_document(Json document);
+
+// The same with a long list under `key`, whose `items` are JSON text already: a tree of it all would be far larger.
+void print_document(Json document, std::string_view key, const std::vector<std::string>& items);
 
 }  // namespace regbudget::tool

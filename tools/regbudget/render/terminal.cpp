@@ -69,7 +69,8 @@ Table::Table(std::vector<std::string> headings) {
   rows_.push_back(std::move(headings));
 }
 
-void Table::print(std::string_view indent) const {
+std::string Table::text(std::string_view indent) const {
+  std::string lines;
   std::vector<std::size_t> widths(right_aligned_.size());
   for (const auto& row : rows_) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
@@ -81,8 +82,9 @@ void Table::print(std::string_view indent) const {
       line += (right_aligned_[i] ? padding + row[i] : row[i] + padding) + "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
-    fmt::print("{}\n", line);
+    lines += line + '\n';
   }
+  return lines;
 }
 
 }  // namespace regbudget::tool

@@ -43,7 +43,8 @@ class Table {
     rows_.push_back({fmt::format("{}", cells)...});
   }
 
-  void print(std::string_view indent = "") const;
+  [[nodiscard]] std::string text(std::string_view indent = "") const;
+  void print(std::string_view indent = "") const { fmt::print("{}", text(indent)); }
 
  private:
   std::vector<bool> right_aligned_;

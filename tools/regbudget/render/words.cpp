@@ -1,11 +1,29 @@
 #include "render/words.hpp"
 
+#include <cxxabi.h>
+
 #include <array>
+#include <cstdlib>
+#include <memory>
 
 namespace regbudget::tool {
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string demangled(std::string_view symbol) {
+  std::string name{symbol};
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, decltype(&std::free)> readable{
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free};
+  return readable ? readable.get() : name;
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+  if (text.size() <= width) return printable(text);
+  const std::size_t tail = width / 4;
+  return printable(text.substr(0, width - tail - 3)) + "..." + printable(text.substr(text.size() - tail));
 }
 
 std::string listed(const std::vector<std::string>& items) {

@@ -24,6 +24,10 @@ std::string range_words(Range<T> range) {
   return range.min == range.max ? fmt::format("{}", range.min) : fmt::format("{} to {}", range.min, range.max);
 }
 
+// The C++ name of a symbol, or the symbol itself.
+std::string demangled(std::string_view symbol);
+// `text` made printable, with its middle left out if it is longer than `width`.
+std::string shortened(std::string_view text, std::size_t width);
 // "a, b and c".
 std::string listed(const std::vector<std::string>& items);
 // "gfx1100 (wave32, WGP mode)".

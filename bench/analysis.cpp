@@ -1,0 +1,86 @@
+// Liveness, and the commands on MIR, against llc 22 on rocPRIM's kernels.
+#include <fmt/format.h>
+
+#include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/analysis/liveness.hpp>
+
+#include "comparison.hpp"
+#include "readers/input_file.hpp"
+#include "readers/mir/machine_function.hpp"
+
+namespace bench {
+namespace {
+
+using namespace regbudget;
+
+constexpr const char* rocprim = REGBUDGET_BINARY_DIR "/corpus/rocprim-gfx90a.mir";
+
+std::vector<Function> read_functions() {
+  tool::InputFile file{rocprim};
+  std::vector<Function> functions;
+  for (const auto& text : tool::mir::split_documents(file.text()).functions)
+    functions.push_back(tool::mir::read_function(text).function);
+  return functions;
+}
+
+// `times` copies of `function` in a row, each with values of its own.
+Function chained(const Function& function, std::uint32_t times) {
+  FunctionBuilder builder;
+  for (std::uint32_t copy = 0; copy < times; ++copy) {
+    const std::uint32_t blocks = copy * function.blocks().size();
+    for (const ValueId id : function.values()) builder.add_value(function.value(id));
+    if (copy > 0) builder.add_edge({{blocks - 1}, {blocks}});
+    for (const Edge& edge : function.control_flow().edges())
+      builder.add_edge({{blocks + edge.from.index}, {blocks + edge.to.index}});
+    for (const BlockId block : function.blocks()) {
+      builder.add_block();
+      for (const InstructionId id : function.instructions(block)) {
+        std::vector<Operand> operands{function.operands(id).begin(), function.operands(id).end()};
+        for (Operand& operand : operands) operand.value.index += copy * function.values().size();
+        builder.add_instruction(operands);
+      }
+    }
+  }
+  return *builder.build();
+}
+
+Body analyzing(const std::vector<Function>& functions) {
+  return [functions](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      std::vector<Function> copies = functions;
+      state.SetIterationTime(seconds_for([&] {
+        for (Function& function : copies) benchmark::DoNotOptimize(analyze(std::move(function)));
+      }));
+    }
+  };
+}
+
+// The wall time of the two passes, as llc reports it.
+void llc_live_intervals(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    state.SetIterationTime(std::stod(output_of(fmt::format(
+        "llc-22 -mcpu=gfx90a -run-pass=liveintervals -time-passes -o /dev/null '{}' 2>&1 | sed 's/([^)]*)//g' | "
+        "awk '/Live Interval Analysis|Slot index numbering/ {{ for (i = 1; $i ~ /^[0-9.-]+$/; ++i) t = $i; sum += t }} "
+        "END {{ print sum }}'",
+        rocprim))));
+  }
+}
+
+}  // namespace
+
+void add_analysis() {
+  const std::string ours = "'" REGBUDGET_BINARY_DIR "/regbudget'";
+  const Body llc = command(fmt::format("llc-22 -mcpu=gfx90a -run-pass=liveintervals -o /dev/null '{}'", rocprim));
+  add({"`peak` on rocPRIM", "`llc -run-pass=liveintervals`", "15, in ¼ of the memory",
+       command(fmt::format("{} peak '{}'", ours, rocprim)), llc, true});
+
+  const std::vector<Function> functions = read_functions();
+  add({"Liveness and pressure on rocPRIM", "llc's slot indexes and live intervals", "5", analyzing(functions),
+       llc_live_intervals, true});
+  const Function& largest =
+      *std::ranges::max_element(functions, {}, [](const Function& f) { return f.instructions().size(); });
+  add({"Liveness of its largest function, chained 10 times", "10 separate copies", "about 1",
+       analyzing({chained(largest, 10)}), analyzing(std::vector<Function>(10, largest)), true});
+}
+
+}  // namespace bench

@@ -1,0 +1,134 @@
+#include "readers/mir/documents.hpp"
+
+#include "input_limits.hpp"
+
+namespace regbudget::tool::mir {
+namespace {
+
+std::string yaml_scalar(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('"')) return std::string{before_any(text.substr(1), "\"")};
+  if (!consume(text, "'")) return std::string{trim(text.substr(0, text.find(" #")))};
+  std::string value{detail::take_until(text, '\'')};
+  while (consume(text, "'")) value += "'" + std::string{detail::take_until(text, '\'')};
+  return value;
+}
+
+class Splitter {
+ public:
+  void add_line(std::string_view line, std::uint32_t number) {
+    if (line.empty() || line.front() == ' ' || line.front() == '\t') {
+      if (in_module_) documents_.module.add_line(line);
+      if (section_ != nullptr) *section_ = {section_->begin(), line.end()};
+    } else if (line.starts_with("---") || line.starts_with("...")) {
+      finish_function();
+      in_module_ = line.starts_with("--- |");
+      between_documents_ = line.starts_with("...");
+    } else if (!line.starts_with('#') && !between_documents_) {
+      add_key(line, number);
+    }
+  }
+
+  Documents finish() {
+    finish_function();
+    return std::move(documents_);
+  }
+
+ private:
+  void add_key(std::string_view line, std::uint32_t number) {
+    const bool in_body = section_ == &function_.body;
+    std::string_view value = line;
+    const std::string_view key = detail::take_until(value, ':');
+    if (in_body && (key.starts_with("bb.") || key.starts_with('%') || key.starts_with('$'))) {
+      throw LineError{number, "the lines of a body must be indented"};
+    }
+    // YAML lets a list stand at the indentation of its key.
+    if (line.starts_with("- ") && section_ != nullptr) {
+      *section_ = {section_->begin(), line.end()};
+      return;
+    }
+    section_ = nullptr;
+    if (key == "name") {
+      if (function_.line != 0) throw LineError{number, "a second function needs a '---' line before it"};
+      function_.name = yaml_scalar(value);
+      function_.line = number;
+    } else if (key == "noVRegs") {
+      function_.no_virtual_registers = trim(value) == "true";
+    } else if (key == "registers" || key == "machineFunctionInfo") {
+      section_ = key == "registers" ? &function_.registers : &function_.info;
+      *section_ = value;
+    } else if (key == "body") {
+      // It starts with the end of this line, so that its lines count from `body_line`.
+      section_ = &function_.body;
+      *section_ = line.substr(line.size());
+      function_.body_line = number;
+    }
+  }
+
+  void finish_function() {
+    if (function_.line == 0 && function_.body_line != 0)
+      throw LineError{function_.body_line, "this function has no name"};
+    take_line(function_.body);
+    if (function_.line != 0) documents_.functions.push_back(std::move(function_));
+    if (documents_.functions.size() > limit::functions) refuse("more than {} functions", limit::functions);
+    function_ = {};
+    section_ = nullptr;
+  }
+
+  Documents documents_;
+  FunctionText function_;
+  std::string_view* section_ = nullptr;
+  bool in_module_ = false;
+  bool between_documents_ = false;
+};
+
+}  // namespace
+
+Documents split_documents(std::string_view text) {
+  Splitter splitter;
+  std::uint32_t number = 0;
+  for (std::string_view rest = text; !rest.empty();) splitter.add_line(take_line(rest), ++number);
+  Documents documents = splitter.finish();
+  if (const std::string_view triple = documents.module.triple();
+      !triple.empty() && !triple.starts_with("amdgcn") && !triple.starts_with("amdgpu")) {
+    refuse("this MIR is for {}, not for AMDGPU", triple);
+  }
+  if (!documents.functions.empty()) return documents;
+  if (contains(text, "\ndefine ")) refuse("this is LLVM IR, not MIR; run llc -stop-before=machine-scheduler on it");
+  refuse("no MIR function found; 'regbudget peak --help' shows how to make MIR");
+}
+
+bool BodyReader::advance() {
+  using Sort = BodyLine::Sort;
+  while (!rest_.empty()) {
+    const std::string_view whole = take_line(rest_);
+    ++line_.number;
+    std::string_view text = trim(whole);
+    if (text.empty() || text.front() == ';' || text.front() == '#' || text.starts_with("liveins:")) continue;
+    if (text.size() > limit::mir_line) refuse("the line is longer than {} MiB", limit::mir_line / limit::mib);
+    line_.indent = {whole.begin(), text.begin()};
+    line_.bundled = in_bundle_;
+    if (consume(text, "bb.")) {
+      if (in_bundle_) refuse("the bundle above lacks its '}}'");
+      line_.sort = Sort::block;
+      in_block_ = true;
+    } else if (!in_block_) {
+      refuse("expected a block such as 'bb.0:'");
+    } else if (consume(text, "successors:")) {
+      line_.sort = Sort::successors;
+    } else if (text.front() == '}') {
+      if (!std::exchange(in_bundle_, false)) refuse("'}}' closes no bundle");
+      line_.sort = Sort::bundle_end;
+    } else {
+      line_.sort = Sort::instruction;
+      parse_instruction(text, line_.instruction);
+      if (line_.instruction.opens_bundle && std::exchange(in_bundle_, true)) refuse("bundles do not nest");
+    }
+    line_.text = text;
+    return true;
+  }
+  if (in_bundle_) refuse("the last bundle lacks its '}}'");
+  return false;
+}
+
+}  // namespace regbudget::tool::mir

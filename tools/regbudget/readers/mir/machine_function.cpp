@@ -1,0 +1,234 @@
+#include "readers/mir/machine_function.hpp"
+
+#include <algorithm>
+#include <regbudget/analysis/function_builder.hpp>
+#include <unordered_map>
+
+#include "input_limits.hpp"
+#include "readers/mir/registers.hpp"
+
+namespace regbudget::tool::mir {
+namespace {
+
+using detail::none;
+using Sort = OperandText::Sort;
+
+std::uint32_t block_number(std::string_view text) {
+  const Maybe<std::uint32_t> number = leading_number(text);
+  if (!number) refuse("expected a block's number at '{}'", text.substr(0, 24));
+  return *number;
+}
+
+BlockSource read_block_header(std::string_view text) {
+  BlockSource block{block_number(text), ""};
+  if (!contains(text, ":")) refuse("expected ':' after the block");
+  take_number(text);
+  if (!consume(text, ".")) text = after(text, "(%ir-block.");
+  block.ir_name = take_ir_name(text);
+  return block;
+}
+
+// Gives each virtual register an id when it is first named.
+class Registers {
+ public:
+  explicit Registers(std::size_t body_size) : dense_limit_(body_size) {}
+
+  ValueId id(const OperandText& operand, std::uint32_t line) {
+    std::uint32_t& index = slot(operand.name);
+    if (index == none) {
+      index = detail::size_of(sources_);
+      sources_.push_back({operand.name, {}});
+      first_lines_.push_back(line);
+    }
+    if (!operand.register_class.empty()) sources_[index].register_class = operand.register_class;
+    return {index};
+  }
+
+  // Classes come inline or from the list of `registers:`, where most entries are unused.
+  std::vector<ValueSource> finish(std::string_view list, FunctionBuilder& builder) {
+    if (std::ranges::any_of(sources_, [](const ValueSource& source) { return source.register_class.empty(); }))
+      read_list(list);
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      try {
+        if (sources_[i].register_class.empty()) refuse("it has no register class");
+        builder.add_value(parse_class(sources_[i].register_class));
+      } catch (const BadInput& error) {
+        throw LineError{first_lines_[i], fmt::format("%{}: {}", sources_[i].name, error.what())};
+      }
+    }
+    return std::move(sources_);
+  }
+
+ private:
+  std::uint32_t& slot(std::string_view name) {
+    std::string_view rest = name;
+    const Maybe<std::uint32_t> number = take_number(rest);
+    if (!number || !rest.empty() || *number > dense_limit_) return named_.try_emplace(name, none).first->second;
+    if (*number >= numbered_.size()) numbered_.resize(std::size_t{*number} + 1, none);
+    return numbered_[*number];
+  }
+
+  void read_list(std::string_view list) {
+    const auto field = [](std::string_view entry, std::string_view key) {
+      std::string_view value = trim(before_any(after(entry, key), ",}\n"));
+      if (consume(value, "'") || consume(value, "\"")) value = before_any(value, "'\"");
+      return value;
+    };
+    const std::string_view separator = contains(list, "{") ? "{" : "- ";
+    for (list = after(list, separator); !list.empty(); list = after(list, separator)) {
+      const std::string_view entry = list.substr(0, list.find(separator));
+      const std::uint32_t index = slot(field(entry, "id:"));
+      if (index != none && sources_[index].register_class.empty())
+        sources_[index].register_class = field(entry, "class:");
+    }
+  }
+
+  std::size_t dense_limit_;
+  std::vector<std::uint32_t> numbered_;
+  std::unordered_map<std::string_view, std::uint32_t> named_;
+  std::vector<ValueSource> sources_;
+  std::vector<std::uint32_t> first_lines_;
+};
+
+class FunctionReader {
+ public:
+  explicit FunctionReader(const FunctionText& text) : text_(&text), registers_(text.body.size()) {}
+
+  MachineFunction read() {
+    number_blocks();
+    BodyReader{*text_}.each_line([&](const BodyLine& line) {
+      switch (line.sort) {
+        case BodyLine::Sort::block: start_block(line.text); break;
+        case BodyLine::Sort::successors: read_successors(line.text); break;
+        case BodyLine::Sort::instruction: read_instruction(line); break;
+        case BodyLine::Sort::bundle_end: add_instruction(); break;
+      }
+    });
+    end_block(false);
+    sources_.values = registers_.finish(text_->registers, builder_);
+    Result<Function> function = builder_.build();
+    if (!function) {
+      const Maybe<std::uint32_t> at = function.error().instruction;
+      throw LineError{at ? sources_.instructions[*at].line : text_->line, std::string{describe(function.error().code)}};
+    }
+    return {*std::move(function), std::move(sources_)};
+  }
+
+ private:
+  // Branches name blocks that come later.
+  void number_blocks() {
+    for (std::string_view rest = text_->body; !rest.empty() && ids_.size() <= limit::blocks;) {
+      std::string_view line = trim(take_line(rest));
+      if (consume(line, "bb.")) ids_.try_emplace(leading_number(line).value_or(none), BlockId{detail::size_of(ids_)});
+    }
+    if (ids_.size() > limit::blocks) throw LineError{text_->line, fmt::format("more than {} blocks", limit::blocks)};
+  }
+
+  [[nodiscard]] BlockId block_id(std::string_view text) const {
+    const auto found = ids_.find(block_number(text));
+    if (found == ids_.end()) refuse("there is no bb.{}", block_number(text));
+    return found->second;
+  }
+
+  void start_block(std::string_view header) {
+    end_block(true);
+    sources_.blocks.push_back(read_block_header(header));
+    block_ = builder_.add_block();
+    if (block_id(header) != block_) refuse("bb.{} is defined twice", block_number(header));
+  }
+
+  // Without a list, the successors follow from the branches and the fall-through.
+  void end_block(bool has_next) {
+    if (!sources_.blocks.empty() && !has_successor_list_) {
+      if (has_next && falls_through_) branches_.push_back({block_.index + 1});
+      for (const BlockId to : branches_) builder_.add_edge({block_, to});
+    }
+    branches_.clear();
+    has_successor_list_ = false;
+    falls_through_ = true;
+  }
+
+  void read_successors(std::string_view list) {
+    has_successor_list_ = true;
+    for (list = trim(before_any(list, ";")); !list.empty();) {
+      std::string_view item = trim(detail::take_until(list, ','));
+      if (!consume(item, "%bb.")) refuse("expected a block at '{}'", item.substr(0, 24));
+      count_operands(1);
+      builder_.add_edge(
+          {block_, block_id(item), detail::parse_attribute_integer(before_any(after(item, "("), ")")).value_or(0)});
+    }
+  }
+
+  void read_instruction(const BodyLine& line) {
+    const InstructionText& text = line.instruction;
+    if (text.is_debug() && !text.opens_bundle) return;
+    if (!line.bundled) {
+      if (sources_.instructions.size() == limit::instructions) refuse("more than {} instructions", limit::instructions);
+      sources_.instructions.push_back({line.number, line.text});
+      is_phi_ = text.is_phi();
+      operands_.clear();
+      header_operands_ = 0;
+    }
+    count_operands(text.operands.size());
+    for (const OperandText& operand : text.operands) read_operand(operand, line.number);
+    if (!has_successor_list_) falls_through_ = !text.is_barrier();
+    if (text.opens_bundle && text.opcode == "BUNDLE") header_operands_ = operands_.size();
+    if (!line.bundled && !text.opens_bundle) add_instruction();
+  }
+
+  void read_operand(const OperandText& text, std::uint32_t line) {
+    if (text.sort == Sort::block && is_phi_) {
+      if (!operands_.empty() && !operands_.back().is_def) operands_.back().from = block_id(text.name);
+    } else if (text.sort == Sort::block) {
+      branches_.push_back(block_id(text.name));
+    } else if (text.sort == Sort::physical_register) {
+      const bool writes_general = text.is_def && text.name.substr(1).starts_with("gpr");
+      if (text.renamable || (writes_general && text_->no_virtual_registers.value_or(true)))
+        sources_.looks_allocated = true;
+    } else if (text.sort == Sort::virtual_register) {
+      const Operand operand{registers_.id(text, line), text.is_def, text.undef || (text.internal && !text.is_def),
+                            text.early_clobber, parse_subregister(text.subregister)};
+      // A BUNDLE header sums up what is inside, and LLVM reads only that.
+      const auto header = std::span{operands_}.first(header_operands_);
+      if (std::ranges::none_of(
+              header, [&](const Operand& o) { return o.value == operand.value && o.is_def == operand.is_def; })) {
+        operands_.push_back(operand);
+      }
+    }
+  }
+
+  void add_instruction() {
+    if (is_phi_) {
+      builder_.add_phi(operands_);
+    } else {
+      builder_.add_instruction(operands_);
+    }
+  }
+
+  void count_operands(std::size_t more) {
+    operand_count_ += more;
+    if (operand_count_ > limit::operands) refuse("more than {} operands in one function", limit::operands);
+  }
+
+  const FunctionText* text_;
+  FunctionBuilder builder_;
+  Sources sources_;
+  Registers registers_;
+  std::unordered_map<std::uint32_t, BlockId> ids_;
+  std::size_t operand_count_ = 0;
+
+  BlockId block_;
+  std::vector<BlockId> branches_;
+  bool has_successor_list_ = false;
+  bool falls_through_ = true;
+
+  std::vector<Operand> operands_;
+  std::size_t header_operands_ = 0;
+  bool is_phi_ = false;
+};
+
+}  // namespace
+
+MachineFunction read_function(const FunctionText& text) { return FunctionReader{text}.read(); }
+
+}  // namespace regbudget::tool::mir
