@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 #include <regbudget/analysis/demand.hpp>
+#include <regbudget/analysis/spill_placement.hpp>
+#include <regbudget/analysis/wave_profile.hpp>
 #include <regbudget/detail/json_reader.hpp>
 #include <regbudget/regbudget.hpp>
 #include <string>
@@ -210,6 +212,28 @@ void to_json(Json& json, const Demand& demand) {
   json = {{"sgprs", demand.sgprs},   {"vgprs", demand.vgprs},
           {"agprs", demand.agprs},   {"total_vgprs", demand.total_vgprs},
           {"excess", demand.excess}, {"waves", demand.waves}};
+}
+
+template <class Json>
+void to_json(Json& json, const Nops& padding) {
+  json = {{"immediates", Json::array()}};
+  for (std::uint32_t i = 0; i < padding.size(); ++i) json["immediates"].push_back(padding.immediate(i));
+}
+
+template <class Json>
+void to_json(Json& json, const ProfiledFrequencies& result) {
+  json = {{"frequencies", result.frequencies},    {"profiled", result.profiled}, {"accepted", result.accepted},
+          {"rejected", result.rejections.size()}, {"changed", result.changed},   {"rejections", Json::array()}};
+  for (const Rejection& rejection : result.rejections) {
+    json["rejections"].push_back({{"source", rejection.source.index}, {"reason", describe(rejection.reason)}});
+  }
+}
+
+template <class Json>
+void to_json(Json& json, const SpillPlacement& placement) {
+  json = {{"cost", placement.cost}, {"blocks", Json::array()}};
+  for (const BlockLocations& block : placement.blocks)
+    json["blocks"].push_back({{"entry", name(block.entry)}, {"exit", name(block.exit)}});
 }
 
 }  // namespace regbudget

@@ -11,6 +11,7 @@
 #include <regbudget/excess.hpp>
 #include <regbudget/gpu.hpp>
 #include <regbudget/maybe.hpp>
+#include <regbudget/nop_padding.hpp>
 #include <regbudget/notes.hpp>
 #include <regbudget/occupancy.hpp>
 #include <regbudget/pressure.hpp>

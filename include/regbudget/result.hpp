@@ -27,6 +27,8 @@ enum class ErrorCode : std::uint8_t {
   bad_operand,
   bad_phi,
   too_large,
+  bad_frequency,
+  wrong_size,
 };
 
 /// One line of English for `code`.
@@ -51,6 +53,8 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::bad_phi:
       return "a phi comes first in its block, defines one value, and reads only from predecessors";
     case ErrorCode::too_large: return "too many values are live across too many blocks";
+    case ErrorCode::bad_frequency: return "a frequency or cost cannot be negative, or above 1e100";
+    case ErrorCode::wrong_size: return "the list needs one entry for each block or instruction";
   }
   return "unknown error";
 }

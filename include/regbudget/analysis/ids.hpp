@@ -71,7 +71,8 @@ struct Parts {
     // By hand, because std::popcount is a library call unless the host builds for a CPU that has the instruction.
     const std::uint64_t pairs = (mask | (mask >> 1)) & 0x5555'5555'5555'5555;
     const std::uint64_t nibbles = (pairs + (pairs >> 2)) & 0x3333'3333'3333'3333;
-    return static_cast<std::uint32_t>((((nibbles + (nibbles >> 4)) & 0x0F0F'0F0F'0F0F'0F0F) * 0x0101'0101'0101'0101) >> 56);
+    return static_cast<std::uint32_t>((((nibbles + (nibbles >> 4)) & 0x0F0F'0F0F'0F0F'0F0F) * 0x0101'0101'0101'0101) >>
+                                      56);
   }
 
   friend constexpr Parts operator|(Parts a, Parts b) { return {a.mask | b.mask}; }

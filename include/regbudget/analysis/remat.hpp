@@ -1,0 +1,84 @@
+// Rematerialization: recomputing values next to their uses, so that the pressure fits a budget.
+#pragma once
+
+#include <cstdint>
+#include <regbudget/analysis/detail/planner.hpp>
+#include <regbudget/analysis/frequency.hpp>
+#include <regbudget/analysis/peak.hpp>
+#include <regbudget/analysis/rewrite.hpp>
+#include <span>
+#include <vector>
+
+namespace regbudget {
+
+/// The test of `Excess` that a plan aims to pass.
+enum class Goal : std::uint8_t {
+  fits,         ///< Nothing spills.
+  vectors_fit,  ///< SGPRs may spill to lanes that are free.
+};
+
+/// Moves, and what they achieve. It holds no move that it could do without.
+struct Plan {
+  /// The moves, and the function with them applied.
+  Rewrite rewrite{};
+  /// The sum of the moves' costs.
+  double cost = 0;
+  Demand before{};
+  Demand after{};
+  /// True if `after` passes the goal. Otherwise the plan gets as near as the planner could.
+  bool reached = false;
+  /// If not, what is still live at the worst instruction, with the ids of the first function.
+  Maybe<Peak> obstacle{};
+};
+
+namespace detail {
+
+inline Peak obstacle(const Target& target, const Liveness& first, const Trial& trial, const Excess& over) {
+  PeakKind kind = over.vectors_fit() ? PeakKind::sgpr : PeakKind::total_vgpr;
+  if (over.total_vgprs == TotalVgprs{} && over.vgprs == Vgprs{} && over.agprs != Agprs{}) kind = PeakKind::agpr;
+  Peak report = peak(target, trial.liveness, kind, trial.liveness.function().instructions());
+  if (report.place) report.place = place_of(first, trial.origins[report.place->instruction.index].position);
+  for (PeakValue& value : report.values) {
+    value.value.index = trial.original(value.value.index);
+    for (std::vector<Place>* places : {&value.defs, &value.uses}) {
+      for (Place& place : *places) place = place_of(first, trial.origins[place.instruction.index].instruction);
+    }
+  }
+  return report;
+}
+
+}  // namespace detail
+
+/// Chooses values to recompute, at the least frequency-weighted cost that it finds. `traits` has an entry for each
+/// instruction and `frequencies` one for each block. A copy goes only where its inputs and state are sure to be
+/// unchanged.
+inline Result<Plan> plan(const Target& target, const Budget& budget, const Liveness& liveness,
+                         std::span<const InstructionTraits> traits, std::span<const double> frequencies,
+                         Goal goal = Goal::fits) {
+  const Function& function = liveness.function();
+  if (const auto error = detail::check_frequencies(function.control_flow(), frequencies)) return *error;
+  if (traits.size() != function.instructions().size()) return Error{ErrorCode::wrong_size, "traits"};
+  for (const InstructionId id : function.instructions()) {
+    if (!detail::is_frequency(traits[id.index].cost))
+      return Error{ErrorCode::bad_frequency, "cost", function.instruction(id).block.index, id.index};
+  }
+  const auto passes = [&](const Excess& over) { return goal == Goal::fits ? over.fits() : over.vectors_fit(); };
+
+  Plan result;
+  result.before = result.after = demand(target, budget, liveness, function.instructions());
+  result.reached = passes(result.before.excess);
+  if (result.reached) {
+    result.rewrite.function = function;
+    for (const InstructionId id : function.instructions()) result.rewrite.origins.push_back({id, id});
+    return result;
+  }
+  detail::Trial trial = detail::Planner{target, budget, liveness, traits, frequencies}.plan(goal == Goal::vectors_fit);
+  result.cost = trial.cost;
+  result.after = demand(target, budget, trial.liveness, trial.liveness.function().instructions());
+  result.reached = passes(result.after.excess);
+  if (!result.reached) result.obstacle = detail::obstacle(target, liveness, trial, result.after.excess);
+  result.rewrite = {trial.liveness.function(), std::move(trial.origins), std::move(trial.moves)};
+  return result;
+}
+
+}  // namespace regbudget
