@@ -74,6 +74,12 @@ void add_analysis() {
   add({"`peak` on rocPRIM", "`llc -run-pass=liveintervals`", "15, in ¼ of the memory",
        command(fmt::format("{} peak '{}'", ours, rocprim)), llc, true});
 
+  const Body reading = command(fmt::format("llc-22 -mcpu=gfx90a -run-pass=none -o /dev/null '{}'", rocprim));
+  add({"`plan` on rocPRIM", "`llc -run-pass=none`", "1", command(fmt::format("{} plan '{}'", ours, rocprim)), reading,
+       true});
+  add({"`plan --waves 8` on rocPRIM", "`llc -run-pass=none`", "1",
+       command(fmt::format("{} plan --waves 8 '{}'", ours, rocprim)), reading, true});
+
   const std::vector<Function> functions = read_functions();
   add({"Liveness and pressure on rocPRIM", "llc's slot indexes and live intervals", "5", analyzing(functions),
        llc_live_intervals, true});

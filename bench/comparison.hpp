@@ -32,5 +32,6 @@ double seconds_for(const std::function<void()>& action);
 
 void add_core();
 void add_analysis();
+void add_placement();
 
 }  // namespace bench

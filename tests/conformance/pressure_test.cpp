@@ -84,11 +84,14 @@ TEST_CASE("every peak has the count, place and split of LLVM's dump") {
       REQUIRE(peak["multi_def"] == *leading_number(after(take_line(rest), "(")));
       // llc numbers the blocks afresh, in the file's order.
       std::uint32_t blocks = 0;
-      for (std::size_t line = peak["line"]; !lines[line].starts_with("body:"); --line) blocks += lines[line - 1].starts_with("  bb.") ? 1U : 0U;
+      for (std::size_t line = peak["line"]; !lines[line].starts_with("body:"); --line)
+        blocks += lines[line - 1].starts_with("  bb.") ? 1U : 0U;
       REQUIRE(blocks - 1 == *leading_number(after(place, "%bb.")));
-      // Its result, or else its opcode, identifies the instruction.
-      const std::string_view ours_text = trim(lines[peak["line"].get<std::size_t>() - 1]);
-      REQUIRE(before_any(after(place, ": "), ":,; ") == before_any(ours_text, ":,; "));
+      // It renumbers the registers too, so the opcode must do for the instruction.
+      const auto opcode = [](std::string_view text) {
+        return before_any(text.substr(text.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ")), " ;");
+      };
+      REQUIRE(opcode(after(place, ": ")) == opcode(lines[peak["line"].get<std::size_t>() - 1]));
     }
   }
 }

@@ -23,6 +23,13 @@ inline void require_valid(const Maybe<Error>& error) {
   if (error) refuse("{}: {}", error->subject, describe(error->code));
 }
 
+template <class T>
+T require_value(Result<T> result) {
+  if (result) return *std::move(result);
+  const Error& error = result.error();
+  refuse("{}{}: {}", error.subject, error.block ? fmt::format(" of block {}", *error.block) : "", describe(error.code));
+}
+
 // Runs `action`, and puts `place` in front of whatever it refuses.
 template <class Action>
 decltype(auto) at_place(std::string_view place, Action action) {

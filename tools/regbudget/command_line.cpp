@@ -107,6 +107,21 @@ void add_peak(CLI::App& app, PeakOptions& options) {
   add_mir(app, options);
 }
 
+void add_plan(CLI::App& app, PlanOptions& options) {
+  add(app, "--waves", "N", options.waves, parse_count<Waves>,
+      "Aim at this count of waves, and not at the function's budget");
+  app.add_flag("--vectors-fit", options.vectors_fit, "Let SGPRs spill to lanes that are free");
+  app.add_option("--profile", options.profile, "Weigh the moves by measured wave counts")->type_name("FILE.json");
+  app.add_option("-o,--output", options.output, "Write the rewritten MIR")->type_name("FILE.mir");
+  add_mir(app, options);
+}
+
+void add_pad(CLI::App& app, PadOptions& options) {
+  add(app, "--wait-states", "N", options.wait_states, parse_count<WaitStates>, "Before every instruction")->required();
+  app.add_option("-o,--output", options.output, "Write the padded MIR")->type_name("FILE.mir");
+  add_mir(app, options);
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -130,6 +145,11 @@ class CommandLine {
             "  regbudget peak k.mir\n  regbudget peak k.mir --function gemm --kind sgpr --values");
     command("pressure", "Register pressure along the functions of machine IR", add_pressure, run_pressure,
             "regbudget pressure k.mir --function gemm --instructions");
+    command("plan", "Values to recompute so that the pressure fits", add_plan, run_plan,
+            "regbudget plan k.mir\n  regbudget plan k.mir --waves 4 --output planned.mir");
+    command(
+        "pad", "Put wait states before every instruction, to expose a missed hazard", add_pad, run_pad,
+        "llc -stop-before=post-RA-hazard-rec k.ll -o k.mir\n  regbudget pad k.mir --wait-states 8 --output padded.mir");
     command("limits", "The most registers for each count of waves, and LDS for workgroups", add_limits, run_limits,
             "regbudget limits gfx908\n  regbudget limits gfx1100 --wave-size 64 --waves 8");
     command("targets", "The GPUs that it knows", add_mode, run_targets, "regbudget targets --json");

@@ -13,6 +13,7 @@ inline constexpr std::size_t nesting = 64;
 inline constexpr std::size_t json_values = 4'000'000;
 // Text that is parsed, and anything that comes through a pipe.
 inline constexpr std::size_t text_file = 1024 * mib;
+inline constexpr std::size_t wait_states = 1'000'000;
 inline constexpr std::size_t mir_line = mib;
 inline constexpr std::size_t functions = 200'000;
 // In one function.

@@ -4,6 +4,8 @@
 
 #include "arguments.hpp"
 #include "bad_input.hpp"
+#include "commands/graph_answers.hpp"
+#include "input_limits.hpp"
 #include "readers/json.hpp"
 
 namespace regbudget::tool {
@@ -90,14 +92,31 @@ Json answer_fit(ObjectReader& request) {
   return {{"fits", over.fits()}, {"vectors_fit", over.vectors_fit()}, {"excess", over}, {"saving_helps", helps}};
 }
 
+Json answer_nops(ObjectReader& request) {
+  WaitStates hazard;
+  WaitStates padding;
+  request.optional("hazard", hazard);
+  request.optional("padding", padding);
+  const Nops result = nops(read_target(request), hazard, padding);
+  if (result.wait_states.value() > limit::wait_states) refuse("more than {} wait states", limit::wait_states);
+  return result;
+}
+
 struct Operation {
   std::string_view name;
   Json (*answer)(ObjectReader&);
 };
 
 constexpr std::array operations{
-    Operation{"target", answer_target}, Operation{"limits", answer_limits},   Operation{"occupancy", answer_occupancy},
-    Operation{"budget", answer_budget}, Operation{"compare", answer_compare}, Operation{"fit", answer_fit},
+    Operation{"target", answer_target},
+    Operation{"limits", answer_limits},
+    Operation{"occupancy", answer_occupancy},
+    Operation{"budget", answer_budget},
+    Operation{"compare", answer_compare},
+    Operation{"fit", answer_fit},
+    Operation{"nops", answer_nops},
+    Operation{"frequencies", answer_frequencies},
+    Operation{"place_spills", answer_place_spills},
 };
 
 }  // namespace

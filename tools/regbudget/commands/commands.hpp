@@ -55,6 +55,18 @@ struct PeakOptions : MirOptions {
   bool values = false;
 };
 
+struct PlanOptions : MirOptions {
+  Maybe<Waves> waves;
+  bool vectors_fit = false;
+  std::string profile;
+  std::string output;
+};
+
+struct PadOptions : MirOptions {
+  WaitStates wait_states;
+  std::string output;
+};
+
 int run_targets(const CommonOptions& options);
 int run_limits(const LimitsOptions& options);
 int run_occupancy(const OccupancyOptions& options);
@@ -62,5 +74,7 @@ int run_budget(const BudgetOptions& options);
 int run_query();
 int run_pressure(const PressureOptions& options);
 int run_peak(const PeakOptions& options);
+int run_plan(const PlanOptions& options);
+int run_pad(const PadOptions& options);
 
 }  // namespace regbudget::tool

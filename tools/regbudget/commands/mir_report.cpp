@@ -11,10 +11,12 @@ std::string title_line(const AnalyzedFunction& function) {
                      target_words(function.target));
 }
 
-std::string demand_lines(const Target& target, const Budget& budget, const Demand& needed) {
-  std::string text = fmt::format("Peak: {} of {} VGPRs, {} of {} SGPRs; {} per SIMD.\n", needed.total_vgprs,
-                                 budget.total_vgprs, needed.sgprs, budget.sgprs, counted(needed.waves, "wave"));
-  const Excess& over = needed.excess;
+std::string peak_line(const Budget& budget, const Demand& needed) {
+  return fmt::format("{} of {} VGPRs, {} of {} SGPRs; {} per SIMD.\n", needed.total_vgprs, budget.total_vgprs,
+                     needed.sgprs, budget.sgprs, counted(needed.waves, "wave"));
+}
+
+std::string excess_line(const Excess& over) {
   std::vector<std::string> spills;
   if (over.sgprs != Sgprs{})
     spills.push_back(fmt::format("{} (held in {})", counted(over.sgprs, "SGPR"), counted(over.spill_vgprs, "VGPR")));
@@ -22,14 +24,18 @@ std::string demand_lines(const Target& target, const Budget& budget, const Deman
   if (over.agprs != Agprs{}) spills.push_back(counted(over.agprs, "AGPR"));
   if (over.total_vgprs.value() > over.vgprs.value())
     spills.push_back(fmt::format("{} in the shared file", over.total_vgprs));
-  if (!spills.empty()) text += alert("Over by " + listed(spills) + ".") + "\n";
+  return spills.empty() ? "" : alert("Over by " + listed(spills) + ".") + "\n";
+}
+
+std::string demand_lines(const Target& target, const Budget& budget, const Demand& needed) {
+  const std::string text = "Peak: " + peak_line(budget, needed) + excess_line(needed.excess);
 
   const Maybe<NextStep> step = next_wave(target, needed.usage);
   if (needed.waves == budget.waves_per_eu.max || !step) return text + "No saving of registers gains a wave.\n";
   std::vector<std::string> savings;
   const TotalVgprs total = total_vgprs(target, needed.usage.vgprs, needed.usage.agprs);
   if (step->total_vgprs) savings.push_back(counted(total - *step->total_vgprs, "VGPR"));
-  if (step->sgprs) savings.push_back(counted(needed.usage.sgprs + over.sgprs - *step->sgprs, "SGPR"));
+  if (step->sgprs) savings.push_back(counted(needed.usage.sgprs + needed.excess.sgprs - *step->sgprs, "SGPR"));
   if (step->lds) savings.push_back(counted(needed.usage.lds - *step->lds, "byte") + " of LDS");
   return text + fmt::format("For {}, {} must go.\n", counted(std::min(step->waves, budget.waves_per_eu.max), "wave"),
                             listed(savings));
@@ -93,6 +99,33 @@ Json place_json(const AnalyzedFunction& function, const Place& place) {
   json["loop_header"] = place.loop_header ? Json(function.number(*place.loop_header)) : Json();
   json["loop_depth"] = place.loop_depth;
   json["source"] = source.empty() ? Json() : Json(source);
+  return json;
+}
+
+Json peak_json(const AnalyzedFunction& function, const Peak& peak) {
+  const auto places_json = [&](const std::vector<Place>& places) {
+    Json list = Json::array();
+    for (const Place& place : places) list.push_back(place_json(function, place));
+    return list;
+  };
+  Json json = peak.place ? place_json(function, *peak.place) : Json{{"block", nullptr}, {"line", nullptr}};
+  json.update({{"kind", name(peak.kind)},
+               {"count", peak.count},
+               {"single_def", peak.single_def},
+               {"multi_def", peak.multi_def},
+               {"padding", peak.padding},
+               {"values", Json::array()}});
+  for (const PeakValue& value : peak.values) {
+    const mir::ValueSource& source = function.sources.values[value.value.index];
+    Json& entry = json["values"].emplace_back();
+    entry["name"] = fmt::format("%{}", source.name);
+    entry["class"] = source.register_class;
+    entry["parts"] = fmt::format("0x{:x}", value.parts.mask);
+    entry["registers"] = value.registers;
+    entry["single_def"] = value.single_def;
+    entry["defs"] = places_json(value.defs);
+    entry["uses"] = places_json(value.uses);
+  }
   return json;
 }
 

@@ -47,31 +47,8 @@ struct Finding {
 };
 
 Json finding_json(const AnalyzedFunction& function, const Finding& finding, bool all_places) {
-  const auto places_json = [&](const std::vector<Place>& places) {
-    Json list = Json::array();
-    for (const Place& place : places) list.push_back(place_json(function, place));
-    return list;
-  };
-  const Peak& peak = finding.peak;
-  Json json = peak.place ? place_json(function, *peak.place) : Json{{"block", nullptr}, {"line", nullptr}};
-  json.update({{"kind", name(peak.kind)},
-               {"count", peak.count},
-               {"single_def", peak.single_def},
-               {"multi_def", peak.multi_def},
-               {"padding", peak.padding},
-               {"place_count", finding.places.size()},
-               {"values", Json::array()}});
-  for (const PeakValue& value : peak.values) {
-    const mir::ValueSource& source = function.sources.values[value.value.index];
-    Json& entry = json["values"].emplace_back();
-    entry["name"] = fmt::format("%{}", source.name);
-    entry["class"] = source.register_class;
-    entry["parts"] = fmt::format("0x{:x}", value.parts.mask);
-    entry["registers"] = value.registers;
-    entry["single_def"] = value.single_def;
-    entry["defs"] = places_json(value.defs);
-    entry["uses"] = places_json(value.uses);
-  }
+  Json json = peak_json(function, finding.peak);
+  json["place_count"] = finding.places.size();
   if (!all_places) return json;
   json["places"] = Json::array();
   for (const InstructionId id : finding.places)

@@ -1,0 +1,126 @@
+// plan, pad and their ops. Expected values are worked by hand.
+#include "commands/answers.hpp"
+#include "support/json.hpp"
+#include "support/shell.hpp"
+
+using nlohmann::json;
+using namespace support;
+
+namespace {
+
+json planned(const Scratch& dir, const std::string& arguments) {
+  return json::parse(dir.succeed("regbudget plan --json " + arguments))["functions"][0];
+}
+
+// Whether %0 is moved past `between`, where only that move would make room.
+bool moves(const std::string& definition, const std::string& between) {
+  const Scratch dir;
+  dir.write("k.mir",
+            "name: k\nbody: |\n  bb.0:\n    %9:sreg_64 = COPY $sgpr0_sgpr1\n    " + definition + "\n    " + between +
+                "\n    S_NOP 0, implicit-def %1:vreg_512, implicit-def %2:vreg_256, implicit-def %3:sgpr_1024, "
+                "implicit-def %4:sgpr_512, implicit-def %5:sgpr_256\n    S_ENDPGM 0, implicit %0, implicit %9\n");
+  return !planned(dir, "k.mir --target gfx900 --waves 10")["moves"].empty();
+}
+
+}  // namespace
+
+TEST_CASE("a profile changes which arm is split") {
+  const Scratch dir;
+  const json estimated = planned(dir, "$DATA/mir/diamond.mir --waves 8");
+  require_contains(estimated, {{"fits", true},
+                               {"before", {{"vgprs", 33}, {"waves", 7}}},
+                               {"after", {{"vgprs", 32}, {"waves", 8}}},
+                               {"cost", 0.375}});
+  require_contains(estimated["moves"][0], {{"value", "%1"}, {"block", 2}});
+  const json measured = planned(dir, "$DATA/mir/diamond.mir --waves 8 --profile $DATA/profile-format1.json");
+  require_contains(measured, {{"cost", 0.625}, {"profile", {{"accepted", 2}, {"rejected", 0}, {"changed", 1}}}});
+  require_contains(measured["moves"][0], {{"value", "%0"}, {"block", 1}});
+}
+
+TEST_CASE("the output has the move and keeps the rest, line ends too") {
+  const Scratch dir;
+  const std::string input = read_file(source_file("tests/data/mir/diamond.mir"));
+  std::string want =
+      replaced(input, "%1:vgpr_32 = V_MOV_B32_e32 11, implicit $exec", "; %1 is recomputed where it is used");
+  want = replaced(want, "S_NOP 2, implicit killed %1",
+                  "%5:vgpr_32 = V_MOV_B32_e32 11, implicit $exec\n    S_NOP 2, implicit %5");
+  for (const char* line_end : {"\n", "\r\n"}) {
+    dir.write("in.mir", replaced(input, "\n", line_end));
+    dir.succeed("regbudget plan in.mir --waves 8 --output out.mir");
+    CHECK(read_file(dir / "out.mir") == replaced(want, "\n", line_end));
+  }
+}
+
+TEST_CASE("only what is safe is recomputed") {
+  const std::string constant = "%0:vgpr_32 = V_MOV_B32_e32 1, implicit $exec";
+  const std::string convert = "%0:vgpr_32 = nofpexcept V_CVT_I32_F32_e32 1, implicit $mode, implicit $exec";
+  const std::string load = "%0:sgpr_128 = S_LOAD_DWORDX4_IMM %9, 0, 0 :: (invariant load (s128))";
+  const std::string set_exec = "$exec = S_MOV_B64 -1";
+  CHECK(moves(constant, "S_NOP 0"));
+  CHECK(!moves(constant, set_exec));
+  CHECK(!moves(constant, "INLINEASM &\"s_not_b64 exec, exec\", 1"));
+  CHECK(!moves("%0:vgpr_32 = V_MOV_B32_dpp 1, implicit $exec", "S_NOP 0"));
+  CHECK(!moves("%0:vgpr_32 = COPY $vgpr0", "S_NOP 0"));
+  CHECK(moves(convert, "S_NOP 0"));
+  CHECK(!moves(convert, "S_ROUND_MODE 1, implicit-def $mode, implicit $mode"));
+  CHECK(moves(load, set_exec));
+  CHECK(!moves(replaced(load, "invariant ", ""), "S_NOP 0"));
+  CHECK(!moves(load, "%9 = S_MOV_B64 0"));
+  CHECK(!moves("%0:sreg_32 = S_ADD_I32 1, 2, implicit-def dead $scc", "S_NOP 0"));
+}
+
+TEST_CASE("no error harms a file") {
+  const Scratch dir;
+  dir.succeed(
+      "cp $DATA/mir/diamond.mir in.mir; ln -s in.mir link.mir; echo old >out.mir; (cat in.mir; printf -- '---\\nname: "
+      "x\\nbody: |\\n  ?\\n') >bad.mir");
+  dir.refuse("regbudget plan in.mir --output link.mir", "overwrite the input");
+  dir.refuse("regbudget pad in.mir --wait-states 1 --output ./in.mir", "overwrite the input");
+  dir.refuse("regbudget plan bad.mir --output out.mir", "expected a block");
+  dir.refuse("regbudget plan in.mir --output no/folder.mir", "cannot write");
+  CHECK(dir.succeed("cat out.mir; cmp in.mir $DATA/mir/diamond.mir; ls") ==
+        "old\nbad.mir\nin.mir\nlink.mir\nout.mir\n");
+}
+
+TEST_CASE("a bad profile names its fault") {
+  const Scratch dir;
+  const std::string good = read_file(source_file("tests/data/profile-format1.json"));
+  for (const auto& [from, to, cause] :
+       std::initializer_list<std::array<const char*, 3>>{{"%ir-block.0", "right", "no source block 'right'"},
+                                                         {"diamond", "other", "none of the functions"},
+                                                         {": 100}", ": -1}", "is negative"},
+                                                         {"\"format\": 1", "\"format\": 2", "format 1, not 2"}}) {
+    dir.refuse("regbudget plan $DATA/mir/diamond.mir --profile -", cause, replaced(good, from, to));
+  }
+}
+
+TEST_CASE("pad puts nops before every instruction, and before a bundle once") {
+  const Scratch dir;
+  dir.write("k.mir",
+            "name: k\nbody: |\n  bb.0:\n    BUNDLE {\n      S_NOP 0\n    }\n    S_ENDPGM 0, debug-location !7\n");
+  CHECK(dir.succeed("regbudget pad k.mir --target gfx900 --wait-states 20 --output out.mir") ==
+        "Added 4 s_nop instructions, 16 bytes of code.\n");
+  CHECK(read_file(dir / "out.mir") ==
+        "name: k\nbody: |\n  bb.0:\n    S_NOP 15\n    S_NOP 3\n    BUNDLE {\n      S_NOP 0\n    }\n"
+        "    S_NOP 15, debug-location !7\n    S_NOP 3, debug-location !7\n    S_ENDPGM 0, debug-location !7\n");
+}
+
+TEST_CASE("the ops for nops, frequencies and placement") {
+  using regbudget::tool::answer;
+  CHECK(answer(R"({"op": "nops", "target": "gfx700", "hazard": 17, "padding": 3})"_json)["immediates"] ==
+        json{7, 7, 0});
+  CHECK(answer(R"({"op": "nops", "target": "gfx1200", "padding": 129})"_json)["immediates"] == json{127, 0});
+  CHECK(answer(R"({"op": "nops", "target": "gfx942"})"_json)["immediates"] == json::array());
+  require_contains(answer(R"({"op": "frequencies", "entry_waves": 4, "source": [{"successors": [1]}, {"waves": 8}],
+                              "blocks": [{"source": 0, "successors": [1], "frequency": 3}, {"source": 1, "frequency": 1}]})"_json),
+                   {{"frequencies", {3.0, 6.0}}, {"profiled", true}, {"accepted", 1}, {"rejected", 0}, {"changed", 1}});
+  CHECK(
+      answer(R"({"op": "place_spills", "blocks": [{"successors": [1], "frequency": 1, "needs": ["register"]},
+                                                    {"frequency": 9, "needs": ["memory"]}]})"_json) ==
+      R"({"cost": 1, "blocks": [{"entry": "register", "exit": "memory"}, {"entry": "memory", "exit": "memory"}]})"_json);
+  const Scratch dir;
+  dir.refuse("regbudget query", "frequency of block 0: a frequency or cost cannot be negative",
+             R"({"op": "place_spills", "blocks": [{"frequency": -1}]})");
+  dir.refuse("regbudget query", "block 0: no such block", R"({"op": "frequencies", "blocks": [{"successors": [1]}]})");
+  dir.refuse("regbudget query", "wait states", R"({"op": "nops", "target": "gfx942", "padding": 4000000000})");
+}

@@ -1,0 +1,70 @@
+// The MIR that plan and pad write, given to llc 22.
+#include <sstream>
+
+#include "corpus.hpp"
+#include "support/json.hpp"
+#include "support/shell.hpp"
+
+using nlohmann::json;
+using support::Scratch;
+
+namespace {
+
+void check_plan(const std::string& build, const std::string& file, const std::string& flags) {
+  INFO(file << " " << flags);
+  const Scratch dir;
+  const json plans =
+      json::parse(dir.succeed("regbudget plan --json --output out.mir " + flags + " " + file))["functions"];
+  std::istringstream lines{
+      dir.succeed(corpus::llc(build, "out.mir", "-verify-machineinstrs -run-pass=amdgpu-print-rp -o /dev/null 2>&1"))};
+  std::map<std::string, std::pair<int, int>> peaks;
+  std::string name;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("name: ")) name = line.substr(6);
+    // LLVM counts a phi's operands at the phi, where they are not live.
+    if (line.find("= PHI ") != std::string::npos) continue;
+    int sgprs = 0;
+    int vgprs = 0;
+    if (std::string word; std::istringstream{line} >> sgprs >> vgprs >> word) {
+      peaks[name] = {std::max(peaks[name].first, sgprs), std::max(peaks[name].second, vgprs)};
+    }
+  }
+  for (const json& plan : plans) {
+    INFO(plan["name"]);
+    const json& after = plan["after"];
+    REQUIRE(peaks[plan["name"]] == std::pair<int, int>{after["sgprs"], std::max(after["vgprs"], after["agprs"])});
+  }
+}
+
+}  // namespace
+
+TEST_CASE("planned MIR passes the verifier and has the predicted peak") {
+  for (const std::string& build : corpus::builds()) {
+    for (const char* flags : {"", "--waves 8"}) check_plan(build, build + ".mir", flags);
+  }
+}
+
+TEST_CASE("so does MIR in SSA form") {
+  const Scratch dir;
+  const std::string build = *corpus::builds("gemm-gfx942").begin();
+  dir.succeed("llc-22 -O3 -mcpu=gfx942 -stop-before=phi-node-elimination " + build + ".ll -o k.mir");
+  check_plan(build, dir / "k.mir", "--waves 8");
+}
+
+TEST_CASE("padded MIR has the instructions that llc gives it") {
+  const Scratch dir;
+  for (const std::string& build : corpus::builds("features")) {
+    INFO(build);
+    // The padding exceeds every hazard of these kernels, so they count as free of them.
+    dir.succeed("llc-22 -O3 -mcpu=" + corpus::gpu_of(build) + " -stop-before=post-RA-hazard-rec " + build +
+                ".ll -o k.mir");
+    dir.succeed(R"(sed -Ei 's/(implicit[a-z -]*)\$vcc_lo/\1$vcc/g' k.mir)");
+    dir.succeed("regbudget pad k.mir --wait-states 130 --output ours.mir");
+    const std::string instructions =
+        " -o - | sed -n '/^body:/,/^\\.\\.\\./p' | grep -E 'S_NOP|S_ENDPGM|S_BRANCH|BUNDLE|DBG_VALUE' >";
+    dir.succeed(corpus::llc(build, "ours.mir", "-run-pass=none") + instructions + "ours");
+    dir.succeed(corpus::llc(build, "k.mir", "-run-pass=post-RA-hazard-rec -amdgpu-snop-padding=130") + instructions +
+                "llvm");
+    CHECK(dir.succeed("diff ours llvm | head").empty());
+  }
+}
