@@ -16,6 +16,7 @@ option(REGBUDGET_COMMAND "Build the regbudget command" ${PROJECT_IS_TOP_LEVEL})
 option(REGBUDGET_TESTS "Build the tests and examples" ${REGBUDGET_COMMAND})
 option(REGBUDGET_CONFORMANCE "Build the tests that need LLVM 22" OFF)
 option(REGBUDGET_BENCH "Build the benchmarks, which need LLVM 22" OFF)
+option(REGBUDGET_FUZZ "Build the libFuzzer program, which needs Clang" OFF)
 option(REGBUDGET_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -29,12 +30,14 @@ if(PROJECT_IS_TOP_LEVEL)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
       $<$<BOOL:${REGBUDGET_WERROR}>:-Werror>)
-    # GCC 12 sees overlaps in std::string's operator+ that are not there. Clang 22 objects to Catch2's __COUNTER__.
+    # GCC 12 sees overlaps in std::string's operator+ that are not there. Clang 22 objects to Catch2's __COUNTER__,
+    # and to the insides of libstdc++ 12's stable_sort.
     add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
-      "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-c2y-extensions>")
+      "$<$<CXX_COMPILER_ID:Clang>:-Wno-unknown-warning-option;-Wno-c2y-extensions;-Wno-deprecated-declarations>")
   endif()
 endif()
 
+include(cmake/regbudget-check.cmake)
 if(REGBUDGET_COMMAND)
   add_subdirectory(tools/regbudget)
 endif()

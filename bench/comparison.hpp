@@ -33,5 +33,6 @@ double seconds_for(const std::function<void()>& action);
 void add_core();
 void add_analysis();
 void add_placement();
+void add_inspect();
 
 }  // namespace bench

@@ -113,6 +113,7 @@ int main(int argc, char** argv) {
   bench::add_core();
   bench::add_analysis();
   bench::add_placement();
+  bench::add_inspect();
   bench::RatioTable table;
   benchmark::RunSpecifiedBenchmarks(&table);
 }

@@ -1,10 +1,14 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that each job needs, and their installation. Sourced by ./dev and .ci/run.
 
-build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libicu-dev nlohmann-json3-dev)
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libicu-dev nlohmann-json3-dev
+  libelf-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
 test_packages=(catch2)
-llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libzstd-dev zlib1g-dev libxml2-dev)
+llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libxml2-dev)
+conform_packages=(clang-tools-22 lld-22 librocrand1)
 bench_packages=(libbenchmark-dev time)
+# 1.3 GB, so only the benchmarks install it.
+large_packages=(librocsparse0)
 lint_packages=(clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
 
 # Installs those of the named packages that are missing. Without apt, it lists them and goes on.

@@ -122,6 +122,33 @@ void add_pad(CLI::App& app, PadOptions& options) {
   add_mir(app, options);
 }
 
+void add_kernels(CLI::App& app, KernelOptions& options) {
+  app.add_option("PATH", options.paths, "Binaries, assembly, build logs, folders, or - for standard input")->required();
+  app.add_option("--name,--kernel", options.name, "Only kernels with this in their name")->type_name("TEXT");
+  app.add_option("--target,--gpu", options.target, "Only this GPU; for remarks, the GPU that they are for")
+      ->type_name("GPU");
+  add(app, "--workgroup,--wg-size", "N[:M]", options.workgroup, parse_workgroup, "The launch size");
+  add(app, "--dynamic-lds", "BYTES", options.dynamic_lds, parse_bytes, "LDS added at launch");
+  add_mode(app, options);
+}
+
+void add_inspect(CLI::App& app, InspectOptions& options) {
+  add_kernels(app, options);
+  app.add_option("--sort", options.sort, "waves, registers, spills, or next: the fewest registers from a wave")
+      ->type_name("KEY");
+  CLI::Option* top = add(app, "--top", "N", options.top, parse_number, "Only the first N in that order");
+  app.add_flag("--all", options.all, "List every kernel, however many")->excludes(top);
+  app.add_flag("--csv", options.csv, "Print CSV")->excludes("--json");
+}
+
+void add_check(CLI::App& app, CheckOptions& options) {
+  add(app, "--min-waves", "N", options.min_waves, parse_count<Waves>, "Fail below this many waves per SIMD");
+  app.add_flag("--no-spills", options.no_spills, "Fail on a spilled VGPR or SGPR");
+  app.add_option("--baseline", options.baseline, "Fail on what got worse since this output of inspect --json")
+      ->type_name("FILE");
+  add_kernels(app, options);
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -131,7 +158,7 @@ class CommandLine {
     app_.footer(
         "Examples:\n"
         "  regbudget occupancy gfx942 --vgprs 130 --workgroup 256\n"
-        "  regbudget budget MI300X\n\n"
+        "  regbudget budget MI300X\n  regbudget inspect libkernels.so\n  regbudget peak kernel.mir\n\n"
         "'regbudget COMMAND --help' has more. Exit status: 0, or 1 for a failed check, or 2 for bad input.");
     command("occupancy", "Waves for a kernel's counts, what limits them and what to change", add_occupancy,
             run_occupancy,
@@ -139,6 +166,12 @@ class CommandLine {
             "  regbudget occupancy MI250X --vgprs 64 --agprs 128 --lds 16K --waves-per-eu 2");
     command("budget", "The registers that a kernel's attributes let it use", add_budget, run_budget,
             "regbudget budget gfx942\n  regbudget budget gfx90a --workgroup 256 --waves-per-eu 2 --agpr-alloc 0");
+    command("inspect", "The kernels in binaries, assembly, build logs and Triton caches", add_inspect, run_inspect,
+            "regbudget inspect libkernels.so --target gfx942 --sort spills\n  regbudget inspect ~/.triton/cache\n"
+            "  make 2>&1 | regbudget inspect - --target MI300X --workgroup 256");
+    command("check", "Fail if kernels lose waves or spill: a gate for CI", add_check, run_check,
+            "regbudget check libkernels.so --min-waves 4 --no-spills\n  regbudget check libkernels.so --baseline "
+            "kernels.json");
     command("peak", "The values that make the peak of register pressure in machine IR", add_peak, run_peak,
             "clang -x hip --offload-arch=gfx942 --cuda-device-only -O3 -g -S -mllvm -stop-before=machine-scheduler "
             "k.hip -o k.mir\n"

@@ -67,6 +67,26 @@ struct PadOptions : MirOptions {
   std::string output;
 };
 
+struct KernelOptions : CommonOptions {
+  std::vector<std::string> paths;
+  std::string name;
+  Maybe<Range<Threads>> workgroup;
+  Maybe<Bytes> dynamic_lds;
+};
+
+struct InspectOptions : KernelOptions {
+  std::string sort;
+  Maybe<std::uint32_t> top;
+  bool all = false;
+  bool csv = false;
+};
+
+struct CheckOptions : KernelOptions {
+  Maybe<Waves> min_waves;
+  bool no_spills = false;
+  std::string baseline;
+};
+
 int run_targets(const CommonOptions& options);
 int run_limits(const LimitsOptions& options);
 int run_occupancy(const OccupancyOptions& options);
@@ -76,5 +96,7 @@ int run_pressure(const PressureOptions& options);
 int run_peak(const PeakOptions& options);
 int run_plan(const PlanOptions& options);
 int run_pad(const PadOptions& options);
+int run_inspect(const InspectOptions& options);
+int run_check(const CheckOptions& options);
 
 }  // namespace regbudget::tool

@@ -26,6 +26,15 @@ std::string shortened(std::string_view text, std::size_t width) {
   return printable(text.substr(0, width - tail - 3)) + "..." + printable(text.substr(text.size() - tail));
 }
 
+std::string kernel_words(std::string_view symbol) {
+  std::string name = demangled(symbol);
+  if (name == symbol) return shortened(name, 200);
+  // Every kernel returns void, and its template arguments tell it from its kin better than its parameters do.
+  if (name.starts_with("void ")) name.erase(0, 5);
+  if (const std::size_t parameters = name.find(">("); parameters != std::string::npos) name.resize(parameters + 1);
+  return shortened(name, 90);
+}
+
 std::string listed(const std::vector<std::string>& items) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {

@@ -28,6 +28,8 @@ std::string range_words(Range<T> range) {
 std::string demangled(std::string_view symbol);
 // `text` made printable, with its middle left out if it is longer than `width`.
 std::string shortened(std::string_view text, std::size_t width);
+// A kernel's name for one line of a table.
+std::string kernel_words(std::string_view symbol);
 // "a, b and c".
 std::string listed(const std::vector<std::string>& items);
 // "gfx1100 (wave32, WGP mode)".

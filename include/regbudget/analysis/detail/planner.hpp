@@ -227,8 +227,9 @@ class Planner {
     for (bool dropped = true; dropped;) {
       dropped = false;
       Cuts cuts = trial.cuts;
-      std::stable_sort(cuts.begin(), cuts.end(),
-                       [&](const Cut& a, const Cut& b) { return applier_.cost(a) > applier_.cost(b); });
+      std::sort(cuts.begin(), cuts.end(), [&](const Cut& a, const Cut& b) {
+        return std::pair{-applier_.cost(a), a} < std::pair{-applier_.cost(b), b};
+      });
       for (std::size_t first = 0, count = cuts.size(); first < cuts.size();) {
         count = lesser(count, cuts.size() - first);
         Cuts fewer = cuts;

@@ -1,0 +1,22 @@
+// Listing the kernels of Debian's rocSPARSE, against LLVM's tools.
+#include "comparison.hpp"
+
+namespace bench {
+
+void add_inspect() {
+  const std::string library = "/usr/lib/*/librocsparse.so.0";
+  const std::string folder = "'" REGBUDGET_BINARY_DIR "/bench/rocsparse'";
+  // The peer writes beside its input, so it gets a copy. Making and clearing that is not timed.
+  const Body tools =
+      command("sh -c 'cd \"$0\" && llvm-objdump-22 --offloading copy.so && llvm-readelf-22 --notes copy.so.*amdgcn*' " +
+              folder);
+  const Body peer = [=](benchmark::State& state) {
+    output_of("mkdir -p " + folder + " && cp -u " + library + " " + folder + "/copy.so");
+    tools(state);
+    output_of("rm " + folder + "/copy.so.*");
+  };
+  add({"`inspect --json` on rocSPARSE", "`llvm-objdump --offloading`, `llvm-readelf --notes`", "8",
+       command("'" REGBUDGET_BINARY_DIR "/regbudget' inspect --json " + library), peer, true});
+}
+
+}  // namespace bench

@@ -1,0 +1,48 @@
+// One entry for each parser of our own. Refusing the input is fine; anything else that goes wrong is a finding.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <regbudget/analysis/remat.hpp>
+#include <string_view>
+
+#include "readers/kernels/containers.hpp"
+#include "readers/kernels/readers.hpp"
+#include "readers/mir/traits.hpp"
+
+namespace fuzz {
+
+using namespace regbudget;
+using namespace regbudget::tool;
+
+inline void mir_file(std::string_view text) {
+  const mir::Documents documents = mir::split_documents(text);
+  for (const mir::FunctionText& source : documents.functions) {
+    Attributes attributes;
+    for (const auto& [key, value] : documents.module.attributes(source.name))
+      require_valid(set_attribute(attributes, key, value));
+    std::ignore = documents.module.blocks(source.name);
+    std::ignore = documents.module.source_line("!3");
+    const Liveness liveness = require_value(analyze(mir::read_function(source).function));
+    const Function& function = liveness.function();
+    std::ignore =
+        require_value(plan(gfx942, {.sgprs = Sgprs{4}, .total_vgprs = TotalVgprs{8}}, liveness,
+                           mir::read_traits(source, function), estimate_frequencies(function.control_flow())));
+  }
+}
+
+inline void run(std::string_view target, std::string_view input) {
+  static const std::map<std::string_view, void (*)(std::string_view)> targets{
+      {"code_object", [](std::string_view bytes) { read_code_object(bytes); }},
+      {"container", [](std::string_view bytes) { read_container(bytes); }},
+      {"assembly", [](std::string_view text) { read_assembly(text); }},
+      {"remarks", [](std::string_view text) { read_remarks(text); }},
+      {"mir", mir_file}};
+  const auto parse = targets.at(target);
+  try {
+    parse(input);
+  } catch (const BadInput&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
+}  // namespace fuzz
