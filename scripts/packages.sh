@@ -6,6 +6,7 @@ build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libicu-
 test_packages=(catch2)
 llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libxml2-dev)
 conform_packages=(clang-tools-22 lld-22 librocrand1)
+package_packages=(clang-22 libc++-22-dev librocrand1 dpkg-dev file git)
 bench_packages=(libbenchmark-dev time)
 # 1.3 GB, so only the benchmarks install it.
 large_packages=(librocsparse0)

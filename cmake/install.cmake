@@ -1,0 +1,32 @@
+# What `cmake --install` and CPack deliver.
+include(CMakePackageConfigHelpers)
+
+# The library is only headers, so its package files go where any architecture finds them.
+set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/regbudget)
+install(DIRECTORY include/regbudget TYPE INCLUDE)
+install(TARGETS regbudget EXPORT regbudget)
+install(EXPORT regbudget NAMESPACE regbudget:: FILE regbudget-targets.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(regbudget-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES cmake/regbudget-config.cmake cmake/regbudget-check.cmake
+  ${PROJECT_BINARY_DIR}/regbudget-config-version.cmake DESTINATION ${package_dir})
+
+# Relative to the file itself, so that an unpacked archive works anywhere.
+file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/regbudget.pc.in regbudget.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/regbudget.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(REGBUDGET_COMMAND)
+  install(TARGETS regbudget_command EXPORT regbudget-command)
+  install(EXPORT regbudget-command NAMESPACE regbudget:: DESTINATION ${package_dir})
+endif()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The regbudget authors")
+set(CPACK_PACKAGE_VENDOR "The regbudget authors")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)

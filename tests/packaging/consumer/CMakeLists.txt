@@ -1,0 +1,26 @@
+# A project that takes regbudget in the way that HOW names.
+cmake_minimum_required(VERSION 3.22)
+project(consumer CXX)
+
+if(HOW STREQUAL "package")
+  find_package(regbudget 1.0 REQUIRED)
+elseif(HOW STREQUAL "subdirectory")
+  add_subdirectory(${SOURCE} regbudget)
+else()
+  include(FetchContent)
+  FetchContent_Declare(regbudget GIT_REPOSITORY file://${SOURCE} GIT_TAG main)
+  FetchContent_MakeAvailable(regbudget)
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE regbudget::regbudget)
+enable_testing()
+add_test(NAME consumer COMMAND consumer)
+
+if(HOW STREQUAL "package")
+  add_library(kernels STATIC host.o)
+  set_target_properties(kernels PROPERTIES LINKER_LANGUAGE CXX)
+  regbudget_add_check(within_budget TARGET kernels MIN_WAVES 2 NO_SPILLS BASELINE baseline-format1.json)
+  regbudget_add_check(over_budget TARGET kernels MIN_WAVES 3)
+  set_tests_properties(over_budget PROPERTIES PASS_REGULAR_EXPRESSION "FAIL capped")
+endif()
