@@ -31,3 +31,7 @@ set_target_properties(regbudget_command PROPERTIES
 # Most of the build time goes into optimising these, and little of the run time.
 target_compile_options(regbudget_command PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_options(regbudget_tool PRIVATE $<$<CONFIG:Release>:-O2>)
+
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_compile_definitions(regbudget_command PRIVATE REGBUDGET_SANITIZED)
+endif()

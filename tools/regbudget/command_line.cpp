@@ -59,6 +59,7 @@ void add_occupancy(CLI::App& app, OccupancyOptions& options) {
   add(app, "--workgroup,--wg-size", "N[:M]", options.workgroup, parse_workgroup,
       "Threads in a workgroup, or their range");
   add(app, "--waves-per-eu", "N[,M]", options.waves_per_eu, parse_counts<Waves>, "Say whether this target is met");
+  app.add_option("--svg", options.svg, "Draw the waves against each resource")->type_name("FILE");
   add_gpu(app, options);
 }
 
@@ -84,6 +85,7 @@ void add_mir(CLI::App& app, MirOptions& options) {
 
 void add_pressure(CLI::App& app, PressureOptions& options) {
   app.add_flag("--instructions", options.instructions, "List every instruction, and not only the blocks");
+  app.add_option("--svg", options.svg, "Draw the pressure along each function")->type_name("FILE");
   add_mir(app, options);
 }
 

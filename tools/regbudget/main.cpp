@@ -1,11 +1,31 @@
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <new>
 
 #include "bad_input.hpp"
 #include "command_line.hpp"
+#include "input_limits.hpp"
 #include "render/terminal.hpp"
+
+namespace {
+
+// The last defence, for input that is within every other limit. Mapped files do not count.
+void cap_memory() {
+  // A sanitizer reserves terabytes of address space.
+#ifndef REGBUDGET_SANITIZED
+  rlimit heap{};
+  if (getrlimit(RLIMIT_DATA, &heap) != 0) return;
+  heap.rlim_cur = std::min<rlim_t>(heap.rlim_cur, rlim_t{4096} * regbudget::tool::limit::mib);
+  setrlimit(RLIMIT_DATA, &heap);
+#endif
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   using namespace regbudget::tool;
+  cap_memory();
   try {
     const int status = run_command_line(argc, argv);
     flush_output();

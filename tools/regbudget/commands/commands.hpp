@@ -31,6 +31,7 @@ struct OccupancyOptions : CommonOptions {
   Usage usage;
   Maybe<Range<Threads>> workgroup;
   Maybe<Request<Waves>> waves_per_eu;
+  std::string svg;
 };
 
 struct BudgetOptions : CommonOptions {
@@ -44,6 +45,7 @@ struct MirOptions : CommonOptions {
 
 struct PressureOptions : MirOptions {
   bool instructions = false;
+  std::string svg;
 };
 
 struct PeakOptions : MirOptions {

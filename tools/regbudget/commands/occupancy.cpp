@@ -3,7 +3,9 @@
 #include "arguments.hpp"
 #include "bad_input.hpp"
 #include "commands/answers.hpp"
+#include "commands/charts.hpp"
 #include "commands/commands.hpp"
+#include "render/output_file.hpp"
 #include "render/words.hpp"
 
 namespace regbudget::tool {
@@ -156,6 +158,7 @@ int run_occupancy(const OccupancyOptions& options) {
   if (const auto& wanted = options.waves_per_eu; wanted && wanted->max && *wanted->max < wanted->min) {
     refuse("--waves-per-eu: the minimum is above the maximum");
   }
+  if (!options.svg.empty()) write_file(options.svg, occupancy_chart(target, usage));
   if (!options.json) {
     print_text(target, usage, options);
     return 0;

@@ -1,4 +1,6 @@
+#include "commands/charts.hpp"
 #include "commands/mir_report.hpp"
+#include "render/output_file.hpp"
 #include "render/words.hpp"
 
 namespace regbudget::tool {
@@ -58,9 +60,12 @@ std::string instruction_lines(const AnalyzedFunction& function) {
 }  // namespace
 
 int run_pressure(const PressureOptions& options) {
+  require_distinct(options.svg, {options.path});
   const MirInput input{options};
+  PressureChart chart;
   std::vector<std::string> reports;
   input.analyze_each([&](const AnalyzedFunction& function) {
+    if (!options.svg.empty()) chart.add(function);
     if (options.json) {
       reports.push_back(json_report(function));
       return;
@@ -69,6 +74,7 @@ int run_pressure(const PressureOptions& options) {
     reports.push_back(title_line(function) + demand_lines(function.target, function.budget, needed) +
                       (options.instructions ? instruction_lines(function) : block_lines(function)));
   });
+  if (!options.svg.empty()) write_file(options.svg, chart.finish());
   print_reports(options, reports);
   return 0;
 }

@@ -1,0 +1,38 @@
+// Charts, colour, and memory on long input.
+#include "support/shell.hpp"
+#include "support/test.hpp"
+
+using namespace support;
+
+TEST_CASE("the occupancy chart marks the kernel, its next step and the shared file") {
+  const std::string svg =
+      Scratch{}.succeed("regbudget occupancy gfx942 --vgprs 5 --agprs 128 --svg chart.svg >/dev/null; cat chart.svg");
+  for (const char* words :
+       {">now: 136<", ">next: 4 at 128<", ">3 padding to accum_offset<", ">32 unused<", "prefers-color-scheme:dark"}) {
+    require_text(svg, words);
+  }
+}
+
+TEST_CASE("the pressure chart labels the peak, and a name stays text in it") {
+  const std::string svg = Scratch{}.succeed(
+      "sed 's/^name: .*/name: <script>\\&/' $DATA/mir/loop.mir | "
+      "regbudget pressure - --target gfx90a --svg chart.svg >/dev/null; cat chart.svg");
+  require_text(svg, ">peak: 70 VGPRs at line 21<");
+  require_text(svg, ">&#60;script&#62;&#38;<");
+  require_text(svg, ">≤ 64: 8 waves<");
+}
+
+TEST_CASE("colour needs a terminal, and NO_COLOR turns it off") {
+  const Scratch dir;
+  const auto coloured = [&](const char* line) { return dir.succeed(line).find('\x1b') != std::string::npos; };
+  CHECK(coloured("NO_COLOR= script -qc 'regbudget budget gfx942' /dev/null"));
+  CHECK(!coloured("NO_COLOR=1 script -qc 'regbudget budget gfx942' /dev/null"));
+  CHECK(!coloured("regbudget budget gfx942"));
+}
+
+TEST_CASE("a line past the limit is refused, and the next is answered") {
+  const Outcome outcome =
+      Scratch{}.run(R"((head -c 70000000 /dev/zero; echo; echo '{"op":"nops","target":"gfx942"}') | regbudget query)");
+  CHECK(outcome.status == 2);
+  CHECK(outcome.out == "{\"error\":\"the line is longer than 64 MiB\"}\n{\"immediates\":[]}\n");
+}
