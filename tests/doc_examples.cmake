@@ -1,0 +1,29 @@
+# Builds and runs every C++ block of the docs. One without a main() becomes the body of one.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(prelude "#include <cassert>
+#include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/analysis/tracker.hpp>
+#include <regbudget/regbudget.hpp>
+using namespace regbudget;")
+
+foreach(page IN LISTS pages)
+  get_filename_component(page_name ${page} NAME_WE)
+  file(READ ${page} rest)
+  set(number 0)
+  while(rest MATCHES "```cpp\n([^`]*)```(.*)")
+    set(code "${CMAKE_MATCH_1}")
+    set(rest "${CMAKE_MATCH_2}")
+    math(EXPR number "${number} + 1")
+    if(NOT code MATCHES "int main")
+      set(code "${prelude}\nint main() {\n${code}}\n")
+    endif()
+    set(name ${page_name}_${number})
+    file(CONFIGURE OUTPUT docs/${name}.cpp CONTENT "@code@" @ONLY)
+    add_executable(doc_${name} ${CMAKE_CURRENT_BINARY_DIR}/docs/${name}.cpp)
+    target_link_libraries(doc_${name} PRIVATE regbudget::regbudget)
+    target_compile_options(doc_${name} PRIVATE -O0 -UNDEBUG)
+    set_target_properties(doc_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_test(NAME docs/${name} COMMAND doc_${name})
+  endwhile()
+endforeach()
