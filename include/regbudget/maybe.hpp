@@ -10,7 +10,7 @@ template <class T>
 class Maybe {
  public:
   constexpr Maybe() = default;
-  constexpr Maybe(const T& value) : value_(value), present_(true) {}
+  constexpr Maybe(T value) : value_(static_cast<T&&>(value)), present_(true) {}
 
   [[nodiscard]] constexpr bool has_value() const { return present_; }
   constexpr explicit operator bool() const { return present_; }

@@ -35,7 +35,7 @@ constexpr const Pools& pools(const Target& target);
 
 }  // namespace detail
 
-/// A validated chip and mode, with lookup tables for the hot queries. It is about 800 bytes: pass it by reference.
+/// A validated chip and mode, with lookup tables for the hot queries. It is about 1 KiB: pass it by reference.
 class Target {
  public:
   /// The row and the mode that it was made from. The mode's `wave_size` is filled in.

@@ -76,12 +76,23 @@ Program random_program(Random& random) {
   return writer.finish(frequencies);
 }
 
+using Registers = std::vector<std::array<std::uint64_t, 2>>;
+
+template <class Visit>
+void each_register(std::span<const Operand> operands, bool defs, Registers& registers, Visit visit) {
+  for (const Operand& operand : operands) {
+    for (std::uint32_t i = 0; i < 2 && operand.is_def == defs; ++i) {
+      if ((operand.parts.mask & Parts::registers(i).mask) != 0) visit(registers[operand.value.index][i]);
+    }
+  }
+}
+
 // Walks a seeded path, and returns what each instruction that cannot be recomputed has read.
 std::vector<std::uint64_t> interpret(const Function& function, const std::vector<InstructionTraits>& traits,
                                      std::uint32_t seed) {
-  const auto mix = [](std::uint64_t a, std::uint64_t b) { return (std::rotl(a, 17) ^ b) * 0x9E3779B97F4A7C15 + 1; };
+  const auto mix = [](std::uint64_t a, std::uint64_t b) { return ((std::rotl(a, 17) ^ b) * 0x9E3779B97F4A7C15) + 1; };
   Random path{seed};
-  std::vector<std::array<std::uint64_t, 2>> registers(function.values().size());
+  Registers registers(function.values().size());
   std::vector<std::uint64_t> trace;
   std::uint64_t state = 0;
   BlockId block;
@@ -89,17 +100,11 @@ std::vector<std::uint64_t> interpret(const Function& function, const std::vector
     for (const InstructionId id : function.instructions(block)) {
       const InstructionTraits& trait = traits[function.instruction(id).tag];
       std::uint64_t result = mix(function.instruction(id).tag, trait.reads_state != 0 ? state : 0);
-      const auto each_register = [&](bool defs, auto visit) {
-        for (const Operand& operand : function.operands(id)) {
-          for (std::uint32_t i = 0; i < 2 && operand.is_def == defs; ++i) {
-            if ((operand.parts.mask & Parts::registers(i).mask) != 0) visit(registers[operand.value.index][i]);
-          }
-        }
-      };
-      each_register(false, [&](std::uint64_t held) { result = mix(result, held); });
+      each_register(function.operands(id), false, registers, [&](std::uint64_t held) { result = mix(result, held); });
       if (!trait.recomputable || trait.writes_state != 0) result = mix(trace.emplace_back(result), trace.size());
       if (trait.writes_state != 0) state = result;
-      each_register(true, [&](std::uint64_t& held) { held = result = mix(result, 1); });
+      each_register(function.operands(id), true, registers,
+                    [&](std::uint64_t& held) { held = result = mix(result, 1); });
     }
     const auto edges = function.control_flow().edges_from(block);
     if (edges.empty()) break;

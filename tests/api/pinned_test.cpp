@@ -16,7 +16,8 @@ constexpr void keep(const Names&... /*names*/) {}
 
 }  // namespace
 
-static_assert(REGBUDGET_VERSION_MAJOR * 10000 + REGBUDGET_VERSION_MINOR * 100 + REGBUDGET_VERSION_PATCH >= 10000);
+static_assert(std::array{REGBUDGET_VERSION_MAJOR, REGBUDGET_VERSION_MINOR, REGBUDGET_VERSION_PATCH} >=
+              std::array{1, 0, 0});
 
 TEST_CASE("the enumerators") {
   using E = ErrorCode;

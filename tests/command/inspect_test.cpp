@@ -63,6 +63,8 @@ TEST_CASE("what-if flags change residency") {
   CHECK(kernels_of(dir, "$DATA/kernels/small.s --workgroup 64")[0]["resident"]["workgroups"] == 12);
   CHECK(kernels_of(dir, "$DATA/kernels/small.s --dynamic-lds 28K")[0]["resident"]["workgroups"] == 2);
   CHECK(kernels_of(dir, "$DATA/kernels/small.s --workgroup 512")[0]["resident"]["workgroups"] == 0);
+  require_text(dir.succeed("regbudget inspect $DATA/kernels/small.s --dynamic-lds 28K"),
+               "dynamic LDS  a workgroup at 21504 LDS");
 }
 
 TEST_CASE("text as people save it gives the same kernels") {

@@ -120,7 +120,7 @@ TEST_CASE("random kernels with a cap on waves and with LDS get the printed occup
     const std::string clang =
         setting("REGBUDGET_CLANG", "clang-22") +
         " k.ll --target=amdgcn-amd-amdhsa -nogpulib -w -O1 -Xclang -disable-llvm-passes -mcpu=" + gpu;
-    dir.succeed(clang + " -c -o k.o && " + clang + " -S -o k.s -Rpass-analysis=kernel-resource-usage 2>k.remarks");
+    dir.succeed(fmt::format("{0} -c -o k.o && {0} -S -o k.s -Rpass-analysis=kernel-resource-usage 2>k.remarks", clang));
     compare_forms(dir, "k", gpu.substr(0, gpu.find(' ')), " --rules " + setting("REGBUDGET_RULES", "llvm22"));
   }
 }

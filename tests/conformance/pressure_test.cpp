@@ -73,7 +73,7 @@ TEST_CASE("every peak has the count, place and split of LLVM's dump") {
         corpus::llc(
             build, build + ".mir",
             "-run-pass=machine-scheduler -amdgpu-print-max-reg-pressure-regusage-before-scheduler -o /dev/null 2>&1") +
-        " | grep -E '^(\\*\\*\\* Register|Max pressure|Live registers)'");
+        " | grep -E '^([*]+ Register|Max pressure|Live registers)'");
     for (std::string_view rest = dump; !rest.empty();) {
       const std::string_view title = after(take_line(rest), "info ");
       const std::string_view place = take_line(rest);

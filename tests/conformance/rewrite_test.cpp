@@ -61,7 +61,7 @@ TEST_CASE("padded MIR has the instructions that llc gives it") {
     dir.succeed(R"(sed -Ei 's/(implicit[a-z -]*)\$vcc_lo/\1$vcc/g' k.mir)");
     dir.succeed("regbudget pad k.mir --wait-states 130 --output ours.mir");
     const std::string instructions =
-        " -o - | sed -n '/^body:/,/^\\.\\.\\./p' | grep -E 'S_NOP|S_ENDPGM|S_BRANCH|BUNDLE|DBG_VALUE' >";
+        " -o - | sed -n '/^body:/,/^[.][.][.]/p' | grep -E 'S_NOP|S_ENDPGM|S_BRANCH|BUNDLE|DBG_VALUE' >";
     dir.succeed(corpus::llc(build, "ours.mir", "-run-pass=none") + instructions + "ours");
     dir.succeed(corpus::llc(build, "k.mir", "-run-pass=post-RA-hazard-rec -amdgpu-snop-padding=130") + instructions +
                 "llvm");

@@ -40,9 +40,10 @@ class FrequencyEstimate {
   }
 
   std::vector<double> solve() && {
-    for (auto header = traversal_.preorder.rbegin(); header != traversal_.preorder.rend(); ++header) {
-      if (members_[header->index].empty()) continue;
-      repeats_[header->index] = 1 / greater(1 - spread(*header, members_[header->index]), 1 / most_repeats);
+    for (u32 i = size_of(traversal_.preorder); i-- > 0;) {
+      const BlockId header = traversal_.preorder[i];
+      if (members_[header.index].empty()) continue;
+      repeats_[header.index] = 1 / greater(1 - spread(header, members_[header.index]), 1 / most_repeats);
     }
     if (!mass_.empty()) spread({0}, traversal_.reverse_postorder);
     return std::move(mass_);

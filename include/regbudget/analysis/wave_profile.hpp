@@ -108,9 +108,10 @@ inline Result<ProfiledFrequencies> apply_profile(const WaveProfile& profile, con
   if (const auto error = detail::check_frequencies(machine, frequencies)) return *error;
   if (sources.size() != frequencies.size()) return Error{ErrorCode::wrong_size, "sources"};
   if (profile.waves.size() != profile.source.blocks().size()) return Error{ErrorCode::wrong_size, "waves"};
+  const bool has_source = profile.entry_waves != 0 || !profile.waves.empty();
   for (const BlockId block : machine.blocks()) {
     const Maybe<BlockId> source = sources[block.index];
-    if (source && !profile.source.blocks().contains(*source))
+    if (has_source && source && !profile.source.blocks().contains(*source))
       return Error{ErrorCode::unknown_block, "source", block.index};
   }
   ProfiledFrequencies result{{frequencies.begin(), frequencies.end()}, profile.entry_waves != 0};

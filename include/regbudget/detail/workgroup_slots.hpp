@@ -19,8 +19,13 @@ class WorkgroupSlots {
         simd_shift_(simds == 2 ? 1 : 2),
         slots_(simds * slots_per_simd),
         barriers_(barriers) {
-    u8* const share = share_.data();
-    for (u32 parts = 1; parts <= slots_; ++parts) share[parts] = static_cast<u8>(slots_ / parts);
+    Row* const rows = rows_.data();
+    for (u32 parts = 1; parts <= slots_ + 1; ++parts) {
+      const u32 share = slots_ / parts;
+      // A single wave needs no barrier.
+      const u32 groups = parts == 1 || share < barriers ? share : barriers;
+      rows[parts] = {static_cast<u8>(share), static_cast<u8>((slots_ + parts - 1) / parts), static_cast<u8>(groups)};
+    }
   }
 
   [[nodiscard]] constexpr u32 wave_size() const { return 1U << wave_shift_; }
@@ -37,20 +42,24 @@ class WorkgroupSlots {
   [[nodiscard]] constexpr u32 per_simd_up(u32 waves) const { return (waves + simds() - 1) >> simd_shift_; }
 
   // The slots divided by `parts`, which is at most the slots plus 1 or the waves of a workgroup.
-  [[nodiscard]] constexpr u32 share(u32 parts) const { return share_[parts]; }
-  [[nodiscard]] constexpr u32 share_up(u32 parts) const {
-    return share(parts) + (share(parts) * parts < slots_ ? 1 : 0);
-  }
+  [[nodiscard]] constexpr u32 share(u32 parts) const { return rows_[parts].share; }
+  [[nodiscard]] constexpr u32 share_up(u32 parts) const { return rows_[parts].share_up; }
 
-  // Workgroups of `waves` each that slots and barriers allow. A single wave needs no barrier.
-  [[nodiscard]] constexpr u32 groups(u32 waves) const { return lesser(share(waves), waves == 1 ? slots_ : barriers_); }
+  // Workgroups of `waves` each that slots and barriers allow.
+  [[nodiscard]] constexpr u32 groups(u32 waves) const { return rows_[waves].groups; }
 
  private:
+  struct Row {
+    u8 share;
+    u8 share_up;
+    u8 groups;
+  };
+
   u32 wave_shift_ = 6;
   u32 simd_shift_ = 2;
   u32 slots_ = 0;
   u32 barriers_ = 0;
-  std::array<u8, (4 * most_slots_per_simd) + 2> share_{};
+  std::array<Row, (4 * most_slots_per_simd) + 2> rows_{};
 };
 
 }  // namespace regbudget::detail

@@ -75,6 +75,7 @@ void add_occupancy(const Target& target, Range<Threads> sizes, Assessment& row) 
   // A launch above the kernel's own bound is refused.
   row.resident = *row.workgroup > kernel.max_workgroup.value_or(UINT32_MAX) ? Residency{{}, {}, {Resource::workgroup}}
                                                                             : residency(target, allocated);
+  row.lds_for_next_workgroup = next_workgroup(target, allocated).value_or({}).lds;
   row.resident_per_simd = Waves{detail::pools(target).workgroups.per_simd_up(row.resident->waves.value())};
 }
 

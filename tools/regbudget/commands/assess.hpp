@@ -21,6 +21,8 @@ struct Assessment {
   Maybe<Residency> resident;
   // The resident waves of the fullest SIMD.
   Waves resident_per_simd;
+  // The most LDS that would let one more workgroup in, if LDS is in the way.
+  Maybe<Bytes> lds_for_next_workgroup;
   // The waves that the counts alone would allow, if padding in the descriptor costs some.
   Maybe<Waves> unpadded_waves;
 };

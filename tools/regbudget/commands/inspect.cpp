@@ -24,13 +24,15 @@ using Order = SortKey (*)(const Assessment&);
 Order parse_order(std::string_view text) {
   const auto is = [&](std::string_view word) { return detail::equal_folded(text, word); };
   if (is("waves")) return [](const Assessment& row) { return SortKey{waves_key(row), spills_key(row)}; };
-  if (is("registers") || is("vgprs"))
+  if (is("registers") || is("vgprs")) {
     return
         [](const Assessment& row) { return SortKey{registers_key(row), -std::int64_t{row.kernel->sgprs.value_or(0)}}; };
+  }
   if (is("spills")) return [](const Assessment& row) { return SortKey{spills_key(row), waves_key(row)}; };
-  if (is("next"))
+  if (is("next")) {
     return
         [](const Assessment& row) { return SortKey{registers_to_next_wave(row).value_or(UINT32_MAX), waves_key(row)}; };
+  }
   refuse("--sort: '{}' is none of waves, registers, spills and next", text);
 }
 

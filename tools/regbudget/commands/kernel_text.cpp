@@ -10,7 +10,20 @@ namespace {
 
 std::string cell(const Figure& figure) { return figure ? std::to_string(*figure) : "?"; }
 
+// The printed occupancy cannot see this limit, and it is the one that counts.
+bool held_by_dynamic_lds(const Assessment& row) {
+  return row.dynamic_lds.value_or(0) != 0 && row.resident && row.resident->limited_by.contains(Resource::lds);
+}
+
+std::string limit_words(const Assessment& row) {
+  if (held_by_dynamic_lds(row)) return "dynamic LDS";
+  return row.unpadded_waves ? "padding" : limiter_words(row.limited_by);
+}
+
 std::string next_words(const Assessment& row) {
+  if (held_by_dynamic_lds(row)) {
+    return row.lds_for_next_workgroup ? fmt::format("a workgroup at {} LDS", *row.lds_for_next_workgroup) : "";
+  }
   if (row.unpadded_waves) return fmt::format("{} unpadded", *row.unpadded_waves);
   if (!row.next) return "";
   std::vector<std::string> limits;
@@ -77,7 +90,7 @@ void print_kernel_text(const KernelSet& set, std::size_t shown) {
   const auto rows = std::span{set.rows}.first(std::min(shown, set.rows.size()));
   if (rows.size() < set.rows.size()) {
     print_summary(set.rows);
-    fmt::print("\n{} (--all lists every kernel):\n", headline(fmt::format("The worst {}", rows.size())));
+    fmt::print("\n{} (--all lists every kernel):\n", headline(fmt::format("The top {}", rows.size())));
   }
   Table table{{"GPU", ">VGPRs", ">AGPRs", ">SGPRs", ">LDS", ">Scratch", ">Spills", ">Waves", "Resident", "Limited by",
                "Next", "Kernel"}};
@@ -90,8 +103,7 @@ void print_kernel_text(const KernelSet& set, std::size_t shown) {
     table.add(kernel.target.empty() ? "?" : printable(kernel.target), cell(row.total_vgprs),
               kernel.agprs ? cell(kernel.agprs) : "-", cell(kernel.sgprs), cell(kernel.lds) + dynamic,
               cell(kernel.scratch), cell(kernel.vgpr_spills) + "/" + cell(kernel.sgpr_spills),
-              row.waves ? fmt::format("{}", row.waves->max) : "?", resident,
-              row.unpadded_waves ? "padding" : limiter_words(row.limited_by), next_words(row),
+              row.waves ? fmt::format("{}", row.waves->max) : "?", resident, limit_words(row), next_words(row),
               kernel_words(kernel.name));
   }
   table.print();

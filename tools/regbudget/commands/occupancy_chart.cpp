@@ -46,9 +46,10 @@ void draw(Svg& svg, const Box& area, const Target& target, const Staircase& stai
   plot.y_ticks(6);
   svg.line(corners(plot, stairs.most, alone), "step");
   svg.line(corners(plot, stairs.most, waves), "blue");
-  if (stairs.next)
+  if (stairs.next) {
     plot.label(plot.at(*stairs.next, next_waves.value()), fmt::format("next: {} at {}", next_waves, *stairs.next),
                "green", 13);
+  }
   plot.label(plot.at(stairs.now, waves(stairs.now)), fmt::format("now: {}", stairs.now), "orange", 5);
 }
 

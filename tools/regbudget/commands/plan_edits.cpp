@@ -58,9 +58,10 @@ class PlanEditor {
                       *edits_);
       }
     }
-    if (!kept)
+    if (!kept) {
       edits_->push_back({{line.indent.begin(), line.text.end()},
                          fmt::format("{}; {} is recomputed where it is used", line.indent, result_name(line))});
+    }
     ++current_.index;
   }
 

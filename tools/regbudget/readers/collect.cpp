@@ -68,9 +68,10 @@ class Collector {
     const std::string source = stands_for_code ? code.string() : path;
     try {
       Findings found = read_file(source);
-      if (!code.empty())
+      if (!code.empty()) {
         at_place(sibling(path, ".json").filename().string(),
                  [&] { add_triton_launch(sibling(path, ".json"), found.kernels); });
+      }
       if (!found.faults.empty()) {
         add_error(source,
                   found.faults.front() +

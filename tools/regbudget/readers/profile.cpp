@@ -17,9 +17,10 @@ FunctionProfile read_function_profile(const Json& json) {
   object.visit("blocks", [&](const Json& blocks) {
     require_object(blocks);
     for (const auto& block : blocks.items()) {
-      if (!block.value().is_null())
+      if (!block.value().is_null()) {
         counts.waves[block.key()] =
             at_place(block.key(), [&] { return detail::whole_number(block.value(), UINT64_MAX); });
+      }
     }
   });
   object.finish();

@@ -35,7 +35,7 @@ std::string printable(std::string_view text) {
   for (std::size_t next = 0; next < text.size();) {
     const std::size_t start = next;
     UChar32 c = 0;
-    U8_NEXT(bytes, next, text.size(), c);
+    U8_NEXT(bytes, next, text.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro.
     for (std::size_t i = start; i < next; ++i) {
       if (is_control(c)) {
         result += fmt::format("\\x{:02x}", bytes[i]);

@@ -105,6 +105,7 @@ class CutApplier {
     const Lists<u32> def_lines{values, defs, [](const auto& def) { return def.first; },
                                [](const auto& def) { return def.second; }};
     std::vector<u32> pending;
+    pending.reserve(defs.size());
     for (const auto& [value, line] : defs) pending.push_back(value);
     std::vector<bool> dead(lines_.size());
     while (!pending.empty()) {

@@ -38,9 +38,10 @@ class MinCut {
       }
     }
     std::vector<bool> sides = cut_the_rest(folded);
-    for (auto step = folds.rbegin(); step != folds.rend(); ++step) {
-      const auto pull = [&](u32 i) { return sides[step->ends[i]] ? -step->costs[i] : step->costs[i]; };
-      sides[step->node] = bias_[step->node] + (pull(0) + pull(1)) < 0;
+    for (; !folds.empty(); folds.pop_back()) {
+      const Fold& step = folds.back();
+      const auto pull = [&](u32 i) { return sides[step.ends[i]] ? -step.costs[i] : step.costs[i]; };
+      sides[step.node] = bias_[step.node] + (pull(0) + pull(1)) < 0;
     }
     return sides;
   }

@@ -81,7 +81,7 @@ class Planner {
   static constexpr std::size_t retries = 8;
 
   Trial evaluate(Cuts cuts) {
-    Rewrite rewrite = applier_.apply(cuts);
+    Rewrite rewrite = applier_.apply(std::move(cuts));
     Trial trial{{},
                 0,
                 std::move(rewrite.origins),
@@ -167,7 +167,7 @@ class Planner {
   };
 
   // The registers that matter here, unrounded, so that one short of a multiple of 4 still counts as progress.
-  [[nodiscard]] u32 load(const Counts& counts, const Excess& excess, bool scalar) const {
+  static u32 load(const Counts& counts, const Excess& excess, bool scalar) {
     if (scalar) return counts.slots[0];
     return (excess.saving_helps(RegisterKind::vgpr) ? counts.slots[1] + counts.slots[3] : 0) +
            (excess.saving_helps(RegisterKind::agpr) ? counts.slots[2] : 0);

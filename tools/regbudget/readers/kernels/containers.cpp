@@ -74,9 +74,10 @@ void split_elf(std::string_view bytes, Pieces& pieces) {
     return;
   }
   const bool has_kpack = std::ranges::count(elf.sections(), ".rocm_kpack_ref", &ElfFile::Section::name) != 0;
-  if (has_kpack)
+  if (has_kpack) {
     pieces.why_none =
         "its GPU code was moved to .kpack archives (see its .rocm_kpack_ref section), which regbudget does not read";
+  }
   for (const ElfFile::Section& section : elf.sections()) {
     if (section.name == ".llvm.offloading" || section.name.starts_with(plain_magic)) pieces.why_none = holds_ir;
     if (section.name != ".hip_fatbin") continue;

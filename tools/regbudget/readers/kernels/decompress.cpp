@@ -52,11 +52,8 @@ class Stream {
       // The bundler asks for long windows, up to the size of the data.
       ZSTD_DCtx_setParameter(zstd_.get(), ZSTD_d_windowLogMax, 30);
     } else {
-      zlib_.reset(new z_stream{}, [](z_stream* stream) {
-        inflateEnd(stream);
-        delete stream;
-      });
-      if (inflateInit(zlib_.get()) != Z_OK) throw std::bad_alloc{};
+      if (inflateInit(&zlib_state_) != Z_OK) throw std::bad_alloc{};
+      zlib_.reset(&zlib_state_, inflateEnd);
     }
   }
 
@@ -99,6 +96,7 @@ class Stream {
 
   std::string_view input_;
   std::shared_ptr<ZSTD_DCtx> zstd_;
+  z_stream zlib_state_{};
   std::shared_ptr<z_stream> zlib_;
   bool ended_ = false;
 };

@@ -14,10 +14,19 @@ std::string yaml_scalar(std::string_view text) {
   return value;
 }
 
+constexpr std::string_view key_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-";
+constexpr std::string_view unindented = "this line interrupts a body, whose lines must be indented with spaces";
+
+bool is_scalar(std::string_view value) {
+  value = trim(value);
+  return !value.empty() && !contains("[{|#", value.substr(0, 1));
+}
+
 class Splitter {
  public:
   void add_line(std::string_view line, std::uint32_t number) {
     if (line.empty() || line.front() == ' ' || line.front() == '\t') {
+      if (interruption_ != 0 && !trim(line).empty()) throw LineError{interruption_, std::string{unindented}};
       if (in_module_) documents_.module.add_line(line);
       if (section_ != nullptr) *section_ = {section_->begin(), line.end()};
     } else if (line.starts_with("---") || line.starts_with("...")) {
@@ -39,9 +48,10 @@ class Splitter {
     const bool in_body = section_ == &function_.body;
     std::string_view value = line;
     const std::string_view key = detail::take_until(value, ':');
-    if (in_body && (key.starts_with("bb.") || key.starts_with('%') || key.starts_with('$'))) {
-      throw LineError{number, "the lines of a body must be indented"};
-    }
+    const bool is_key = contains(line, ":") && key.find_first_not_of(key_characters) == std::string_view::npos;
+    if (in_body && !is_key) throw LineError{number, std::string{unindented}};
+    // After a scalar nothing may be indented, so more of the body would be lost.
+    interruption_ = (in_body || interruption_ != 0) && is_scalar(value) ? number : 0;
     // YAML lets a list stand at the indentation of its key.
     if (line.starts_with("- ") && section_ != nullptr) {
       *section_ = {section_->begin(), line.end()};
@@ -73,11 +83,14 @@ class Splitter {
     if (documents_.functions.size() > limit::functions) refuse("more than {} functions", limit::functions);
     function_ = {};
     section_ = nullptr;
+    interruption_ = 0;
   }
 
   Documents documents_;
   FunctionText function_;
   std::string_view* section_ = nullptr;
+  // The line of a key with a scalar value that ended the body.
+  std::uint32_t interruption_ = 0;
   bool in_module_ = false;
   bool between_documents_ = false;
 };

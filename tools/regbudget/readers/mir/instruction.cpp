@@ -92,6 +92,12 @@ class Parser {
     return {start, at_};
   }
 
+  std::string_view required_word(std::string_view complaint) {
+    const std::string_view found = word();
+    if (found.empty()) fail(complaint);
+    return found;
+  }
+
   static bool read_flag(std::string_view flag, OperandText& operand) {
     if (flag == "implicit" || flag == "implicit-def") {
       operand.implicit = true;
@@ -133,16 +139,15 @@ class Parser {
       return false;
     }
     ++at_;
-    operand.name = word();
-    if (operand.name.empty()) fail("expected a register's name");
+    operand.name = required_word("expected a register's name");
     if (sigil == '%' && peek() == '.' && is_lower(operand.name.front()) &&
         (operand.name == "bb" || names_no_register(operand.name))) {
       at_ = start;
       return false;
     }
     operand.sort = sigil == '%' ? Sort::virtual_register : Sort::physical_register;
-    if (accept('.') && (operand.subregister = word()).empty()) fail("expected a subregister");
-    if (peek(1) != ':' && accept(':') && (operand.register_class = word()).empty()) fail("expected a register class");
+    if (accept('.')) operand.subregister = required_word("expected a subregister");
+    if (peek(1) != ':' && accept(':')) operand.register_class = required_word("expected a register class");
     skip_space();
     while (peek() == '(') {
       skip_past(")", "unclosed '('");
@@ -163,7 +168,9 @@ class Parser {
       } else if (c == '/' && peek(1) == '*') {
         skip_space();
       } else {
-        if (depth == 0 && c == '%' && at_ != start && at_[-1] == ' ') fail("expected ',' between operands");
+        // A pasted no-break space, say, would otherwise hide the register after it.
+        if (static_cast<unsigned char>(c) > '~') fail("a character that is not ASCII");
+        if (depth == 0 && c == '%' && at_ != start && detail::is_blank(at_[-1])) fail("expected ',' between operands");
         if (depth == 0 && (c == ')' || c == '=')) fail("unexpected character");
         if (c == '(') ++depth;
         if (c == ')') --depth;

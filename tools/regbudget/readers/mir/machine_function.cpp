@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <regbudget/analysis/function_builder.hpp>
+#include <set>
 #include <unordered_map>
 
 #include "input_limits.hpp"
@@ -167,12 +168,14 @@ class FunctionReader {
       sources_.instructions.push_back({line.number, line.text});
       is_phi_ = text.is_phi();
       operands_.clear();
-      header_operands_ = 0;
+      summed_up_.clear();
     }
     count_operands(text.operands.size());
     for (const OperandText& operand : text.operands) read_operand(operand, line.number);
     if (!has_successor_list_) falls_through_ = !text.is_barrier();
-    if (text.opens_bundle && text.opcode == "BUNDLE") header_operands_ = operands_.size();
+    if (text.opens_bundle && text.opcode == "BUNDLE") {
+      for (const Operand& operand : operands_) summed_up_.emplace(operand.value, operand.is_def);
+    }
     if (!line.bundled && !text.opens_bundle) add_instruction();
   }
 
@@ -189,11 +192,7 @@ class FunctionReader {
       const Operand operand{registers_.id(text, line), text.is_def, text.undef || (text.internal && !text.is_def),
                             text.early_clobber, parse_subregister(text.subregister)};
       // A BUNDLE header sums up what is inside, and LLVM reads only that.
-      const auto header = std::span{operands_}.first(header_operands_);
-      if (std::ranges::none_of(
-              header, [&](const Operand& o) { return o.value == operand.value && o.is_def == operand.is_def; })) {
-        operands_.push_back(operand);
-      }
+      if (!summed_up_.contains({operand.value, operand.is_def})) operands_.push_back(operand);
     }
   }
 
@@ -223,7 +222,7 @@ class FunctionReader {
   bool falls_through_ = true;
 
   std::vector<Operand> operands_;
-  std::size_t header_operands_ = 0;
+  std::set<std::pair<ValueId, bool>> summed_up_;
   bool is_phi_ = false;
 };
 

@@ -59,7 +59,7 @@ bool is_plain(const OperandText& operand) {
 std::uint32_t state_written(const InstructionText& text) {
   const std::string_view opcode = text.opcode;
   const bool has_assembly =
-      opcode.starts_with("INLINEASM") && !(!text.operands.empty() && text.operands.front().name.starts_with("&\"\""));
+      opcode.starts_with("INLINEASM") && (text.operands.empty() || !text.operands.front().name.starts_with("&\"\""));
   // Indexing mode changes what a plain move does, so it counts as all state.
   if (has_assembly || contains(opcode, "CALL") || contains(opcode, "SWAPPC") || contains(opcode, "GPR_IDX") ||
       opcode.starts_with("S_SETREG")) {
