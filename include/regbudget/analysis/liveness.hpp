@@ -72,6 +72,7 @@ class Liveness {
   bool find_live_sets(std::size_t live_limit) {
     detail::Dataflow dataflow{function_, accesses_};
     std::vector<detail::Boundary> boundaries;
+    boundaries.reserve(accesses_.all().size());
     for (const ValueId value : function_.values()) {
       dataflow.solve(value.index, boundaries);
       if (boundaries.size() > live_limit) return false;

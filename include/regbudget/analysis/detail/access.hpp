@@ -37,6 +37,7 @@ struct Counts {
   }
 
   constexpr void change(u8 kind, u32 weight, u64 from, u64 to) {
+    if (from == to) return;
     slots[kind] += registers_in(to) - registers_in(from);
     slots[kind + 4] += (to != 0 ? weight : 0) - (from != 0 ? weight : 0);
   }
@@ -71,6 +72,7 @@ struct Moments {
   // Accounts for `access`, whose value the starting counts hold with the parts `counted`.
   constexpr void apply(const Access& access, u64 counted, Crossing live) {
     reading.change(access.kind, access.weight, counted, live.before);
+    if (access.written == 0 && counted == live.after) return;
     reading.add(access.kind, access.clobbered_registers, access.weight);
     writing.change(access.kind, access.weight, counted, live.after & ~access.written);
     writing.add(access.kind, access.defined_registers, access.weight);
@@ -129,11 +131,15 @@ class LiveSet {
     counts_ = {};
     for (const auto& entry : entries) {
       const Value& value = function_->value(entry.value);
-      set(entry.value.index, static_cast<u8>(value.kind), tuple_weight(value), entry.parts.mask);
+      counts_.add(static_cast<u8>(value.kind), entry.parts.register_count(), tuple_weight(value));
+      store(entry.value.index, entry.parts.mask);
     }
   }
 
-  void set(const Access& access, u64 parts) { set(access.value, access.kind, access.weight, parts); }
+  void set(const Access& access, u64 parts) {
+    counts_.change(access.kind, access.weight, parts_[access.value], parts);
+    store(access.value, parts);
+  }
 
   // The moments of the instruction that ends at this point.
   [[nodiscard]] Moments look_up(std::span<const Access> accesses) const {
@@ -150,8 +156,7 @@ class LiveSet {
   }
 
  private:
-  void set(u32 value, u8 kind, u8 weight, u64 parts) {
-    counts_.change(kind, weight, parts_[value], parts);
+  void store(u32 value, u64 parts) {
     parts_[value] = parts;
     if (listed_[value] == 0) touched_.push_back(value);
     listed_[value] = 1;

@@ -29,7 +29,8 @@ class Dataflow {
  public:
   Dataflow(const Function& function, const Lists<Access>& accesses)
       : flow_(&function.control_flow()),
-        order_(component_order(*flow_, Traversal{*flow_})),
+        traversal_(*flow_),
+        order_(component_order(*flow_, traversal_)),
         latest_(function.values().size(), none),
         states_(function.blocks().size()) {
     effects_.reserve(accesses.all().size());
@@ -68,18 +69,26 @@ class Dataflow {
     });
     if ((crossing & defined) == 0) return;
 
-    each_effect(value, [&](const BlockEffect& effect) { touch(effect.block).killed |= effect.killed; });
+    each_effect(value, [&](const BlockEffect& effect) {
+      touch(effect.block).killed |= effect.killed;
+      states_[effect.block].defined |= effect.defined;
+    });
+    always_defined_ = true;
     each_effect(value, [&](const BlockEffect& effect) {
       need_on_entry(effect.block, effect.read_on_entry & defined);
       need_on_exit(effect.block, effect.read_on_exit & defined);
     });
     spread_needs(earliest);
-    each_effect(value, [&](const BlockEffect& effect) { supply_on_exit(effect.block, effect.defined); });
-    spread_definitions();
+    if (!always_defined_) {
+      each_effect(value, [&](const BlockEffect& effect) { supply_on_exit(effect.block, effect.defined); });
+      spread_definitions();
+    }
 
     for (const u32 block : touched_) {
       const State& state = states_[block];
-      if ((state.live_in | state.live_out) != 0) boundaries.push_back({state.live_in, state.live_out, block, value});
+      const Boundary live = always_defined_ ? Boundary{state.needed_in, state.needed_out, block, value}
+                                            : Boundary{state.live_in, state.live_out, block, value};
+      if ((live.in | live.out) != 0) boundaries.push_back(live);
       states_[block] = {};
     }
     touched_.clear();
@@ -88,6 +97,7 @@ class Dataflow {
  private:
   struct State {
     u64 killed = 0;
+    u64 defined = 0;
     u64 needed_in = 0;
     u64 needed_out = 0;
     u64 live_in = 0;
@@ -122,6 +132,7 @@ class Dataflow {
   void need_on_exit(u32 block, u64 parts) {
     State& state = touch(block);
     state.needed_out |= parts;
+    if ((parts & state.killed & ~state.defined) != 0) always_defined_ = false;
     need_on_entry(block, parts & ~state.killed);
   }
 
@@ -130,8 +141,13 @@ class Dataflow {
     while (!pending_.empty()) {
       const u32 block = pending_.back();
       pending_.pop_back();
+      if (block == 0 || !traversal_.descends({block}, {0})) always_defined_ = false;
       for (const Edge& edge : flow_->edges_to({block})) {
-        if (order_[edge.from.index] >= earliest) need_on_exit(edge.from.index, states_[block].needed_in);
+        if (order_[edge.from.index] >= earliest) {
+          need_on_exit(edge.from.index, states_[block].needed_in);
+        } else {
+          always_defined_ = false;
+        }
       }
     }
   }
@@ -156,12 +172,15 @@ class Dataflow {
   }
 
   const ControlFlow* flow_;
+  Traversal traversal_;
   std::vector<u32> order_;
   std::vector<BlockEffect> effects_;
   std::vector<u32> latest_;
   std::vector<State> states_;
   std::vector<u32> touched_;
   std::vector<u32> pending_;
+  // Every path to a use has met a definition, as is usual, so what is needed is live.
+  bool always_defined_ = true;
 };
 
 }  // namespace regbudget::detail
