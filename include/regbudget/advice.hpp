@@ -100,8 +100,8 @@ constexpr Headroom headroom(const Target& target, const Usage& usage) {
     if (waves_by_workgroup(target, more, usage.workgroup).max < waves) break;
     lds = more;
   }
-  return {limits(target, waves).total_vgprs - now.total_vgprs, detail::compiler_sgprs_for(target, waves) - usage.sgprs,
-          lds - usage.lds};
+  const TotalVgprs most = detail::vectors_addressable(target, usage) ? limits(target, waves).total_vgprs : TotalVgprs{};
+  return {most - now.total_vgprs, detail::compiler_sgprs_for(target, waves) - usage.sgprs, lds - usage.lds};
 }
 
 }  // namespace regbudget

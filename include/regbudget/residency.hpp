@@ -90,7 +90,13 @@ constexpr Maybe<NextStep> next_workgroup(const Target& target, const Usage& usag
   const detail::Pools& pools = detail::pools(target);
   const Waves per_simd{pools.workgroups.per_simd_up(goal * limit.group_waves)};
   NextStep step;
-  if (limit.vgprs < goal) step.total_vgprs = limits(target, per_simd).total_vgprs;
+  if (limit.vgprs < goal) {
+    // A footprint that would fit is no help while one bank is over what a wave addresses.
+    const Vgprs bank = target.gpu().bank_vgprs;
+    const TotalVgprs in_banks =
+        total_vgprs(target, detail::lesser(usage.vgprs, bank), detail::lesser(usage.agprs, Agprs{bank.value()}));
+    step.total_vgprs = detail::lesser(limits(target, per_simd).total_vgprs, in_banks);
+  }
   if (limit.sgprs < goal) {
     step.sgprs = detail::lesser(Sgprs{pools.sgprs.share(per_simd.value())}, target.gpu().allocatable_sgprs);
     if (target.gpu().has_fixed_sgprs && *step.sgprs < target.gpu().allocatable_sgprs) return {};

@@ -45,11 +45,15 @@ TEST_CASE("added and removed kernels are reported, not failed") {
   CHECK(outcome.status == 0);
   CHECK(json::parse(outcome.out)["added"][0]["name"] == "renamed");
   CHECK(json::parse(outcome.out)["removed"][0]["name"] == "capped");
+  require_text(against_baseline("gfx942", "gfx950").err, "none was compared");
 }
 
 TEST_CASE("what cannot be checked never passes") {
   const Scratch dir;
   dir.refuse("regbudget check $DATA/kernels/small.s", "give a rule");
+  dir.refuse("regbudget check $DATA/kernels/small.log --target gfx942 --dynamic-lds 60K --min-waves 2",
+             "give --workgroup");
+  dir.refuse("regbudget check $DATA/kernels/small.log --target gfx900 --min-waves 2", "cannot be for gfx900");
   dir.refuse("mkdir empty; regbudget check empty --no-spills", "no GPU code");
   dir.refuse("regbudget check $DATA/kernels/small.s --name nope --no-spills", "matches the filters");
   dir.refuse("sed s/gfx942/gfx999/ $DATA/kernels/small.s | regbudget check - --min-waves 1", "no figure for the waves");

@@ -65,6 +65,7 @@ TEST_CASE("what-if flags change residency") {
   CHECK(kernels_of(dir, "$DATA/kernels/small.s --workgroup 512")[0]["resident"]["workgroups"] == 0);
   require_text(dir.succeed("regbudget inspect $DATA/kernels/small.s --dynamic-lds 28K"),
                "dynamic LDS  a workgroup at 21504 LDS");
+  require_text(dir.succeed("regbudget inspect $DATA/kernels/small.s --workgroup 512"), "its bound of 256 threads");
 }
 
 TEST_CASE("text as people save it gives the same kernels") {

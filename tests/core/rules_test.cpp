@@ -60,6 +60,8 @@ TEST_CASE("residency counts dynamic LDS, and is zero for what cannot launch") {
   CHECK(residency(gfx942, {.sgprs = Sgprs{113}, .workgroup = size(64)}) == Residency{{}, {}, {Resource::sgprs}});
   CHECK(residency(*find_target("gfx1100"), {.lds = Bytes{65537}}) == Residency{{}, {}, {Resource::lds}});
   CHECK(residency(*find_target("gfx600"), {.lds = Bytes{32768}, .workgroup = size(64)}).workgroups == Workgroups{2});
+  CHECK(next_workgroup(gfx942, {.vgprs = Vgprs{300}, .workgroup = size(64)})->total_vgprs == TotalVgprs{256});
+  CHECK(headroom(gfx942, {.vgprs = Vgprs{300}}).total_vgprs == TotalVgprs{});
   CHECK(max_lds(*find_target("gfx950"), Workgroups{3}) == Bytes{53760});
   CHECK(best_workgroup(gfx90a, {.vgprs = Vgprs{72}}) == Threads{896});  // 28 waves as two groups of 14.
   CHECK(!best_workgroup(gfx90a, {.lds = Bytes{70000}}));

@@ -79,6 +79,15 @@ void add_occupancy(const Target& target, Range<Threads> sizes, Assessment& row) 
   row.resident_per_simd = Waves{detail::pools(target).workgroups.per_simd_up(row.resident->waves.value())};
 }
 
+// Remarks name no GPU, so a log for another one shows only in its figures.
+void require_possible(const Kernel& kernel, const Target& target) {
+  if (kernel.printed_waves && (validate(target, Waves{*kernel.printed_waves}) ||
+                               validate(target, Usage{.agprs = Agprs{kernel.agprs.value_or(0)}}))) {
+    refuse("the remarks of {} cannot be for {}: they have more waves or AGPRs than it does", kernel_words(kernel.name),
+           target.name());
+  }
+}
+
 Assessment assess(const Kernel& kernel, const Result<Target>& target, const KernelOptions& options) {
   Assessment row;
   row.kernel = &kernel;
@@ -118,7 +127,7 @@ KernelSet::KernelSet(const KernelOptions& options) : options_(&options), target_
   rows.reserve(collection_.kernels.size());
   for (Kernel& kernel : collection_.kernels) {
     if (kernel.target.empty() && !target_parts_.empty()) {
-      choose_target(options.target, options.mode());
+      require_possible(kernel, choose_target(options.target, options.mode()));
       kernel.target = fmt::format("{}", fmt::join(target_parts_, ":"));
     }
     if (selects(kernel.name, kernel.target)) rows.push_back(assess(kernel, targets.find(kernel, options), options));

@@ -42,13 +42,16 @@ void check_min_waves(const Assessment& row, const KernelKey& key, Waves least, V
     verdict.lacks(key, "waves");
     return;
   }
+  if (row.dynamic_lds.value_or(0) != 0 && !row.resident) verdict.lacks(key, "launch size (give --workgroup)");
   // The printed figure knows nothing of dynamic LDS, or of a launch that cannot happen.
   const bool by_residency =
       row.resident && (row.dynamic_lds.value_or(0) != 0 || row.resident->workgroups == Workgroups{});
   const Waves waves = by_residency ? std::min(row.waves->max, row.resident_per_simd) : row.waves->max;
   if (waves < least) {
     verdict.violations.push_back({key, "min_waves", "waves", least.value(), waves.value(),
-                                  fmt::format("{}, below {}", counted(waves, "wave"), least)});
+                                  waves == Waves{} && row.workgroup
+                                      ? fmt::format("it cannot launch with {} threads", *row.workgroup)
+                                      : fmt::format("{}, below {}", counted(waves, "wave"), least)});
   }
 }
 
@@ -104,6 +107,8 @@ void check_baseline(const KernelSet& set, const Baseline& baseline, Verdict& ver
       verdict.added.push_back(key);
     }
   }
+  if (!current.empty() && verdict.added.size() == current.size())
+    report_error("note: no kernel has the name and target of one in the baseline, so none was compared");
   for (const auto& [key, before] : baseline) {
     if (!current.contains(key) && set.selects(key.first, key.second)) verdict.removed.push_back(key);
   }

@@ -17,6 +17,8 @@ bool held_by_dynamic_lds(const Assessment& row) {
 
 std::string limit_words(const Assessment& row) {
   if (held_by_dynamic_lds(row)) return "dynamic LDS";
+  if (row.workgroup.value_or(0) > row.kernel->max_workgroup.value_or(UINT32_MAX))
+    return fmt::format("its bound of {} threads", *row.kernel->max_workgroup);
   return row.unpadded_waves ? "padding" : limiter_words(row.limited_by);
 }
 

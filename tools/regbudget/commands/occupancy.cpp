@@ -136,6 +136,10 @@ void print_text(const Target& target, const Usage& usage, const OccupancyOptions
                                          limiter_words(resident.limited_by),
                                          options.workgroup ? " of " + counted(usage.workgroup.max, "thread") : "")));
   }
+  if (target.gpu().agpr_file == AgprFile::shared && usage.vgprs > target.gpu().bank_vgprs) {
+    fmt::print("A wave addresses {} ArchVGPRs. If this count includes AGPRs, give those with --agprs.\n",
+               target.gpu().bank_vgprs);
+  }
   print_advice(target, usage);
   if (options.waves_per_eu) print_wave_request(*options.waves_per_eu, waves);
   fmt::print("\n");
