@@ -19,6 +19,7 @@ constexpr std::array<bool, 256> name_characters = [] {
   return table;
 }();
 
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 
 bool names_no_register(std::string_view word) {
@@ -62,7 +63,7 @@ class Parser {
 
   [[noreturn]] void fail(std::string_view why) const {
     if (at_ == end_) refuse("{} at the end of the line", why);
-    refuse("{} at '{}'", why, rest().substr(0, 24));
+    refuse("{} at '{}'", is_ascii(*at_) ? why : "a character that is not ASCII", rest().substr(0, 24));
   }
 
   void skip_past(std::string_view closer, std::string_view what) {
@@ -169,7 +170,7 @@ class Parser {
         skip_space();
       } else {
         // A pasted no-break space, say, would otherwise hide the register after it.
-        if (static_cast<unsigned char>(c) > '~') fail("a character that is not ASCII");
+        if (!is_ascii(c)) fail("unexpected character");
         if (depth == 0 && c == '%' && at_ != start && detail::is_blank(at_[-1])) fail("expected ',' between operands");
         if (depth == 0 && (c == ')' || c == '=')) fail("unexpected character");
         if (c == '(') ++depth;
