@@ -43,16 +43,16 @@ constexpr Range<Waves> waves_by_workgroup(const Target& target, Bytes lds, Range
   using detail::u32;
   const detail::WorkgroupSlots& unit = detail::pools(target).workgroups;
   const u32 by_lds = detail::groups_by_lds(target, lds);
-  const u32 large = unit.waves_of(workgroup.max.value());
-  const u32 small = detail::lesser(unit.waves_of(workgroup.min.value()), large);
-  const u32 large_groups = detail::lesser(by_lds, unit.groups(large));
-  const u32 small_groups = detail::lesser(by_lds, unit.groups(small));
-  const u32 at_large = large * large_groups;
-  const u32 at_small = small * small_groups;
+  const u32 most = unit.waves_of(workgroup.max.value());
+  const u32 fewest = detail::lesser(unit.waves_of(workgroup.min.value()), most);
+  const u32 large_groups = detail::lesser(by_lds, unit.groups(most));
+  const u32 small_groups = detail::lesser(by_lds, unit.groups(fewest));
+  const u32 at_large = most * large_groups;
+  const u32 at_small = fewest * small_groups;
 
   // Where small groups fill more slots, a size in between may do worse or better at the same number of groups.
-  const u32 worst = large_groups * detail::within(unit.share_up(large_groups + 1), small, large);
-  const u32 best = small_groups * detail::lesser(unit.share(small_groups), large);
+  const u32 worst = large_groups * detail::within(unit.share_up(large_groups + 1), fewest, most);
+  const u32 best = small_groups * detail::lesser(unit.share(small_groups), most);
   const u32 widens = at_large < at_small ? detail::u32_max : 0;
   const u32 low = (worst & widens) | (at_small & ~widens);
   const u32 high = (best & widens) | (at_large & ~widens);
