@@ -46,7 +46,7 @@ constexpr Vgprs accum_offset(Vgprs vgprs) {
 constexpr TotalVgprs total_vgprs(const Target& target, Vgprs vgprs, Agprs agprs) {
   // Masks, not branches: whether AGPRs are in use varies from one query to the next.
   const detail::u32 stacked = agprs.value() & detail::pools(target).stacked_agpr_mask;
-  const detail::u64 slack = detail::u64{stacked != 0} * (detail::accum_alignment - 1);
+  const detail::u64 slack = ((0 - detail::u64{stacked}) >> 32) & (detail::accum_alignment - 1);
   return TotalVgprs{detail::greater<detail::u64>(((vgprs.value() + slack) & ~slack) + stacked, agprs.value())};
 }
 
