@@ -39,12 +39,14 @@ add_library(no_mistake OBJECT must_not_compile/mistakes.cpp)
 target_link_libraries(no_mistake PRIVATE regbudget::regbudget)
 target_compile_options(no_mistake PRIVATE -fno-exceptions -fno-rtti -Wconversion -Werror)
 file(STRINGS must_not_compile/mistakes.cpp conditions REGEX "^#(ifdef|elif)")
-string(REGEX MATCHALL "[A-Z_]+" mistakes "${conditions}")
-foreach(mistake IN LISTS mistakes)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS must_not_compile/mistakes.cpp)
+foreach(condition IN LISTS conditions)
+  string(REGEX MATCH "([A-Z_0-9]+)[) ]+// (.+)" matched "${condition}")
+  set(mistake ${CMAKE_MATCH_1})
   add_test(NAME must_not_compile/${mistake}
     COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include -D${mistake}
       ${CMAKE_CURRENT_SOURCE_DIR}/must_not_compile/mistakes.cpp)
-  set_tests_properties(must_not_compile/${mistake} PROPERTIES PASS_REGULAR_EXPRESSION "error: ")
+  set_tests_properties(must_not_compile/${mistake} PROPERTIES PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}")
 endforeach()
 
 if(REGBUDGET_CONFORMANCE)

@@ -32,6 +32,21 @@ TEST_CASE("cases from public bug reports") { replay("tests/data/cases.jsonl", 16
 
 TEST_CASE("answers recorded from LLVM 22") { replay("tests/data/llvm22.jsonl", 1000); }
 
+TEST_CASE("the default rules give the occupancy that clang 23 printed") {
+  std::istringstream lines{read_file(source_file("tests/data/clang23.jsonl"))};
+  int differing_from_llvm22 = 0;
+  for (std::string line; std::getline(lines, line);) {
+    INFO(line);
+    json test = json::parse(line);
+    test["request"].erase("rules");
+    REQUIRE(tool::answer(test["request"])["waves"][1] == test["printed"]);
+    test["request"]["rules"] = "llvm22";
+    if (tool::answer(test["request"])["waves"][1] != test["printed"]) ++differing_from_llvm22;
+  }
+  // Otherwise the record could not tell the two rule sets apart.
+  REQUIRE(differing_from_llvm22 >= 10);
+}
+
 TEST_CASE("a bad request names its cause") {
   const Scratch dir;
   for (const auto& [request, cause] : std::initializer_list<std::pair<const char*, const char*>>{

@@ -27,6 +27,15 @@ TEST_CASE("targets are found as people and tools write them") {
   for (const Product& product : products) CHECK(find_target(product.name)->name() == product.gpu);
 }
 
+TEST_CASE("each card has the processor that ROCm's GPU specifications give it") {
+  for (const Product known : {Product{"MI25", "gfx900"}, Product{"MI50", "gfx906"}, Product{"MI60", "gfx906"},
+                              Product{"MI100", "gfx908"}, Product{"MI210", "gfx90a"}, Product{"MI250", "gfx90a"},
+                              Product{"MI250X", "gfx90a"}, Product{"MI300A", "gfx942"}, Product{"MI300X", "gfx942"},
+                              Product{"MI325X", "gfx942"}, Product{"MI350X", "gfx950"}, Product{"MI355X", "gfx950"}}) {
+    CHECK(find_target(known.name)->name() == known.gpu);
+  }
+}
+
 TEST_CASE("a bad target names its fault") {
   CHECK(find_target("gfx940").error().code == ErrorCode::unknown_gpu);
   CHECK(find_target("").error().code == ErrorCode::unknown_gpu);
