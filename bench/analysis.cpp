@@ -5,8 +5,8 @@
 #include <regbudget/analysis/liveness.hpp>
 
 #include "comparison.hpp"
-#include "readers/input_file.hpp"
-#include "readers/mir/machine_function.hpp"
+#include "formats/mir/machine_function.hpp"
+#include "support/input_file.hpp"
 
 namespace bench {
 namespace {
@@ -18,8 +18,9 @@ constexpr const char* rocprim = REGBUDGET_BINARY_DIR "/corpus/rocprim-gfx90a.mir
 std::vector<Function> read_functions() {
   tool::InputFile file{rocprim};
   std::vector<Function> functions;
-  for (const auto& text : tool::mir::split_documents(file.text()).functions)
-    functions.push_back(tool::mir::read_function(text).function);
+  const tool::mir::Documents documents = tool::mir::split_documents(file.text());
+  for (const auto& text : documents.functions)
+    functions.push_back(tool::mir::read_function(text, documents.module).listing.function);
   return functions;
 }
 

@@ -1,16 +1,17 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that each job needs, and their installation. Sourced by ./dev and .ci/run.
 
-build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev libicu-dev nlohmann-json3-dev
+build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
   libelf-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
 test_packages=(catch2)
 llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libxml2-dev)
 conform_packages=(clang-tools-22 lld-22 librocrand1)
-package_packages=(clang-22 libc++-22-dev librocrand1 dpkg-dev file git)
+package_packages=(clang-22 libc++-22-dev librocrand1 dpkg-dev file git jq)
 bench_packages=(libbenchmark-dev time)
 # 1.3 GB, so only the benchmarks install it.
 large_packages=(librocsparse0)
 lint_packages=(clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
+python_linters=(ruff~=0.14.0 mypy~=1.18)
 
 # Installs those of the named packages that are missing. Without apt, it lists them and goes on.
 need() {
@@ -27,4 +28,13 @@ need() {
   echo "Installing ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq >&2 </dev/null
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# Installs the named PyPI packages into the virtual environment $venv, unless it has them.
+need_python() {
+  local stamp
+  stamp=${venv:?}/.has-$(cksum <<<"$*" | cut -d' ' -f1)
+  [[ -f $stamp ]] && return
+  [[ -x $venv/bin/pip ]] || { need python3-venv && python3 -m venv "$venv"; }
+  "$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 </dev/null && touch "$stamp"
 }

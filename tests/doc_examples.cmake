@@ -5,6 +5,7 @@ set(prelude "#include <cassert>
 #include <regbudget/analysis/function_builder.hpp>
 #include <regbudget/analysis/tracker.hpp>
 #include <regbudget/regbudget.hpp>
+#include <regbudget/words.hpp>
 using namespace regbudget;")
 
 foreach(page IN LISTS pages)

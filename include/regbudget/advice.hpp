@@ -80,6 +80,23 @@ constexpr Maybe<NextStep> next_wave(const Target& target, const Usage& usage) {
   return step;
 }
 
+/// What must go of each resource.
+struct Saving {
+  TotalVgprs total_vgprs{};
+  Sgprs sgprs{};
+  Bytes lds{};
+
+  friend constexpr bool operator==(const Saving&, const Saving&) = default;
+};
+
+/// The distance from `usage` to the limits of `step`. Static and dynamic LDS count together.
+constexpr Saving saving(const Target& target, const Usage& usage, const NextStep& step) {
+  const TotalVgprs total = total_vgprs(target, usage.vgprs, usage.agprs);
+  const Bytes lds = usage.lds + usage.dynamic_lds;
+  return {total - step.total_vgprs.value_or(total), usage.sgprs - step.sgprs.value_or(usage.sgprs),
+          lds - step.lds.value_or(lds)};
+}
+
 /// How much more of each resource a kernel may take.
 struct Headroom {
   TotalVgprs total_vgprs{};

@@ -197,6 +197,15 @@ constexpr Budget budget(const Target& target, Waves waves) {
   return result;
 }
 
+/// The budget that keeps `waves` in a kernel whose own budget is `own`: its sizes, LDS and most waves still hold.
+constexpr Budget budget(const Target& target, Waves waves, const Budget& own) {
+  Budget result = budget(target, waves);
+  result.workgroup = own.workgroup;
+  result.lds = own.lds;
+  result.waves_per_eu.max = own.waves_per_eu.max;
+  return result;
+}
+
 /// The budget under the largest launch bound that gives more vector registers than `attributes` do, or nothing if no
 /// bound does. Its `workgroup.max` is that bound.
 constexpr Maybe<Budget> next_launch_bound(const Target& target, Attributes attributes) {

@@ -75,6 +75,9 @@ struct Gpu {
 
   /// The most wait states that one `s_nop` gives.
   std::uint32_t nop_wait_states = 16;
+
+  /// The descriptor says whether a kernel runs in WGP mode. Without the bit, the compiler's choice stands.
+  bool has_wgp_bit = true;
 };
 
 /// Whose occupancy arithmetic to follow. LLVM 23 counts the trap handler's SGPRs and rounds LDS up.
@@ -82,6 +85,9 @@ enum class Rules : std::uint8_t { llvm23, llvm22 };
 
 /// The enumerator's name, which is also its spelling in flags and JSON.
 constexpr std::string_view name(Rules rules) { return rules == Rules::llvm22 ? "llvm22" : "llvm23"; }
+
+/// The rules of the LLVM release with that major version.
+constexpr Rules rules_of_llvm(std::uint32_t version) { return version < 23 ? Rules::llvm22 : Rules::llvm23; }
 
 /// A feature of a target ID: left out, `+` or `-`.
 enum class Feature : std::uint8_t { any, on, off };

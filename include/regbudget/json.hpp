@@ -19,7 +19,7 @@ void to_json(Json& json, Count<Kind> count) {
 
 template <class Json, class Kind>
 void from_json(const Json& json, Count<Kind>& count) {
-  count = Count<Kind>{detail::whole_number(json, detail::u32_max)};
+  count = Count<Kind>{detail::whole_number(json)};
 }
 
 template <class Json, class T>
@@ -29,9 +29,9 @@ void to_json(Json& json, const Range<T>& range) {
 
 template <class Json, class T>
 void from_json(const Json& json, Range<T>& range) {
-  if (!json.is_array() || json.size() != 2) detail::reject("expected [min, max]");
-  from_json(json[0], range.min);
-  from_json(json[1], range.max);
+  if (!json.is_number() && (!json.is_array() || json.size() != 2)) detail::reject("expected a number or [min, max]");
+  from_json(json.front(), range.min);
+  from_json(json.back(), range.max);
 }
 
 template <class Json, class T>
@@ -62,27 +62,16 @@ void to_json(Json& json, const Target& target) {
           {"addressable_sgprs", target.addressable_sgprs()}};
 }
 
-template <class Json>
-void to_json(Json& json, const Usage& usage) {
-  json = {{"vgprs", usage.vgprs},
-          {"agprs", usage.agprs},
-          {"sgprs", usage.sgprs},
-          {"lds", usage.lds},
-          {"dynamic_lds", usage.dynamic_lds},
-          {"workgroup", usage.workgroup}};
-}
-
 namespace detail {
 
-// True if the workgroup was given.
-template <class Json>
-bool read_usage(ObjectReader<Json>& object, Usage& usage) {
-  object.optional("vgprs", usage.vgprs);
-  object.optional("agprs", usage.agprs);
-  object.optional("sgprs", usage.sgprs);
-  object.optional("lds", usage.lds);
-  object.optional("dynamic_lds", usage.dynamic_lds);
-  return object.optional("workgroup", usage.workgroup);
+template <class AnyUsage, class Each>
+void each_resource(AnyUsage& usage, Each each) {
+  each("vgprs", usage.vgprs);
+  each("agprs", usage.agprs);
+  each("sgprs", usage.sgprs);
+  each("lds", usage.lds);
+  each("dynamic_lds", usage.dynamic_lds);
+  each("workgroup", usage.workgroup);
 }
 
 // Calls `each` with the key and a reference for every member of a pressure.
@@ -101,11 +90,15 @@ void each_count(AnyPressure& pressure, Each each) {
 }  // namespace detail
 
 template <class Json>
+void to_json(Json& json, const Usage& usage) {
+  json = Json::object();
+  detail::each_resource(usage, [&](const char* key, const auto& member) { json[key] = member; });
+}
+
+template <class Json>
 void from_json(const Json& json, Usage& usage) {
-  detail::ObjectReader object{json};
   usage = {};
-  detail::read_usage(object, usage);
-  object.finish();
+  detail::read_members(json, [&](auto read) { detail::each_resource(usage, read); });
 }
 
 template <class Json>
@@ -116,10 +109,8 @@ void to_json(Json& json, const Pressure& pressure) {
 
 template <class Json>
 void from_json(const Json& json, Pressure& pressure) {
-  detail::ObjectReader object{json};
   pressure = {};
-  detail::each_count(pressure, [&](const char* key, auto& count) { object.optional(key, count); });
-  object.finish();
+  detail::read_members(json, [&](auto read) { detail::each_count(pressure, read); });
 }
 
 template <class Json>

@@ -53,9 +53,9 @@ constexpr Range<Waves> waves_by_workgroup(const Target& target, Bytes lds, Range
   // Where small groups fill more slots, a size in between may do worse or better at the same number of groups.
   const u32 worst = large_groups * detail::within(unit.share_up(large_groups + 1), fewest, most);
   const u32 best = small_groups * detail::lesser(unit.share(small_groups), most);
-  const u32 widens = at_large < at_small ? detail::u32_max : 0;
-  const u32 low = (worst & widens) | (at_small & ~widens);
-  const u32 high = (best & widens) | (at_large & ~widens);
+  const bool widens = at_large < at_small;
+  const u32 low = detail::branchless_select(widens, worst, at_small);
+  const u32 high = detail::branchless_select(widens, best, at_large);
   return {Waves{detail::greater(unit.per_simd(low), 1U)}, Waves{detail::greater(unit.per_simd_up(high), 1U)}};
 }
 

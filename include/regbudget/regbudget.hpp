@@ -3,6 +3,8 @@
 
 // IWYU pragma: begin_exports
 #include <regbudget/advice.hpp>
+#include <regbudget/advice_list.hpp>
+#include <regbudget/assessment.hpp>
 #include <regbudget/attributes.hpp>
 #include <regbudget/budget.hpp>
 #include <regbudget/compare.hpp>
@@ -10,6 +12,7 @@
 #include <regbudget/descriptor.hpp>
 #include <regbudget/excess.hpp>
 #include <regbudget/gpu.hpp>
+#include <regbudget/launch.hpp>
 #include <regbudget/maybe.hpp>
 #include <regbudget/nop_padding.hpp>
 #include <regbudget/notes.hpp>

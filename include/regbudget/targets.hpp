@@ -88,21 +88,21 @@ inline constexpr std::array products{
     Product{"MI300X", "gfx942"}, Product{"MI325X", "gfx942"}, Product{"MI350X", "gfx950"}, Product{"MI355X", "gfx950"},
 };
 
-namespace detail {
-
-// Drops what tools print before a name: a triple, or the brand of a card.
-constexpr std::string_view bare_name(std::string_view name) {
-  name = trim(name);
-  if (consume_folded(name, "amdgcn-")) {
-    while (!name.empty() && !starts_folded(name, "gfx")) take_until(name, '-');
+/// `id` without what tools print before a name: a triple, or the brand of a card. It need not name a known GPU.
+constexpr std::string_view bare_target_id(std::string_view id) {
+  id = detail::trim(id);
+  if (detail::consume_folded(id, "amdgcn-")) {
+    while (!id.empty() && !detail::starts_folded(id, "gfx")) detail::take_until(id, '-');
   }
-  consume_folded(name, "AMD ");
-  consume_folded(name, "Instinct ");
-  return name;
+  detail::consume_folded(id, "AMD ");
+  detail::consume_folded(id, "Instinct ");
+  return id;
 }
 
+namespace detail {
+
 constexpr Maybe<Gpu> find_gpu(std::string_view name) {
-  name = bare_name(name);
+  name = bare_target_id(name);
   for (const Product& product : products) {
     if (equal_folded(name, product.name)) name = product.gpu;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <regbudget/count.hpp>
+#include <regbudget/detail/bits.hpp>
 #include <regbudget/maybe.hpp>
 #include <regbudget/result.hpp>
 #include <regbudget/target.hpp>
@@ -44,10 +45,9 @@ constexpr Vgprs accum_offset(Vgprs vgprs) {
 
 /// The footprint: on a shared file the AGPRs follow the ArchVGPRs rounded up to 4, elsewhere the larger bank counts.
 constexpr TotalVgprs total_vgprs(const Target& target, Vgprs vgprs, Agprs agprs) {
-  // Masks, not branches: whether AGPRs are in use varies from one query to the next.
   const detail::u32 stacked = agprs.value() & detail::pools(target).stacked_agpr_mask;
-  const detail::u64 slack = ((0 - detail::u64{stacked}) >> 32) & (detail::accum_alignment - 1);
-  return TotalVgprs{detail::greater<detail::u64>(((vgprs.value() + slack) & ~slack) + stacked, agprs.value())};
+  const detail::u64 first_file = detail::align_unless_zero(vgprs.value(), detail::accum_alignment, stacked) + stacked;
+  return TotalVgprs{detail::greater<detail::u64>(first_file, agprs.value())};
 }
 
 namespace detail {

@@ -68,6 +68,18 @@ TEST_CASE("what-if flags change residency") {
   require_text(dir.succeed("regbudget inspect $DATA/kernels/small.s --workgroup 512"), "its bound of 256 threads");
 }
 
+TEST_CASE("the table shows every limiter that binds") {
+  // 20480 bytes and 136 VGPRs each allow 3 workgroups.
+  require_text(Scratch{}.succeed("regbudget inspect $DATA/kernels/small.s --dynamic-lds 16K"),
+               "VGPRs and dynamic LDS  a workgroup at 128 VGPRs and 16384 LDS");
+}
+
+TEST_CASE("a flag that the file overrides gets a note") {
+  const Outcome outcome = Scratch{}.run("regbudget inspect $DATA/kernels/small.hsaco --wave-size 32 --json");
+  require_text(outcome.err, "--wave-size does not apply to 2 kernels");
+  CHECK(json::parse(outcome.out)["notes"].size() == 1);
+}
+
 TEST_CASE("text as people save it gives the same kernels") {
   const Scratch dir;
   for (const char* name : {"small.s", "small.log"}) {

@@ -1,6 +1,6 @@
 // plan, pad and their ops. Expected values are worked by hand.
-#include "commands/answers.hpp"
 #include "support/json.hpp"
+#include "support/query.hpp"
 #include "support/shell.hpp"
 
 using nlohmann::json;
@@ -106,7 +106,6 @@ TEST_CASE("pad puts nops before every instruction, and before a bundle once") {
 }
 
 TEST_CASE("the ops for nops, frequencies and placement") {
-  using regbudget::tool::answer;
   CHECK(answer(R"({"op": "nops", "target": "gfx700", "hazard": 17, "padding": 3})"_json)["immediates"] ==
         json{7, 7, 0});
   CHECK(answer(R"({"op": "nops", "target": "gfx1200", "padding": 129})"_json)["immediates"] == json{127, 0});

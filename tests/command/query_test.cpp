@@ -1,8 +1,11 @@
+#include "support/query.hpp"
+
+#include <regbudget/json.hpp>
 #include <sstream>
 
-#include "commands/answers.hpp"
 #include "support/json.hpp"
 #include "support/shell.hpp"
+#include "support/text_decoder.hpp"
 
 using nlohmann::json;
 using namespace regbudget;
@@ -16,7 +19,7 @@ void replay(std::string_view file, int at_least) {
   for (std::string line; std::getline(lines, line); ++count) {
     INFO(line);
     const json test = json::parse(line);
-    require_contains(tool::answer(test["request"]), test["expect"]);
+    require_contains(support::answer(test["request"]), test["expect"]);
   }
   REQUIRE(count >= at_least);
 }
@@ -39,9 +42,9 @@ TEST_CASE("the default rules give the occupancy that clang 23 printed") {
     INFO(line);
     json test = json::parse(line);
     test["request"].erase("rules");
-    REQUIRE(tool::answer(test["request"])["waves"][1] == test["printed"]);
+    REQUIRE(support::answer(test["request"])["waves"][1] == test["printed"]);
     test["request"]["rules"] = "llvm22";
-    if (tool::answer(test["request"])["waves"][1] != test["printed"]) ++differing_from_llvm22;
+    if (support::answer(test["request"])["waves"][1] != test["printed"]) ++differing_from_llvm22;
   }
   // Otherwise the record could not tell the two rule sets apart.
   REQUIRE(differing_from_llvm22 >= 10);
@@ -84,6 +87,13 @@ TEST_CASE("requests saved on Windows get the same answers") {
   }
 }
 
+TEST_CASE("UTF-16 is read across chunks that split a character") {
+  regbudget::tool::TextDecoder decoder;
+  CHECK(decoder.decode({"\xFE\xFF\0a\xD8", 5}) == "a");
+  CHECK(decoder.decode("\x3D\xDE").empty());
+  CHECK(decoder.decode({"\0\0b", 3}) == "\U0001F600b");
+}
+
 TEST_CASE("a script can converse with query") {
   const Scratch dir;
   dir.write("request", limits_request);
@@ -104,7 +114,7 @@ TEST_CASE("query stops quietly when its reader does") {
 
 TEST_CASE("an attribute that no rule reads is listed as ignored") {
   const json answer =
-      tool::answer(R"({"op": "budget", "target": "gfx942", "attributes": {"amdgpu-wave-per-eu": "8"}})"_json);
+      support::answer(R"({"op": "budget", "target": "gfx942", "attributes": {"amdgpu-wave-per-eu": "8"}})"_json);
   CHECK(answer["ignored"] == json::array({"amdgpu-wave-per-eu"}));
 }
 

@@ -32,6 +32,22 @@ TEST_CASE("the text explains what a reader would not expect") {
   }
 }
 
+TEST_CASE("the JSON has each piece of advice that the text prints") {
+  const Scratch dir;
+  for (const std::string arguments :
+       {"occupancy gfx942 --vgprs 600", "occupancy gfx942 --vgprs 10 --waves-per-eu 1,2",
+        "occupancy gfx90a --vgprs 72 --workgroup 1024", "budget gfx942 --waves-per-eu 1", "peak $DATA/mir/loop.mir"}) {
+    const json document = json::parse(dir.succeed("regbudget " + arguments + " --json"));
+    const json advice = document.value("functions", json::array({document}))[0]["advice"];
+    REQUIRE(!advice.empty());
+    for (const json& item : advice)
+      require_text(dir.succeed("regbudget " + arguments), item["message"].get<std::string>());
+  }
+  require_contains(json::parse(dir.succeed("regbudget occupancy gfx942 --total-vgprs 520 --json")),
+                   R"({"can_launch": false, "advice": [{"code": "cannot_launch", "resources": ["vgprs"]},
+                       {"code": "next_wave", "waves": 2, "total_vgprs": 256, "fewer_vgprs": 264}]})"_json);
+}
+
 TEST_CASE("every way to type a value gives the same answer") {
   const Scratch dir;
   const std::string plain = dir.succeed("regbudget occupancy gfx942 --lds 16384 --workgroup 64:256 --json");

@@ -1,8 +1,7 @@
 // The core against LLVM 22's own functions, in every mode of every processor.
-#include "arguments.hpp"
-#include "commands/answers.hpp"
 #include "oracle.hpp"
 #include "support/json.hpp"
+#include "support/query.hpp"
 
 using namespace regbudget;
 namespace b = backend;
@@ -90,7 +89,7 @@ TEST_CASE("random requests get LLVM's answers") {
   for (const oracle::json& mode : oracle::modes()) {
     for (const oracle::json& request : oracle::random_requests(mode, ++seed, 200)) {
       INFO(request);
-      support::require_contains(tool::answer(request), oracle::answer(request));
+      support::require_contains(support::answer(request), oracle::answer(request));
     }
   }
 }

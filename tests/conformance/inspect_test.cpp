@@ -4,10 +4,10 @@
 #include <cstdlib>
 
 #include "corpus.hpp"
-#include "readers/text.hpp"
 #include "support/json.hpp"
 #include "support/random.hpp"
 #include "support/shell.hpp"
+#include "support/text.hpp"
 
 using nlohmann::json;
 using namespace regbudget::tool;
@@ -85,7 +85,7 @@ TEST_CASE("every kernel of a real library has llvm-readelf's figures") {
   std::vector<json> pending{json{{"agprs", nullptr}}};
   for (std::string_view rest = notes; !rest.empty();) {
     std::string_view value = take_line(rest);
-    const std::string_view key = regbudget::detail::take_until(value, ':').substr(4);
+    const std::string_view key = take_until(value, ':').substr(4);
     if (keys.contains(key)) pending.back()[keys.at(key)] = *leading_number(trim(value));
     if (key == ".symbol") pending.back()["name"] = before_any(trim(value), ".");
     if (key == ".wavefront_size") pending.push_back({{"agprs", nullptr}});

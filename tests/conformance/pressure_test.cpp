@@ -2,9 +2,9 @@
 #include <sstream>
 
 #include "corpus.hpp"
-#include "readers/text.hpp"
 #include "support/json.hpp"
 #include "support/shell.hpp"
+#include "support/text.hpp"
 
 using nlohmann::json;
 using namespace regbudget::tool;

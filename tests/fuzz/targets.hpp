@@ -6,9 +6,9 @@
 #include <regbudget/analysis/remat.hpp>
 #include <string_view>
 
-#include "readers/kernels/containers.hpp"
-#include "readers/kernels/readers.hpp"
-#include "readers/mir/traits.hpp"
+#include "formats/kernels/containers.hpp"
+#include "formats/kernels/readers.hpp"
+#include "formats/mir/traits.hpp"
 
 namespace fuzz {
 
@@ -18,12 +18,12 @@ using namespace regbudget::tool;
 inline void mir_file(std::string_view text) {
   const mir::Documents documents = mir::split_documents(text);
   for (const mir::FunctionText& source : documents.functions) {
+    Listing listing = mir::read_function(source, documents.module).listing;
     Attributes attributes;
-    for (const auto& [key, value] : documents.module.attributes(source.name))
+    for (const auto& [key, value] : listing.compilation.attributes)
       require_valid(set_attribute(attributes, key, value));
     std::ignore = documents.module.blocks(source.name);
-    std::ignore = documents.module.source_line("!3");
-    const Liveness liveness = require_value(analyze(mir::read_function(source).function));
+    const Liveness liveness = require_value(analyze(std::move(listing.function)));
     const Function& function = liveness.function();
     std::ignore =
         require_value(plan(gfx942, {.sgprs = Sgprs{4}, .total_vgprs = TotalVgprs{8}}, liveness,

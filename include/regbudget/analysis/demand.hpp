@@ -1,6 +1,7 @@
 // What the pressure over a region means against a budget.
 #pragma once
 
+#include <regbudget/advice_list.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <regbudget/excess.hpp>
 #include <regbudget/occupancy.hpp>
@@ -52,6 +53,23 @@ inline Demand demand(const Target& target, const Budget& budget, const Liveness&
   }
   result.waves = detail::lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
   return result;
+}
+
+/// What must go for another wave, within the waves that `budget` allows.
+constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed) {
+  AdviceList list;
+  const Maybe<NextStep> step = next_wave(target, needed.usage);
+  if (!step || needed.waves == budget.waves_per_eu.max) {
+    list.push_back({.code = AdviceCode::no_next_wave});
+    return list;
+  }
+  // SGPRs that spill are live too, and must go before the count falls.
+  Usage live = needed.usage;
+  live.sgprs += needed.excess.sgprs;
+  Advice advice = detail::advice_for_step(AdviceCode::free_registers, target, live, *step);
+  advice.waves = detail::lesser(step->waves, budget.waves_per_eu.max);
+  list.push_back(advice);
+  return list;
 }
 
 }  // namespace regbudget

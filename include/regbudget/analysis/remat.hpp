@@ -11,12 +11,6 @@
 
 namespace regbudget {
 
-/// The test of `Excess` that a plan aims to pass.
-enum class Goal : std::uint8_t {
-  fits,         ///< Nothing spills.
-  vectors_fit,  ///< SGPRs may spill to lanes that are free.
-};
-
 /// Moves, and what they achieve. It holds no move that it could do without.
 struct Plan {
   /// The moves, and the function with them applied.

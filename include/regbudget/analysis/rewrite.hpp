@@ -7,6 +7,12 @@
 
 namespace regbudget {
 
+/// The test of `Excess` that a plan aims to pass.
+enum class Goal : std::uint8_t {
+  fits,         ///< Nothing spills.
+  vectors_fit,  ///< SGPRs may spill to lanes that are free.
+};
+
 /// What the planner must know about an instruction beyond its operands.
 struct InstructionTraits {
   /// Running it again later gives the same result and does nothing else, if its operands and state are unchanged.

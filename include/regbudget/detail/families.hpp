@@ -88,7 +88,7 @@ inline constexpr Gpu rdna4 = derive(rdna3_large, [](Gpu& gpu) {
 });
 
 inline constexpr Gpu gfx13 = derive(rdna4, [](Gpu& gpu) {
-  gpu.has_wave64 = false;
+  gpu.has_wave64 = gpu.has_wgp_bit = false;
   gpu.hardware_lds_granule = Bytes{512};
 });
 

@@ -1,4 +1,10 @@
-// A plan as a set of cuts, any subset of which is a valid plan too.
+// A plan as a set of cuts, and the function that results from one.
+//
+// Idea: a cut puts a copy of a value's definitions at one place, and the reads below it in that block use the copy.
+// A definition that no longer has a reader is dropped.
+// Invariant: a cut is valid whatever other cuts exist, because a read that no copy serves keeps the original. So any
+// subset of a plan is a plan, and the planner may add and drop cuts freely.
+// Cost: one pass over the function, after sorting the cuts.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,11 @@
-// Liveness across blocks, one value at a time, so that the work is that of the live ranges and not blocks x values.
+// Liveness across blocks.
+//
+// Idea: solve one value at a time. Needs spread backward from the blocks that read it, until a definition ends them.
+// If a need meets a path with no definition, a second pass spreads the definitions forward, and only parts that are
+// both needed and defined are live.
+// Invariant: between two calls of `solve`, every block's State is empty, so a call clears only what it touched.
+// Cost: the blocks and edges that the value's live range covers, once for each group of parts that arrives there.
+// It is never blocks x values.
 #pragma once
 
 #include <regbudget/analysis/detail/access.hpp>

@@ -1,4 +1,9 @@
 // The ways to free registers at one instruction of a partly planned function.
+//
+// Idea: a value stops living through the instruction if every read that it reaches from there has a cut before it.
+// The value's inputs must then live through in its place, unless they are recomputed too.
+// Invariant: an option holds only cuts that Recipes has found safe. Its gain is an estimate, which the planner checks.
+// Cost: one pass to index the reads, and for each value the blocks of its live range after the instruction.
 #pragma once
 
 #include <regbudget/analysis/detail/cuts.hpp>

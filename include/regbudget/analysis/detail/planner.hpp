@@ -1,4 +1,11 @@
-// The search for a plan. Estimates only propose cuts; every decision rests on a fresh analysis.
+// The search for a plan.
+//
+// Idea: find the instruction that is furthest over the budget, take the options with the least cost for each register
+// until it should fit, and repeat. Then drop the cuts that are not needed. For a small function, search best first for
+// a cheaper plan.
+// Invariant: estimates only propose cuts. `best_` changes only when a fresh analysis shows that the worst instruction
+// got better, so a plan is never worse than no plan, and the search ends.
+// Cost: one rewrite and one analysis of the function for each set of cuts that is tried.
 #pragma once
 
 #include <algorithm>

@@ -1,0 +1,131 @@
+// Advice as values: a code and its figures. words.hpp has the sentences.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <regbudget/advice.hpp>
+#include <regbudget/budget.hpp>
+#include <regbudget/maybe.hpp>
+#include <regbudget/resource.hpp>
+
+namespace regbudget {
+
+/// What a piece of advice says. docs/advice.md gives the figures of each. Later releases add codes at the end.
+enum class AdviceCode : std::uint8_t {
+  cannot_launch,          ///< One workgroup has no room for `resources`.
+  above_launch_bound,     ///< The launch is larger than the `threads` that the kernel allows.
+  bank_exceeded,          ///< There are more ArchVGPRs than a wave addresses.
+  attribute_ignored,      ///< The compiler drops the attribute of `note`.
+  attribute_adjusted,     ///< The compiler changes its value.
+  waves_missed,           ///< The kernel gets `waves`, and asks for `wanted`.
+  waves_met,              ///< It gets the `wanted` waves.
+  padded,                 ///< Padding in the descriptor holds it to `waves`, where its counts allow `wanted`.
+  next_wave,              ///< These limits give `waves`.
+  free_registers,         ///< This `saving` of pressure gives `waves`.
+  no_next_wave,           ///< No saving gains a wave.
+  next_workgroup,         ///< These limits make another workgroup resident, for `waves` per CU or WGP.
+  better_workgroup,       ///< Workgroups of `threads` keep `waves` resident per CU or WGP.
+  printed_for_best_size,  ///< This and the next five: why `waves` are resident where the printed figure means `wanted`.
+  dynamic_lds_unseen,
+  trap_handler_sgprs,
+  lds_granule,
+  hardware_has_more,
+  whole_workgroups,
+  capped,        ///< The budget is `total_vgprs` because of `cap`.
+  launch_bound,  ///< A launch bound of `threads` gives a budget of `total_vgprs`.
+};
+
+/// A code, and those of the figures that it has.
+struct Advice {
+  AdviceCode code{};
+  ResourceSet resources{};
+  Maybe<Waves> waves{};
+  Maybe<Waves> wanted{};
+  Maybe<Threads> threads{};
+  /// The most that each resource may use.
+  Maybe<TotalVgprs> total_vgprs{};
+  Maybe<Sgprs> sgprs{};
+  Maybe<Bytes> lds{};
+  /// What must go to get there.
+  Maybe<Saving> saving{};
+  Maybe<Note> note{};
+  Maybe<Cap> cap{};
+  /// True if the kernel has AGPRs, which `total_vgprs` then covers.
+  bool with_agprs = false;
+
+  friend constexpr bool operator==(const Advice&, const Advice&) = default;
+};
+
+/// Advice in order, the most useful first.
+class AdviceList {
+ public:
+  [[nodiscard]] constexpr const Advice* begin() const { return items_.data(); }
+  [[nodiscard]] constexpr const Advice* end() const { return items_.data() + size_; }
+  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+
+  /// The first advice with `code`, if there is one.
+  [[nodiscard]] constexpr Maybe<Advice> find(AdviceCode code) const {
+    for (const Advice& advice : *this) {
+      if (advice.code == code) return advice;
+    }
+    return {};
+  }
+
+  constexpr void push_back(const Advice& advice) {
+    if (size_ == items_.size()) detail::fail("the list of advice is full");
+    items_[size_++] = advice;
+  }
+
+ private:
+  // The longest list is a budget's: a note for each of 7 attributes, its cap, and up to 15 launch bounds.
+  std::array<Advice, 24> items_{};
+  std::size_t size_ = 0;
+};
+
+namespace detail {
+
+constexpr Advice advice_for_step(AdviceCode code, const Target& target, const Usage& usage, const NextStep& step) {
+  return {.code = code,
+          .waves = step.waves,
+          .total_vgprs = step.total_vgprs,
+          .sgprs = step.sgprs,
+          .lds = step.lds,
+          .saving = saving(target, usage, step),
+          .with_agprs = usage.agprs != Agprs{}};
+}
+
+// The compiler cannot see dynamic LDS, so none of it has to go for a printed wave.
+constexpr Usage as_compiled(Usage usage) {
+  usage.dynamic_lds = {};
+  return usage;
+}
+
+constexpr void add_notes(const Notes& notes, AdviceList& list) {
+  for (const Note& note : notes)
+    list.push_back(
+        {.code = note.ignored ? AdviceCode::attribute_ignored : AdviceCode::attribute_adjusted, .note = note});
+}
+
+}  // namespace detail
+
+/// The attributes that the compiler drops or adjusts, what caps the budget, and each launch bound that lifts it.
+constexpr AdviceList advise(const Target& target, Attributes attributes) {
+  const Budget allowed = budget(target, attributes);
+  AdviceList list;
+  detail::add_notes(allowed.notes, list);
+  list.push_back({.code = AdviceCode::capped,
+                  .waves = allowed.waves_per_eu.min,
+                  .threads = allowed.workgroup.max,
+                  .total_vgprs = allowed.total_vgprs,
+                  .cap = allowed.capped_by});
+  while (const Maybe<Budget> lifted = next_launch_bound(target, attributes)) {
+    list.push_back(
+        {.code = AdviceCode::launch_bound, .threads = lifted->workgroup.max, .total_vgprs = lifted->total_vgprs});
+    attributes.workgroup = lifted->workgroup;
+  }
+  return list;
+}
+
+}  // namespace regbudget

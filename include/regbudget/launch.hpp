@@ -1,0 +1,145 @@
+// The what-if question as a whole: can these counts launch, and what should change?
+#pragma once
+
+#include <regbudget/advice_list.hpp>
+#include <regbudget/residency.hpp>
+
+namespace regbudget {
+
+/// A kernel's counts, and what is known of how it is compiled and launched.
+struct Launch {
+  Usage usage{};
+  /// True if it is launched with `usage.workgroup.max` threads. Otherwise the size is open.
+  bool has_size = false;
+  /// amdgpu-waves-per-eu, if the kernel asks for it.
+  Maybe<Request<Waves>> waves_per_eu{};
+};
+
+namespace detail {
+
+constexpr Usage launched_with(Usage usage, Threads size) {
+  usage.workgroup = exactly(size);
+  return usage;
+}
+
+// With an open size, the smallest launch decides whether any is possible.
+constexpr Residency least_residency(const Target& target, const Launch& launch) {
+  return residency(target, launch.has_size ? launch.usage : launched_with(launch.usage, Threads{1}));
+}
+
+constexpr Budget budget_of(const Target& target, const Launch& launch) {
+  return budget(target,
+                {.workgroup = launch.usage.workgroup, .waves_per_eu = launch.waves_per_eu, .lds = launch.usage.lds});
+}
+
+constexpr void add_launch_failure(const Target& target, const Launch& launch, AdviceList& list) {
+  const Residency resident = least_residency(target, launch);
+  if (resident.workgroups != Workgroups{}) return;
+  list.push_back({.code = AdviceCode::cannot_launch,
+                  .resources = resident.limited_by,
+                  .threads = launch.has_size ? launch.usage.workgroup.max : Maybe<Threads>{}});
+  if (target.gpu().agpr_file == AgprFile::shared && launch.usage.vgprs > target.gpu().bank_vgprs)
+    list.push_back({.code = AdviceCode::bank_exceeded, .total_vgprs = TotalVgprs{target.gpu().bank_vgprs.value()}});
+}
+
+// Finds why the hardware holds other than the printed figure, by changing one thing at a time.
+constexpr void add_residency_gaps(const Target& target, const Usage& usage, AdviceList& list) {
+  const Waves printed = occupancy(target, usage).waves.max;
+  const Waves resident = residency(target, usage).waves;
+  const auto add = [&](AdviceCode code, Maybe<Bytes> lds = {}) {
+    list.push_back({.code = code, .waves = resident, .wanted = printed * target.simds(), .lds = lds});
+  };
+  const Usage at_size = launched_with(usage, usage.workgroup.max);
+  const Waves printed_at_size = occupancy(target, at_size).waves.max;
+  const Residency compiled = residency(target, as_compiled(at_size));
+  if (printed_at_size != printed) add(AdviceCode::printed_for_best_size);
+  if (compiled.waves != resident) add(AdviceCode::dynamic_lds_unseen);
+  if (compiled.waves == printed_at_size * target.simds()) return;
+
+  if (compiled.limited_by.contains(Resource::sgprs) &&
+      pools(target).sgprs.hardware_waves(usage.sgprs.value()) < printed_at_size.value()) {
+    add(AdviceCode::trap_handler_sgprs);
+  } else if (compiled.limited_by.contains(Resource::lds) &&
+             compiled.workgroups.value() != groups_by_lds(target, usage.lds)) {
+    add(AdviceCode::lds_granule, hardware_lds(target));
+  } else {
+    add(compiled.waves > printed_at_size * target.simds() ? AdviceCode::hardware_has_more
+                                                          : AdviceCode::whole_workgroups);
+  }
+}
+
+constexpr void add_residency_advice(const Target& target, const Usage& usage, AdviceList& list) {
+  const Residency resident = residency(target, usage);
+  // Where the two figures agree, the advice on the next wave has said it all.
+  if (resident.waves != occupancy(target, usage).waves.max * target.simds()) {
+    if (resident.workgroups != Workgroups{}) add_residency_gaps(target, usage, list);
+    if (const Maybe<NextStep> step = next_workgroup(target, usage))
+      list.push_back(advice_for_step(AdviceCode::next_workgroup, target, usage, *step));
+  }
+  Usage any_size = usage;
+  any_size.workgroup = any_workgroup;
+  if (const Maybe<Threads> best = best_workgroup(target, any_size)) {
+    const Waves most = residency(target, launched_with(usage, *best)).waves;
+    if (most > resident.waves) list.push_back({.code = AdviceCode::better_workgroup, .waves = most, .threads = best});
+  }
+}
+
+}  // namespace detail
+
+/// False if not even one workgroup fits; with an open size, if none of any size does.
+constexpr bool can_launch(const Target& target, const Launch& launch) {
+  return detail::least_residency(target, launch).workgroups != Workgroups{};
+}
+
+/// True if the kernel gets the least waves that it asks for. A request for none, or for no waves, is never met.
+constexpr bool meets_waves_per_eu(const Target& target, const Launch& launch) {
+  return launch.waves_per_eu && launch.waves_per_eu->min != Waves{} &&
+         occupancy(target, launch.usage).waves.max >= launch.waves_per_eu->min;
+}
+
+/// Why it cannot launch, what becomes of its request for waves, and what would gain a wave or a workgroup.
+constexpr AdviceList advise(const Target& target, const Launch& launch) {
+  const Usage& usage = launch.usage;
+  const Waves waves = occupancy(target, usage).waves.max;
+  AdviceList list;
+  detail::add_launch_failure(target, launch, list);
+  if (const auto& asked = launch.waves_per_eu) {
+    const Budget allowed = detail::budget_of(target, launch);
+    detail::add_notes(allowed.notes, list);
+    if (waves < asked->min) list.push_back({.code = AdviceCode::waves_missed, .waves = waves, .wanted = asked->min});
+    if (waves >= asked->min && !allowed.notes.ignored(Attribute::waves_per_eu)) {
+      list.push_back({.code = AdviceCode::waves_met, .waves = waves, .wanted = asked->min});
+      if (waves > allowed.waves_per_eu.max)
+        list.push_back({.code = AdviceCode::padded, .waves = allowed.waves_per_eu.max, .wanted = waves});
+    }
+  }
+  if (const Maybe<NextStep> step = next_wave(target, usage)) {
+    list.push_back(detail::advice_for_step(AdviceCode::next_wave, target, detail::as_compiled(usage), *step));
+  } else if (waves < target.max_waves()) {
+    list.push_back({.code = AdviceCode::no_next_wave});
+  }
+  if (launch.has_size) detail::add_residency_advice(target, usage, list);
+  return list;
+}
+
+/// How one wave's share of a shared file is filled, from its first register on.
+struct WaveShare {
+  Vgprs vgprs{};
+  /// Up to `accum_offset`.
+  Vgprs padding{};
+  Agprs agprs{};
+  /// What it could still take at the same waves.
+  TotalVgprs unused{};
+  /// All four together.
+  TotalVgprs size{};
+};
+
+/// The share at the printed occupancy. Where the AGPRs have a file of their own, `size` is that of each file.
+constexpr WaveShare wave_share(const Target& target, const Usage& usage) {
+  const Occupancy now = occupancy(target, usage);
+  const TotalVgprs size = detail::greater(now.total_vgprs, limits(target, now.waves.max).total_vgprs);
+  const Vgprs padding = Vgprs{now.total_vgprs.value()} - usage.vgprs - Vgprs{usage.agprs.value()};
+  return {usage.vgprs, padding, usage.agprs, size - now.total_vgprs, size};
+}
+
+}  // namespace regbudget

@@ -1,0 +1,193 @@
+// Opt-in English for advice. Like snprintf, each function writes what fits into the caller's buffer, ends it with a
+// zero, and returns the length of the whole text. The words may change between releases; the codes do not.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <regbudget/advice_list.hpp>
+#include <regbudget/detail/sentence.hpp>
+#include <span>
+#include <string_view>
+
+namespace regbudget {
+
+/// The enumerator's name, which is also its spelling in JSON.
+constexpr std::string_view name(AdviceCode code) {
+  using enum AdviceCode;
+  switch (code) {
+    case cannot_launch: return "cannot_launch";
+    case above_launch_bound: return "above_launch_bound";
+    case bank_exceeded: return "bank_exceeded";
+    case attribute_ignored: return "attribute_ignored";
+    case attribute_adjusted: return "attribute_adjusted";
+    case waves_missed: return "waves_missed";
+    case waves_met: return "waves_met";
+    case padded: return "padded";
+    case next_wave: return "next_wave";
+    case free_registers: return "free_registers";
+    case no_next_wave: return "no_next_wave";
+    case next_workgroup: return "next_workgroup";
+    case better_workgroup: return "better_workgroup";
+    case printed_for_best_size: return "printed_for_best_size";
+    case dynamic_lds_unseen: return "dynamic_lds_unseen";
+    case trap_handler_sgprs: return "trap_handler_sgprs";
+    case lds_granule: return "lds_granule";
+    case hardware_has_more: return "hardware_has_more";
+    case whole_workgroups: return "whole_workgroups";
+    case capped: return "capped";
+    case launch_bound: return "launch_bound";
+  }
+  return "unknown";
+}
+
+/// Calls `visit` with the JSON key and the value of each figure that `advice` has. A value is a `std::uint32_t`, a
+/// `std::string_view` or a `ResourceSet`.
+template <class Visit>
+constexpr void each_figure(const Advice& advice, Visit visit) {
+  const auto count = [&](std::string_view key, const auto& figure) {
+    if (figure) visit(key, figure->value());
+  };
+  if (!advice.resources.empty()) visit("resources", advice.resources);
+  count("waves", advice.waves);
+  count("wanted", advice.wanted);
+  count("threads", advice.threads);
+  count("total_vgprs", advice.total_vgprs);
+  count("sgprs", advice.sgprs);
+  count("lds", advice.lds);
+  if (const auto& saved = advice.saving) {
+    if (saved->total_vgprs != TotalVgprs{}) visit("fewer_vgprs", saved->total_vgprs.value());
+    if (saved->sgprs != Sgprs{}) visit("fewer_sgprs", saved->sgprs.value());
+    if (saved->lds != Bytes{}) visit("fewer_lds", saved->lds.value());
+  }
+  if (advice.note) {
+    visit("attribute", name(advice.note->attribute));
+    visit("reason", describe(advice.note->reason));
+  }
+  if (advice.cap) visit("capped_by", name(*advice.cap));
+}
+
+namespace detail {
+
+constexpr std::string_view unit_word(const Target& target) { return target.wgp_mode() ? "WGP" : "CU"; }
+
+constexpr void say_resources(Sentence& out, ResourceSet set) {
+  constexpr std::array<std::string_view, resources.size()> words{"VGPRs", "SGPRs", "LDS", "workgroup size",
+                                                                 "wave slots"};
+  u32 count = 0;
+  for (const Resource resource : resources) count += set.contains(resource) ? 1U : 0U;
+  for (const Resource resource : resources) {
+    if (set.contains(resource)) out.list(count, words[static_cast<u8>(resource)]);
+  }
+}
+
+constexpr u32 limit_count(const Advice& advice) {
+  return (advice.total_vgprs ? 1U : 0U) + (advice.sgprs ? 1U : 0U) + (advice.lds ? 1U : 0U);
+}
+
+constexpr void say_limits(Sentence& out, const Target& target, const Advice& advice) {
+  std::string_view vectors = " VGPRs (";
+  if (advice.with_agprs)
+    vectors = target.gpu().agpr_file == AgprFile::shared ? " VGPRs and AGPRs together (" : " in each vector bank (";
+  const u32 count = limit_count(advice);
+  const Saving saved = advice.saving.value_or({});
+  out.say(", use at most ");
+  if (advice.total_vgprs) out.list(count, *advice.total_vgprs, vectors, saved.total_vgprs, " fewer)");
+  if (advice.sgprs) out.list(count, *advice.sgprs, " SGPRs (", saved.sgprs, " fewer)");
+  if (advice.lds) out.list(count, *advice.lds, " bytes of LDS (", saved.lds, " fewer)");
+}
+
+constexpr void say_saving(Sentence& out, const Advice& advice) {
+  const u32 count = limit_count(advice);
+  const Saving saved = advice.saving.value_or({});
+  if (advice.total_vgprs) out.list(count, counted(saved.total_vgprs, "VGPR"));
+  if (advice.sgprs) out.list(count, counted(saved.sgprs, "SGPR"));
+  if (advice.lds) out.list(count, counted(saved.lds, "byte"), " of LDS");
+}
+
+constexpr void say_cap(Sentence& out, Cap cap, Counted waves, Threads threads) {
+  switch (cap) {
+    case Cap::addressable: return out.say("That is all that a wave can address");
+    case Cap::lds: return out.say("Capped by LDS: it allows ", waves, " per SIMD, which share the registers");
+    case Cap::waves_per_eu: return out.say("Capped by amdgpu-waves-per-eu: ", waves, " per SIMD share the registers");
+    case Cap::num_vgpr: return out.say("Capped by amdgpu-num-vgpr");
+    case Cap::workgroup:
+      return out.say("Capped by the workgroup size: ", threads, " threads",
+                     threads == any_workgroup.max ? ", the default without launch bounds," : "", " need ", waves,
+                     " per SIMD");
+  }
+}
+
+constexpr void say_advice(Sentence& out, const Target& target, const Advice& advice) {
+  const Counted waves = counted(advice.waves.value_or({}), "wave");
+  const Counted wanted = counted(advice.wanted.value_or({}), "wave");
+  const Threads threads = advice.threads.value_or({});
+  const TotalVgprs vgprs = advice.total_vgprs.value_or({});
+  const Note note = advice.note.value_or({});
+  const auto gap = [&](const auto&... why) {
+    out.say("The printed occupancy would be ", wanted, " per ", unit_word(target), ", but ", why...);
+  };
+  using enum AdviceCode;
+  switch (advice.code) {
+    case cannot_launch:
+      out.say("It cannot launch: there is no room for the ");
+      say_resources(out, advice.resources);
+      out.say(" of one workgroup");
+      if (advice.threads) out.say(" of ", counted(threads, "thread"));
+      return;
+    case above_launch_bound:
+      return out.say("It cannot launch with more than its bound of ", counted(threads, "thread"));
+    case bank_exceeded:
+      return out.say("A wave addresses ", vgprs, " ArchVGPRs. If this count includes AGPRs, give it as the total");
+    case attribute_ignored: return out.say("Ignored ", name(note.attribute), ": ", describe(note.reason));
+    case attribute_adjusted: return out.say("Adjusted ", name(note.attribute), ": ", describe(note.reason));
+    case waves_missed:
+      return out.say("This misses the target of amdgpu-waves-per-eu: it asks for ", wanted, " and gets ", waves.count);
+    case waves_met: return out.say("This meets the target of ", wanted);
+    case padded:
+      return out.say("The compiler pads the descriptor to hold the kernel to a maximum of ", waves,
+                     ", where its counts allow ", wanted.count);
+    case next_wave: out.say("For ", waves); return say_limits(out, target, advice);
+    case free_registers:
+      out.say("For ", waves, ", ");
+      say_saving(out, advice);
+      return out.say(" must go");
+    case no_next_wave: return out.say("No saving of registers or LDS gains a wave");
+    case next_workgroup:
+      out.say("For ", Counted{waves.count, "resident wave"}, " per ", unit_word(target));
+      return say_limits(out, target, advice);
+    case better_workgroup:
+      return out.say("Workgroups of ", threads, " threads with the same LDS would keep ", waves, " resident");
+    case printed_for_best_size: return gap("the compiler prints the best of the workgroup sizes");
+    case dynamic_lds_unseen: return gap("the compiler cannot see dynamic LDS");
+    case AdviceCode::trap_handler_sgprs: return gap("this compiler leaves out the trap handler's 16 SGPRs");
+    case lds_granule:
+      return gap("the hardware hands out ", advice.lds.value_or({}), " bytes of LDS in steps of ",
+                 target.gpu().hardware_lds_granule);
+    case hardware_has_more: return gap("the compiler assumes less LDS or fewer SGPRs than the hardware has");
+    case whole_workgroups: return gap("only whole workgroups are resident");
+    case capped: return say_cap(out, advice.cap.value_or({}), waves, threads);
+    case launch_bound: return out.say("__launch_bounds__(", threads, ") would give ", vgprs, " VGPRs");
+  }
+}
+
+}  // namespace detail
+
+/// A buffer of this size holds any text of this header.
+inline constexpr std::size_t words_buffer_size = 320;
+
+/// The sentence for `advice`, which was given for `target`.
+constexpr std::size_t describe(const Target& target, const Advice& advice, std::span<char> buffer) {
+  detail::Sentence out{buffer};
+  detail::say_advice(out, target, advice);
+  out.say(".");
+  return out.finish();
+}
+
+/// The resources as a phrase, such as "VGPRs and LDS".
+constexpr std::size_t describe(ResourceSet set, std::span<char> buffer) {
+  detail::Sentence out{buffer};
+  detail::say_resources(out, set);
+  return out.finish();
+}
+
+}  // namespace regbudget

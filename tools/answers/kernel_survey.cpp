@@ -1,0 +1,177 @@
+#include "answers/kernel_survey.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "answers/what_if.hpp"
+#include "support/names.hpp"
+#include "support/parallel.hpp"
+#include "support/phrases.hpp"
+#include "support/text.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// Kernels come in long runs on one target, and making a target builds its tables.
+class TargetCache {
+ public:
+  TargetCache(const TargetChoice& choice, std::vector<std::unique_ptr<const Target>>& store)
+      : choice_(&choice), store_(&store) {}
+
+  const Target* find(const Kernel& kernel) {
+    const Key key{before_any(kernel.target, ":+"), kernel.rules, kernel.wave_size, kernel.wgp_mode};
+    if (std::exchange(key_, key) != key) last_ = look_up(kernel);
+    return last_;
+  }
+
+ private:
+  using Key = std::tuple<std::string_view, Maybe<Rules>, Figure, Maybe<bool>>;
+
+  const Target* look_up(const Kernel& kernel) {
+    const Result<Target> plain = find_target(std::get<0>(key_));
+    if (!plain) return nullptr;
+    // Finished code runs only in the mode that its descriptor says.
+    Mode mode = choice_->mode({.rules = kernel.rules.value_or(Mode{}.rules)});
+    mode.wave_size = kernel.wave_size.value_or(mode.wave_size);
+    if (kernel.wgp_mode) mode = with_wgp_bit(plain->gpu(), mode, *kernel.wgp_mode);
+    const Result<Target> target = make_target(plain->gpu(), mode);
+    if (!target) return nullptr;
+    for (const auto& known : *store_) {
+      if (known->name() == target->name() && known->mode() == target->mode()) return known.get();
+    }
+    return store_->emplace_back(std::make_unique<Target>(*target)).get();
+  }
+
+  const TargetChoice* choice_;
+  std::vector<std::unique_ptr<const Target>>* store_;
+  Key key_;
+  const Target* last_ = nullptr;
+};
+
+Figure footprint(const Kernel& kernel, const Target* target) {
+  if (!kernel.vgprs) return kernel.total_vgprs;
+  if (target != nullptr) return total_vgprs(*target, Vgprs{*kernel.vgprs}, Agprs{kernel.agprs.value_or(0)}).value();
+  return kernel.agprs.value_or(0) == 0 ? kernel.vgprs : Figure{};
+}
+
+void add_assessment(Range<Threads> sizes, KernelRow& row) {
+  const Kernel& kernel = *row.kernel;
+  const Target& target = *row.target;
+  const Usage others{.sgprs = Sgprs{*kernel.sgprs},
+                     .lds = Bytes{*kernel.lds},
+                     .dynamic_lds = Bytes{row.dynamic_lds.value_or(0)},
+                     .workgroup = sizes};
+  const Assessment verdicts = assess(
+      target, {.launch = {with_total_vgprs(target, others, TotalVgprs{*row.total_vgprs}), row.workgroup.has_value()},
+               .allocation = kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation,
+               .printed_waves = count_of<Waves>(kernel.printed_waves),
+               .launch_bound = count_of<Threads>(kernel.max_workgroup)});
+  row.waves = verdicts.waves;
+  row.unpadded_waves = verdicts.unpadded_waves;
+  row.limited_by = verdicts.limited_by;
+  row.next = verdicts.next;
+  row.resident = verdicts.resident;
+  row.assured_waves = verdicts.assured_waves;
+  row.advice = stored(verdicts.advice);
+}
+
+void complete_row(const KernelRequest& request, KernelRow& row) {
+  const Kernel& kernel = *row.kernel;
+  row.total_vgprs = footprint(kernel, row.target);
+  row.dynamic_lds = request.dynamic_lds ? request.dynamic_lds->value() : kernel.dynamic_lds;
+  Maybe<Range<Threads>> sizes = request.workgroup;
+  if (!sizes && kernel.required_workgroup.value_or(0) != 0) sizes = exactly(Threads{*kernel.required_workgroup});
+  if (!sizes && kernel.max_workgroup.value_or(0) != 0) {
+    sizes = Range<Threads>{Threads{1}, Threads{*kernel.max_workgroup}};
+    row.workgroup_assumed = true;
+  }
+  if (sizes) row.workgroup = sizes->max.value();
+  if (kernel.printed_waves) row.waves = exactly(row.assured_waves = Waves{*kernel.printed_waves});
+  if (row.target != nullptr && row.total_vgprs && kernel.sgprs && kernel.lds)
+    add_assessment(sizes.value_or(any_workgroup), row);
+}
+
+// Remarks name no GPU, so a log for another one shows only in its figures.
+void require_possible(const Kernel& kernel, const Target& target) {
+  if (kernel.printed_waves && (validate(target, Waves{*kernel.printed_waves}) ||
+                               validate(target, Usage{.agprs = Agprs{kernel.agprs.value_or(0)}}))) {
+    refuse("the remarks of {} cannot be for {}: they have more waves or AGPRs than it does", kernel_words(kernel.name),
+           target.name());
+  }
+}
+
+void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
+  const auto note = [&](std::string_view flag, std::string_view what, auto overridden) {
+    const auto count = std::ranges::count_if(survey.rows, overridden);
+    if (count == 0) return;
+    survey.notes.push_back(fmt::format("{} does not apply to {}, for which the file gives {}", flag,
+                                       counted(static_cast<std::uint64_t>(count), "kernel"), what));
+  };
+  note("--wave-size", "another wave size", [&](const KernelRow& row) {
+    return choice.wave_size != 0 && row.kernel->wave_size.value_or(choice.wave_size) != choice.wave_size;
+  });
+  note("--cu-mode", "WGP mode",
+       [&](const KernelRow& row) { return choice.cu_mode && row.target != nullptr && row.target->wgp_mode(); });
+  note("--rules", "the occupancy that was printed",
+       [&](const KernelRow& row) { return choice.rules && row.kernel->printed_waves; });
+  if (std::ranges::any_of(survey.rows, [](const KernelRow& row) { return row.kernel->target.empty(); }))
+    survey.notes.emplace_back("the file names no GPU; give --target for the limiter and the next step");
+}
+
+}  // namespace
+
+const Advice* KernelRow::find(AdviceCode code) const {
+  const auto found = std::ranges::find(advice, code, &Advice::code);
+  return found == advice.end() ? nullptr : &*found;
+}
+
+Figure KernelRow::registers_to_next_wave() const {
+  const Advice* step = find(AdviceCode::next_wave);
+  if (step == nullptr || step->lds) return {};
+  return step->saving->total_vgprs.value() + step->saving->sgprs.value();
+}
+
+KernelFilter::KernelFilter(const KernelRequest& request) : name_(request.name) {
+  const std::string folded = lowered(bare_target_id(request.gpu.id));
+  for (std::string_view rest = folded; !rest.empty();) target_parts_.emplace_back(take_until(rest, ':'));
+  // A name that the table lacks can still pick kernels.
+  if (!target_parts_.empty() && (!folded.starts_with("gfx") || find_target(target_parts_.front())))
+    target_parts_.front() = choose_target(request.gpu.id, {}).name();
+}
+
+bool KernelFilter::selects(std::string_view name, std::string_view target) const {
+  if (!target_parts_.empty() && before_any(target, ":+") != target_parts_.front()) return false;
+  return std::ranges::all_of(target_parts_, [&](const std::string& part) { return contains(target, part); }) &&
+         is_named(name, name_);
+}
+
+std::string KernelFilter::target_id() const { return fmt::format("{}", fmt::join(target_parts_, ":")); }
+
+KernelSurvey survey_kernels(const KernelRequest& request) {
+  const KernelFilter filter{request};
+  if (request.workgroup) require_valid(validate(gfx900, Usage{.workgroup = *request.workgroup}));
+  KernelSurvey survey;
+  survey.found = collect_kernels(request.paths, request.progress);
+  TargetCache targets{request.gpu, survey.targets};
+  survey.rows.reserve(survey.found.kernels.size());
+  for (Kernel& kernel : survey.found.kernels) {
+    if (kernel.target.empty() && !request.gpu.id.empty()) {
+      require_possible(kernel, request.gpu.target());
+      kernel.target = filter.target_id();
+    }
+    if (!filter.selects(kernel.name, kernel.target)) continue;
+    KernelRow& row = survey.rows.emplace_back();
+    row.kernel = &kernel;
+    row.target = targets.find(kernel);
+  }
+  if (survey.rows.empty() && survey.found.errors.empty()) {
+    if (!request.gpu.id.empty()) choose_target(request.gpu.id, {});
+    refuse("none of the {} found matches the filters", counted(survey.found.kernels.size(), "kernel"));
+  }
+  parallel_for(survey.rows.size(), [&](std::size_t i) { complete_row(request, survey.rows[i]); });
+  add_notes(request.gpu, survey);
+  return survey;
+}
+
+}  // namespace regbudget::tool

@@ -1,0 +1,75 @@
+// What `inspect` and `check` share: the kernels that a request chooses, and what the library says of each.
+#pragma once
+
+#include <memory>
+
+#include "answers/target_choice.hpp"
+#include "formats/collect.hpp"
+
+namespace regbudget::tool {
+
+struct KernelRequest {
+  std::vector<std::string> paths;
+  // Filters. The GPU also stands in where a file names none.
+  std::string name;
+  TargetChoice gpu;
+  // What if it were launched so?
+  Maybe<Range<Threads>> workgroup;
+  Maybe<Bytes> dynamic_lds;
+  ProgressSink progress;
+};
+
+struct KernelRow {
+  const Kernel* kernel = nullptr;
+  // Null for a GPU that is unknown.
+  const Target* target = nullptr;
+  Figure total_vgprs;
+  // The launch size, and whether it is only the largest that the kernel allows.
+  Figure workgroup;
+  bool workgroup_assumed = false;
+  Figure dynamic_lds;
+
+  // These are those of an Assessment, and need a known GPU and known counts. Only remarks give `waves` without.
+  Maybe<Range<Waves>> waves;
+  Maybe<Waves> unpadded_waves;
+  ResourceSet limited_by;
+  Maybe<NextStep> next;
+  Maybe<Residency> resident;
+  Waves assured_waves;
+  std::vector<Advice> advice;
+
+  // Null if there is none with that code.
+  [[nodiscard]] const Advice* find(AdviceCode code) const;
+  // The registers that must go for the next wave, or nothing if registers alone do not gain one.
+  [[nodiscard]] Figure registers_to_next_wave() const;
+};
+
+class KernelFilter {
+ public:
+  explicit KernelFilter(const KernelRequest& request);
+
+  [[nodiscard]] bool selects(std::string_view name, std::string_view target) const;
+  // The request's GPU as a target ID, or empty.
+  [[nodiscard]] std::string target_id() const;
+
+ private:
+  std::string name_;
+  // A processor, and the features that the request names.
+  std::vector<std::string> target_parts_;
+};
+
+// The rows point into the other members, so a survey moves but does not copy.
+struct KernelSurvey {
+  Collection found;
+  std::vector<std::unique_ptr<const Target>> targets;
+  std::vector<KernelRow> rows;
+  // What the reader should know of how the answer came about.
+  std::vector<std::string> notes;
+
+  [[nodiscard]] const std::string& file(const KernelRow& row) const { return found.files[row.kernel->file]; }
+};
+
+// A bad file becomes one of `found.errors`, and does not hide the others.
+KernelSurvey survey_kernels(const KernelRequest& request);
+
+}  // namespace regbudget::tool

@@ -1,0 +1,29 @@
+// The requests of the JSON protocol. render/json.hpp writes the answers.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <regbudget/analysis/spill_placement.hpp>
+#include <regbudget/analysis/wave_profile.hpp>
+#include <variant>
+
+#include "answers/what_if.hpp"
+
+namespace regbudget::tool {
+
+struct CompareAnswer {
+  // LLVM's relation, and the sign of the difference in rank.
+  bool less;
+  int order;
+};
+
+struct FitAnswer {
+  Excess excess;
+};
+
+using QueryAnswer = std::variant<Target, Limits, OccupancyAnswer, BudgetAnswer, CompareAnswer, FitAnswer, Nops,
+                                 ProfiledFrequencies, SpillPlacement>;
+
+// The answer to one request of `regbudget query`.
+QueryAnswer answer_query(const nlohmann::json& request);
+
+}  // namespace regbudget::tool

@@ -1,0 +1,72 @@
+// The pieces of the answers on listings. They hold names and lines, and no longer need the file or the analysis.
+#pragma once
+
+#include <regbudget/analysis/peak.hpp>
+#include <string>
+#include <vector>
+
+#include "support/numbers.hpp"
+
+namespace regbudget::tool {
+
+struct Analysis;
+
+struct ReportedPlace {
+  // The instruction's number in its function, and its line in the file.
+  std::uint32_t index = 0;
+  std::uint32_t line = 0;
+  std::uint32_t block = 0;
+  Figure loop_header;
+  std::uint32_t loop_depth = 0;
+  std::string opcode;
+  // "gemm.cl:20", "stage.h:3 in gemm.cl:20" for an inlined call, or empty.
+  std::string source;
+};
+
+struct ReportedValue {
+  std::string name;
+  std::string register_class;
+  Parts parts;
+  // Empty if all of the value is live.
+  std::string subregisters;
+  std::uint32_t registers = 0;
+  bool single_def = true;
+  std::vector<ReportedPlace> defs;
+  std::vector<ReportedPlace> uses;
+};
+
+// Values that the same sort of instruction defines at the same source line.
+struct ValueGroup {
+  std::uint32_t registers = 0;
+  bool single_def = true;
+  ReportedPlace def;
+  std::vector<std::string> names;
+};
+
+struct ReportedPeak {
+  PeakKind kind{};
+  std::uint32_t count = 0;
+  Maybe<ReportedPlace> place;
+  std::uint32_t single_def = 0;
+  std::uint32_t multi_def = 0;
+  std::uint32_t padding = 0;
+  // The largest first.
+  std::vector<ValueGroup> groups{};
+  // Only if they were asked for.
+  std::vector<ReportedValue> values{};
+};
+
+// What every report on a function begins with.
+struct FunctionHeading {
+  std::string name;
+  Target target;
+  Budget budget;
+  Demand demand;
+  std::vector<Advice> advice;
+};
+
+ReportedPlace report_place(const Analysis& analysis, InstructionId id);
+ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_values);
+FunctionHeading report_heading(const Analysis& analysis, const Budget& budget, const Demand& needed);
+
+}  // namespace regbudget::tool

@@ -1,0 +1,96 @@
+#include "answers/what_if.hpp"
+
+#include "support/bad_input.hpp"
+
+namespace regbudget::tool {
+
+TargetsAnswer answer_targets(const TargetChoice& choice) {
+  TargetsAnswer result;
+  for (const Gpu& gpu : gpus) {
+    const Result<Target> target = make_target(gpu, choice.mode());
+    if (!target) continue;
+    result.rows.push_back({*target, {}});
+    for (const Product& product : products) {
+      if (product.gpu == gpu.name) result.rows.back().products.push_back(product.name);
+    }
+  }
+  if (result.rows.empty()) refuse("no GPU has that mode");
+  return result;
+}
+
+LimitsAnswer answer(const LimitsRequest& request) {
+  LimitsAnswer result{request.gpu.target()};
+  const Target& target = result.target;
+  if (request.waves) require_valid(validate(target, *request.waves));
+  for (Waves waves = request.waves.value_or(Waves{1}); waves <= request.waves.value_or(target.max_waves());
+       waves += Waves{1}) {
+    result.by_waves.emplace_back(waves, limits(target, waves));
+  }
+  for (Workgroups groups{1}; groups <= target.barriers(); groups += Workgroups{1})
+    result.by_workgroups.emplace_back(groups, max_lds(target, groups));
+  return result;
+}
+
+Launch launch_of(const Target& target, const OccupancyRequest& request) {
+  Launch launch{request.usage, request.workgroup.has_value(), request.waves_per_eu};
+  launch.usage.workgroup = request.workgroup.value_or(any_workgroup);
+  if (request.total_vgprs) {
+    if (request.usage.vgprs != Vgprs{} || request.usage.agprs != Agprs{})
+      refuse("give the total of VGPRs, or the VGPRs and AGPRs, but not both");
+    launch.usage = with_total_vgprs(target, launch.usage, *request.total_vgprs);
+  }
+  require_valid(validate(target, launch.usage));
+  if (const auto& wanted = request.waves_per_eu; wanted && wanted->max && *wanted->max < wanted->min)
+    refuse("waves-per-eu: the minimum is above the maximum");
+  return launch;
+}
+
+OccupancyAnswer answer(const Target& target, const Launch& launch) {
+  const Usage& usage = launch.usage;
+  OccupancyAnswer result{target,
+                         usage,
+                         occupancy(target, usage),
+                         limited_by(target, usage),
+                         next_wave(target, usage),
+                         headroom(target, usage),
+                         can_launch(target, launch),
+                         stored(advise(target, launch))};
+  if (target.gpu().agpr_file == AgprFile::shared && usage.agprs != Agprs{})
+    result.accum_offset = accum_offset(usage.vgprs);
+  if (launch.waves_per_eu) result.meets_waves_per_eu = meets_waves_per_eu(target, launch);
+  if (launch.has_size) {
+    result.resident = residency(target, usage);
+    result.next_workgroup = next_workgroup(target, usage);
+    return result;
+  }
+  for (const int size : {64, 128, 256, 512, 1024}) {
+    Usage sized = usage;
+    sized.workgroup = exactly(Threads{size});
+    result.launches.emplace_back(Threads{size}, residency(target, sized));
+  }
+  return result;
+}
+
+OccupancyAnswer answer(const OccupancyRequest& request) {
+  const Target target = request.gpu.target();
+  return answer(target, launch_of(target, request));
+}
+
+BudgetAnswer answer(const BudgetRequest& request) {
+  const Target target = request.gpu.target();
+  const Attributes& attributes = request.attributes;
+  BudgetAnswer result{with_attributes(target, attributes), budget(target, attributes),
+                      next_launch_bound(target, attributes), stored(advise(target, attributes)),
+                      !attributes.agpr_alloc};
+  // A name that no rule reads shows up here too, since it may be a typo.
+  for (const std::string& spelling : request.spellings) {
+    const Maybe<Attribute> attribute = find_attribute(spelling);
+    if (!attribute || result.budget.notes.ignored(*attribute)) result.ignored.push_back(spelling);
+  }
+  for (const Note& note : result.budget.notes) {
+    if (note.ignored && request.spellings.empty()) result.ignored.emplace_back(name(note.attribute));
+  }
+  return result;
+}
+
+}  // namespace regbudget::tool

@@ -1,0 +1,248 @@
+// Flags and help. CLI11 is slow to compile, so only this file includes it.
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "support/typed_values.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// An option whose text goes through `parse` into `out`.
+template <class Out, class Parse>
+CLI::Option* add(CLI::App& app, const std::string& names, const char* form, Out& out, Parse parse,
+                 const std::string& help) {
+  const auto store = [&out, parse, flag = names.substr(0, names.find(','))](const std::string& text) {
+    out = at_place(flag, [&] { return parse(text); });
+  };
+  return app.add_option_function<std::string>(names, store, help)->type_name(form);
+}
+
+template <class T>
+T parse_count(std::string_view text) {
+  return T{parse_number(text)};
+}
+
+template <class T>
+Request<T> parse_counts(std::string_view text) {
+  const Request<std::uint32_t> numbers = parse_request(text);
+  return {T{numbers.min}, count_of<T>(numbers.max)};
+}
+
+std::uint32_t parse_block(std::string_view text) {
+  consume(text, "%");
+  consume_folded(text, "bb.");
+  return parse_number(text);
+}
+
+void add_mode(CLI::App& app, TargetChoice& choice) {
+  add(app, "--rules", "SET", choice.rules, parse_rules, "Whose arithmetic: llvm23 (the default) or llvm22");
+  add(app, "--wave-size", "N", choice.wave_size, parse_wave_size, "32 or 64, where the GPU has both");
+  app.add_flag("--cu-mode", choice.cu_mode, "Place workgroups on a CU, not on a WGP");
+  add(app, "--dynamic-vgpr-block", "N", choice.dynamic_vgpr_block, parse_number, "Dynamic VGPRs in blocks of 16 or 32");
+}
+
+void add_gpu(CLI::App& app, TargetChoice& choice) {
+  app.add_option("GPU", choice.id, "A processor (gfx942), a target ID (gfx90a:xnack-) or a card (MI300X)")->required();
+  add_mode(app, choice);
+}
+
+void add_output_file(CLI::App& app, const std::string& names, Output& output, const std::string& help) {
+  app.add_option(names, output.file, help)->type_name("FILE");
+}
+
+void add_flags(CLI::App& app, TargetChoice& request, Output& /*output*/) { add_mode(app, request); }
+
+void add_flags(CLI::App& app, LimitsRequest& request, Output& /*output*/) {
+  add_gpu(app, request.gpu);
+  add(app, "--waves", "N", request.waves, parse_count<Waves>, "Only this count of waves per SIMD");
+}
+
+void add_flags(CLI::App& app, OccupancyRequest& request, Output& output) {
+  add(app, "--vgprs", "N", request.usage.vgprs, parse_count<Vgprs>, "ArchVGPRs, without the AGPRs");
+  add(app, "--agprs", "N", request.usage.agprs, parse_count<Agprs>, "AGPRs");
+  add(app, "--total-vgprs", "N", request.total_vgprs, parse_count<TotalVgprs>,
+      "Both together, as in a code object's .vgpr_count");
+  add(app, "--sgprs", "N", request.usage.sgprs, parse_count<Sgprs>, "SGPRs, with the special ones");
+  add(app, "--lds", "BYTES", request.usage.lds, parse_bytes, "Static LDS of a workgroup: 16384, 16K or 16KiB");
+  add(app, "--dynamic-lds", "BYTES", request.usage.dynamic_lds, parse_bytes, "LDS added at launch");
+  add(app, "--workgroup,--wg-size", "N[:M]", request.workgroup, parse_workgroup,
+      "Threads in a workgroup, or their range");
+  add(app, "--waves-per-eu", "N[,M]", request.waves_per_eu, parse_counts<Waves>, "Say whether this target is met");
+  add_output_file(app, "--svg", output, "Draw the waves against each resource");
+  add_gpu(app, request.gpu);
+}
+
+void add_flags(CLI::App& app, BudgetRequest& request, Output& /*output*/) {
+  Attributes& asked = request.attributes;
+  add(app, "--workgroup,--wg-size", "N[:M]", asked.workgroup, parse_workgroup,
+      "amdgpu-flat-work-group-size: the launch bounds");
+  add(app, "--waves-per-eu", "N[,M]", asked.waves_per_eu, parse_counts<Waves>, "amdgpu-waves-per-eu");
+  add(app, "--agpr-alloc", "N[,M]", asked.agpr_alloc, parse_counts<Agprs>, "amdgpu-agpr-alloc");
+  add(app, "--lds", "BYTES", asked.lds, parse_bytes, "amdgpu-lds-size");
+  add(app, "--num-vgpr", "N", asked.num_vgpr, parse_count<Vgprs>, "amdgpu-num-vgpr");
+  add(app, "--num-sgpr", "N", asked.num_sgpr, parse_count<Sgprs>, "amdgpu-num-sgpr");
+  add_gpu(app, request.gpu);
+}
+
+void add_listing(CLI::App& app, ListingRequest& input) {
+  app.add_option("FILE", input.path, "Machine IR, or - for standard input")->required();
+  app.add_option("--function", input.function, "Only this function, or those with this in their name")
+      ->type_name("NAME");
+  app.add_option("--target", input.gpu.id, "The GPU, in place of the file's")->type_name("GPU");
+  add_mode(app, input.gpu);
+}
+
+void add_flags(CLI::App& app, PressureRequest& request, Output& output) {
+  app.add_flag("--instructions", request.with_text, "List every instruction, and not only the blocks");
+  add_output_file(app, "--svg", output, "Draw the pressure along each function");
+  add_listing(app, request.input);
+}
+
+void add_flags(CLI::App& app, PeakRequest& request, Output& /*output*/) {
+  const auto add_kinds = [&request](const std::vector<std::string>& kinds) {
+    for (const std::string& kind : kinds) at_place("--kind", [&] { request.kinds.push_back(parse_peak_kind(kind)); });
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--kind", add_kinds, "sgpr, vgpr, agpr, avgpr or total_vgpr; by default what limits occupancy")
+      ->type_name("KIND")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  CLI::Option* block = add(app, "--block", "N", request.block, parse_block, "Only in bb.N");
+  CLI::Option* lines = add(app, "--lines", "N:M", request.lines, parse_request, "Only in these lines of the file");
+  const auto one_line = [](std::string_view text) { return Request<std::uint32_t>{parse_number(text)}; };
+  add(app, "--at", "LINE", request.lines, one_line, "At this line, whether or not it is a peak")
+      ->excludes(block, lines);
+  app.add_flag("--all-places", request.all_places, "List every place that reaches the maximum");
+  app.add_flag("--values", request.with_values, "List every live value with its definitions and uses");
+  add_listing(app, request.input);
+}
+
+void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
+  add(app, "--waves", "N", request.waves, parse_count<Waves>,
+      "Aim at this count of waves, and not at the function's budget");
+  app.add_flag_callback(
+      "--vectors-fit", [&request] { request.goal = Goal::vectors_fit; }, "Let SGPRs spill to lanes that are free");
+  app.add_option("--profile", request.profile, "Weigh the moves by measured wave counts")->type_name("FILE.json");
+  add_output_file(app, "-o,--output", output, "Write the rewritten MIR");
+  add_listing(app, request.input);
+}
+
+void add_flags(CLI::App& app, PadRequest& request, Output& output) {
+  add(app, "--wait-states", "N", request.wait_states, parse_count<WaitStates>, "Before every instruction")->required();
+  add_output_file(app, "-o,--output", output, "Write the padded MIR");
+  add_listing(app, request.input);
+}
+
+void add_kernels(CLI::App& app, KernelRequest& input) {
+  input.progress = show_progress;
+  app.add_option("PATH", input.paths, "Binaries, assembly, build logs, folders, or - for standard input")->required();
+  app.add_option("--name,--kernel", input.name, "Only kernels with this in their name")->type_name("TEXT");
+  app.add_option("--target,--gpu", input.gpu.id, "Only this GPU; for remarks, the GPU that they are for")
+      ->type_name("GPU");
+  add(app, "--workgroup,--wg-size", "N[:M]", input.workgroup, parse_workgroup, "The launch size");
+  add(app, "--dynamic-lds", "BYTES", input.dynamic_lds, parse_bytes, "LDS added at launch");
+  add_mode(app, input.gpu);
+}
+
+void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
+  request.brief = true;
+  add_kernels(app, request.input);
+  add(app, "--sort", "KEY", request.order, parse_kernel_order,
+      "waves, registers, spills, or next: the fewest registers from a wave");
+  CLI::Option* top = add(app, "--top", "N", request.top, parse_number, "Only the first N in that order");
+  app.add_flag_callback(
+         "--all", [&request] { request.brief = false; }, "List every kernel, however many")
+      ->excludes(top);
+  app.add_flag("--csv", output.csv, "Print CSV")->excludes("--json");
+}
+
+void add_flags(CLI::App& app, CheckRequest& request, Output& /*output*/) {
+  add(app, "--min-waves", "N", request.min_waves, parse_count<Waves>, "Fail below this many waves per SIMD");
+  app.add_flag("--no-spills", request.no_spills, "Fail on a spilled VGPR or SGPR");
+  app.add_option("--baseline", request.baseline, "Fail on what got worse since this output of inspect --json")
+      ->type_name("FILE");
+  add_kernels(app, request.input);
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", fmt::format("regbudget {}.{}.{}", REGBUDGET_VERSION_MAJOR,
+                                                   REGBUDGET_VERSION_MINOR, REGBUDGET_VERSION_PATCH));
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Examples:\n"
+        "  regbudget occupancy gfx942 --vgprs 130 --workgroup 256\n"
+        "  regbudget budget MI300X\n  regbudget inspect libkernels.so\n  regbudget peak kernel.mir\n\n"
+        "'regbudget COMMAND --help' has more. Exit status: 0, or 1 for a failed check, or 2 for bad input.");
+    command<OccupancyRequest>("occupancy", "Waves for a kernel's counts, what limits them and what to change",
+                              "regbudget occupancy gfx942 --vgprs 130 --workgroup 256\n"
+                              "  regbudget occupancy MI250X --vgprs 64 --agprs 128 --lds 16K --waves-per-eu 2");
+    command<BudgetRequest>(
+        "budget", "The registers that a kernel's attributes let it use",
+        "regbudget budget gfx942\n  regbudget budget gfx90a --workgroup 256 --waves-per-eu 2 --agpr-alloc 0");
+    command<InspectRequest>(
+        "inspect", "The kernels in binaries, assembly, build logs and Triton caches",
+        "regbudget inspect libkernels.so --target gfx942 --sort spills\n  regbudget inspect ~/.triton/cache\n"
+        "  make 2>&1 | regbudget inspect - --target MI300X --workgroup 256");
+    command<CheckRequest>(
+        "check", "Fail if kernels lose waves or spill: a gate for CI",
+        "regbudget check libkernels.so --min-waves 4 --no-spills\n  regbudget check libkernels.so --baseline "
+        "kernels.json");
+    command<PeakRequest>(
+        "peak", "The values that make the peak of register pressure in machine IR",
+        "clang -x hip --offload-arch=gfx942 --cuda-device-only -O3 -g -S -mllvm -stop-before=machine-scheduler "
+        "k.hip -o k.mir\n"
+        "  regbudget peak k.mir\n  regbudget peak k.mir --function gemm --kind sgpr --values");
+    command<PressureRequest>("pressure", "Register pressure along the functions of machine IR",
+                             "regbudget pressure k.mir --function gemm --instructions");
+    command<PlanRequest>("plan", "Values to recompute so that the pressure fits",
+                         "regbudget plan k.mir\n  regbudget plan k.mir --waves 4 --output planned.mir");
+    command<PadRequest>(
+        "pad", "Put wait states before every instruction, to expose a missed hazard",
+        "llc -stop-before=post-RA-hazard-rec k.ll -o k.mir\n  regbudget pad k.mir --wait-states 8 --output padded.mir");
+    command<LimitsRequest>("limits", "The most registers for each count of waves, and LDS for workgroups",
+                           "regbudget limits gfx908\n  regbudget limits gfx1100 --wave-size 64 --waves 8");
+    command<TargetChoice>("targets", "The GPUs that it knows", "regbudget targets --json");
+    app_.add_subcommand("query", "Answer JSON requests, one a line, from standard input")
+        ->footer(R"(Examples:
+  echo '{"op": "limits", "target": "gfx942", "waves": 4}' | regbudget query)")
+        ->callback([this] { status_ = run_query(); });
+  }
+
+  int run(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& done) {
+      return app_.exit(done);
+    } catch (const CLI::ParseError& error) {
+      refuse("{} (see --help)", error.what());
+    }
+    if (app_.get_subcommands().empty()) refuse("name a command, such as occupancy or budget (see --help)");
+    return status_;
+  }
+
+ private:
+  template <class CommandRequest>
+  void command(const char* name, const char* summary, const std::string& examples) {
+    auto request = std::make_shared<CommandRequest>();
+    CLI::App& command = *app_.add_subcommand(name, summary);
+    command.add_flag("--json", output_.json, "Print one JSON document");
+    add_flags(command, *request, output_);
+    command.footer("Examples:\n  " + examples);
+    command.callback([this, request] { status_ = tool::run(*request, output_); });
+  }
+
+  Output output_;
+  CLI::App app_{"Register budgets and occupancy of AMD GPU kernels.", "regbudget"};
+  int status_ = 0;
+};
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) { return CommandLine{}.run(argc, argv); }
+
+}  // namespace regbudget::tool

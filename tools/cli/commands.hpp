@@ -1,0 +1,33 @@
+// Each command takes its request and where its output goes. It returns the exit status, and throws BadInput.
+#pragma once
+
+#include "answers/check.hpp"
+#include "answers/inspect.hpp"
+#include "answers/pad.hpp"
+#include "answers/peak.hpp"
+#include "answers/plan.hpp"
+#include "answers/pressure.hpp"
+#include "answers/what_if.hpp"
+
+namespace regbudget::tool {
+
+struct Output {
+  bool json = false;
+  bool csv = false;
+  // What --svg or --output names, or empty.
+  std::string file;
+};
+
+int run(const TargetChoice& request, const Output& output);
+int run(const LimitsRequest& request, const Output& output);
+int run(const OccupancyRequest& request, const Output& output);
+int run(const BudgetRequest& request, const Output& output);
+int run(const PressureRequest& request, const Output& output);
+int run(PeakRequest request, const Output& output);
+int run(PlanRequest request, const Output& output);
+int run(PadRequest request, const Output& output);
+int run(InspectRequest request, const Output& output);
+int run(const CheckRequest& request, const Output& output);
+int run_query();
+
+}  // namespace regbudget::tool

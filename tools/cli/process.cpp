@@ -1,0 +1,42 @@
+#include "cli/process.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <new>
+
+#include "cli/command_line.hpp"
+#include "cli/terminal.hpp"
+#include "support/input_limits.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// The last defence, for input that is within every other limit. Mapped files do not count.
+void cap_memory() {
+  // A sanitizer reserves terabytes of address space.
+#ifndef REGBUDGET_SANITIZED
+  rlimit heap{};
+  if (getrlimit(RLIMIT_DATA, &heap) != 0) return;
+  heap.rlim_cur = std::min<rlim_t>(heap.rlim_cur, rlim_t{4096} * limit::mib);
+  setrlimit(RLIMIT_DATA, &heap);
+#endif
+}
+
+}  // namespace
+
+int run_process(int argc, const char* const* argv) {
+  cap_memory();
+  try {
+    const int status = run_command_line(argc, argv);
+    flush_output();
+    return status;
+  } catch (const std::bad_alloc&) {
+    report_error("out of memory");
+  } catch (const std::exception& error) {
+    report_error(error.what());
+  }
+  return exit_bad_input;
+}
+
+}  // namespace regbudget::tool

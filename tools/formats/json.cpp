@@ -1,0 +1,81 @@
+#include "formats/json.hpp"
+
+#include "support/bad_input.hpp"
+#include "support/input_limits.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// nlohmann_json has no limits of its own, and its parser with a callback is quadratic on long arrays.
+void check_shape(std::string_view text) {
+  std::size_t depth = 0;
+  std::size_t values = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') in_string = !in_string;
+    if (in_string) {
+      if (c == '\\') ++i;
+      continue;
+    }
+    const bool opens = c == '[' || c == '{';
+    if (opens && ++depth > limit::nesting) refuse("JSON is nested more than {} deep", limit::nesting);
+    if ((c == ']' || c == '}') && depth > 0) --depth;
+    if ((opens || c == ',') && ++values > limit::json_values)
+      refuse("JSON has more than {} values", limit::json_values);
+  }
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) {
+  check_shape(text);
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    refuse("not valid JSON: {}", message.substr(message.find("] ") + 2, 300));
+  }
+}
+
+void expect_json(bool holds, std::string_view wanted, const Json& json) {
+  if (!holds) refuse("expected {}, not {}", wanted, json.type_name());
+}
+
+void read_json(const Json& json, bool& out) {
+  expect_json(json.is_boolean(), "true or false", json);
+  json.get_to(out);
+}
+
+void read_json(const Json& json, std::uint32_t& out) { out = json.get<Bytes>().value(); }
+
+void read_json(const Json& json, std::uint64_t& out) {
+  // Above 2^53 a real number no longer names one integer.
+  const double real = json.is_number_float() ? json.get<double>() : -1;
+  const bool is_whole = json.is_number_unsigned() || (real >= 0 && real <= 0x1p53 && real == std::floor(real));
+  out = is_whole ? json.get<std::uint64_t>() : json.get<Bytes>().value();
+}
+
+void read_json(const Json& json, double& out) {
+  expect_json(json.is_number(), "a number", json);
+  json.get_to(out);
+}
+
+void read_json(const Json& json, std::string& out) {
+  expect_json(json.is_string(), "a string", json);
+  json.get_to(out);
+}
+
+const Json* ObjectReader::find(std::string_view key) {
+  known_.push_back(key);
+  const auto member = json_->find(key);
+  return member == json_->end() || member->is_null() ? nullptr : &*member;
+}
+
+void ObjectReader::finish() const {
+  for (const auto& member : json_->items()) {
+    if (std::ranges::count(known_, member.key()) == 0) refuse("unknown key '{}'", member.key());
+  }
+}
+
+}  // namespace regbudget::tool

@@ -1,0 +1,104 @@
+#include "formats/kernels/elf_file.hpp"
+
+#include <ar.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "formats/kernels/binary.hpp"
+#include "support/text.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+template <class T>
+T* checked(T* result) {
+  if (result == nullptr) refuse("the ELF file is cut short or corrupt: {}", elf_errmsg(-1));
+  return result;
+}
+
+Elf* open_elf(std::string_view bytes) {
+  [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
+  // libelf only reads the image.
+  return checked(elf_memory(const_cast<char*>(bytes.data()), bytes.size()));
+}
+
+// Names may overlap, so each is cut to a length that keeps the work in proportion to the file.
+std::string_view string_at(std::string_view table, std::uint64_t offset, std::size_t longest) {
+  const std::string_view rest = table.substr(std::min<std::uint64_t>(offset, table.size()), longest);
+  return rest.substr(0, rest.find('\0'));
+}
+
+}  // namespace
+
+std::vector<std::string_view> archive_members(std::string_view bytes) {
+  std::vector<std::string_view> members;
+  for (std::uint64_t at = SARMAG; at < bytes.size(); at += at % 2) {
+    const std::string_view header = slice(bytes, at, sizeof(ar_hdr), "an archive member");
+    const Maybe<std::uint32_t> size = leading_number(header.substr(offsetof(ar_hdr, ar_size), sizeof(ar_hdr::ar_size)));
+    if (!size || !header.ends_with(ARFMAG)) refuse("the archive is corrupt");
+    members.push_back(slice(bytes, at + header.size(), *size, "an archive member"));
+    at += header.size() + *size;
+  }
+  return members;
+}
+
+ElfFile::ElfFile(std::string_view bytes) : elf_(open_elf(bytes), elf_end) {
+  checked(gelf_getehdr(elf_.get(), &header_));
+  slice(bytes, header_.e_shoff, std::uint64_t{header_.e_shnum} * header_.e_shentsize, "the table of sections");
+  std::size_t count = 0;
+  std::size_t names = 0;
+  if (elf_getshdrnum(elf_.get(), &count) != 0 || (count > 0 && elf_getshdrstrndx(elf_.get(), &names) != 0))
+    checked<Elf>(nullptr);
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    Section section{{}, {}, {}, checked(elf_getscn(elf_.get(), i))};
+    checked(gelf_getshdr(section.handle, &section.header));
+    if (section.header.sh_type != SHT_NOBITS && i > 0)
+      section.bytes = slice(bytes, section.header.sh_offset, section.header.sh_size, "a section");
+    total += section.bytes.size();
+    if (total > bytes.size()) refuse("the sections overlap; the file is corrupt");
+    sections_.push_back(section);
+  }
+  if (count > 0 && names >= count) refuse("the table of section names is missing; the file is corrupt");
+  for (Section& section : sections_) section.name = string_at(sections_[names].bytes, section.header.sh_name, 64);
+}
+
+std::vector<std::string_view> ElfFile::notes(std::string_view owner, std::uint32_t type) const {
+  std::vector<std::string_view> found;
+  for (const Section& section : sections_) {
+    if (section.header.sh_type != SHT_NOTE || section.bytes.empty()) continue;
+    Elf_Data* data = checked(elf_getdata(section.handle, nullptr));
+    for (std::size_t offset = 0; offset < data->d_size;) {
+      GElf_Nhdr note;
+      std::size_t name = 0;
+      std::size_t contents = 0;
+      offset = gelf_getnote(data, offset, &note, &name, &contents);
+      if (offset == 0) refuse("a note runs past the end of its section; the file is corrupt");
+      if (note.n_type == type && string_at(section.bytes, name, note.n_namesz) == owner)
+        found.push_back(slice(section.bytes, contents, note.n_descsz, "a note"));
+    }
+  }
+  return found;
+}
+
+void ElfFile::each_object(const std::function<void(std::string_view, std::string_view)>& visit) const {
+  constexpr std::size_t longest_name = 1 << 16;
+  // A stripped file keeps only the dynamic table, which has the kernels too.
+  const bool has_dynamic =
+      std::ranges::any_of(sections_, [](const Section& section) { return section.header.sh_type == SHT_DYNSYM; });
+  for (const Section& table : sections_) {
+    if (table.header.sh_type != (has_dynamic ? SHT_DYNSYM : SHT_SYMTAB) || table.header.sh_link >= sections_.size())
+      continue;
+    Elf_Data* data = checked(elf_getdata(table.handle, nullptr));
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_shndx >= sections_.size()) continue;
+      const Section& home = sections_[symbol.st_shndx];
+      visit(string_at(sections_[table.header.sh_link].bytes, symbol.st_name, longest_name),
+            home.bytes.substr(std::min<std::uint64_t>(symbol.st_value - home.header.sh_addr, home.bytes.size())));
+    }
+  }
+}
+
+}  // namespace regbudget::tool

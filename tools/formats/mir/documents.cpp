@@ -1,0 +1,147 @@
+#include "formats/mir/documents.hpp"
+
+#include "support/input_limits.hpp"
+
+namespace regbudget::tool::mir {
+namespace {
+
+std::string yaml_scalar(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('"')) return std::string{before_any(text.substr(1), "\"")};
+  if (!consume(text, "'")) return std::string{trim(text.substr(0, text.find(" #")))};
+  std::string value{take_until(text, '\'')};
+  while (consume(text, "'")) value += "'" + std::string{take_until(text, '\'')};
+  return value;
+}
+
+constexpr std::string_view key_characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-";
+constexpr std::string_view unindented = "this line interrupts a body, whose lines must be indented with spaces";
+
+bool is_scalar(std::string_view value) {
+  value = trim(value);
+  return !value.empty() && !contains("[{|#", value.substr(0, 1));
+}
+
+class Splitter {
+ public:
+  void add_line(std::string_view line, std::uint32_t number) {
+    if (line.empty() || line.front() == ' ' || line.front() == '\t') {
+      if (interruption_ != 0 && !trim(line).empty()) throw LineError{interruption_, std::string{unindented}};
+      if (in_module_) documents_.module.add_line(line);
+      if (section_ != nullptr) *section_ = through(*section_, line);
+    } else if (line.starts_with("---") || line.starts_with("...")) {
+      finish_function();
+      in_module_ = line.starts_with("--- |");
+      between_documents_ = line.starts_with("...");
+    } else if (!line.starts_with('#') && !between_documents_) {
+      add_key(line, number);
+    }
+  }
+
+  Documents finish() {
+    finish_function();
+    return std::move(documents_);
+  }
+
+ private:
+  void add_key(std::string_view line, std::uint32_t number) {
+    const bool in_body = section_ == &function_.body;
+    std::string_view value = line;
+    const std::string_view key = take_until(value, ':');
+    const bool is_key = contains(line, ":") && key.find_first_not_of(key_characters) == std::string_view::npos;
+    if (in_body && !is_key) throw LineError{number, std::string{unindented}};
+    // After a scalar nothing may be indented, so more of the body would be lost.
+    interruption_ = (in_body || interruption_ != 0) && is_scalar(value) ? number : 0;
+    // YAML lets a list stand at the indentation of its key.
+    if (line.starts_with("- ") && section_ != nullptr) {
+      *section_ = through(*section_, line);
+      return;
+    }
+    section_ = nullptr;
+    if (key == "name") {
+      if (function_.line != 0) throw LineError{number, "a second function needs a '---' line before it"};
+      function_.name = yaml_scalar(value);
+      function_.line = number;
+    } else if (key == "noVRegs") {
+      function_.no_virtual_registers = trim(value) == "true";
+    } else if (key == "registers" || key == "machineFunctionInfo") {
+      section_ = key == "registers" ? &function_.registers : &function_.info;
+      *section_ = value;
+    } else if (key == "body") {
+      // It starts with the end of this line, so that its lines count from `body_line`.
+      section_ = &function_.body;
+      *section_ = line.substr(line.size());
+      function_.body_line = number;
+    }
+  }
+
+  void finish_function() {
+    if (function_.line == 0 && function_.body_line != 0)
+      throw LineError{function_.body_line, "this function has no name"};
+    take_line(function_.body);
+    if (function_.line != 0) documents_.functions.push_back(std::move(function_));
+    if (documents_.functions.size() > limit::functions) refuse("more than {} functions", limit::functions);
+    function_ = {};
+    section_ = nullptr;
+    interruption_ = 0;
+  }
+
+  Documents documents_;
+  FunctionText function_;
+  std::string_view* section_ = nullptr;
+  // The line of a key with a scalar value that ended the body.
+  std::uint32_t interruption_ = 0;
+  bool in_module_ = false;
+  bool between_documents_ = false;
+};
+
+}  // namespace
+
+Documents split_documents(std::string_view text) {
+  Splitter splitter;
+  std::uint32_t number = 0;
+  for (std::string_view rest = text; !rest.empty();) splitter.add_line(take_line(rest), ++number);
+  Documents documents = splitter.finish();
+  if (const std::string_view triple = documents.module.triple();
+      !triple.empty() && !triple.starts_with("amdgcn") && !triple.starts_with("amdgpu")) {
+    refuse("this MIR is for {}, not for AMDGPU", triple);
+  }
+  if (!documents.functions.empty()) return documents;
+  if (contains(text, "\ndefine ")) refuse("this is LLVM IR, not MIR; run llc -stop-before=machine-scheduler on it");
+  refuse("no MIR function found; 'regbudget peak --help' shows how to make MIR");
+}
+
+bool BodyReader::advance() {
+  using Sort = BodyLine::Sort;
+  while (!rest_.empty()) {
+    const std::string_view whole = take_line(rest_);
+    ++line_.number;
+    std::string_view text = trim(whole);
+    if (text.empty() || text.front() == ';' || text.front() == '#' || text.starts_with("liveins:")) continue;
+    if (text.size() > limit::mir_line) refuse("the line is longer than {} MiB", limit::mir_line / limit::mib);
+    line_.indent = {whole.data(), text.data()};
+    line_.bundled = in_bundle_;
+    if (consume(text, "bb.")) {
+      if (in_bundle_) refuse("the bundle above lacks its '}}'");
+      line_.sort = Sort::block;
+      in_block_ = true;
+    } else if (!in_block_) {
+      refuse("expected a block such as 'bb.0:'");
+    } else if (consume(text, "successors:")) {
+      line_.sort = Sort::successors;
+    } else if (text.front() == '}') {
+      if (!std::exchange(in_bundle_, false)) refuse("'}}' closes no bundle");
+      line_.sort = Sort::bundle_end;
+    } else {
+      line_.sort = Sort::instruction;
+      parse_instruction(text, line_.instruction);
+      if (line_.instruction.opens_bundle && std::exchange(in_bundle_, true)) refuse("bundles do not nest");
+    }
+    line_.text = text;
+    return true;
+  }
+  if (in_bundle_) refuse("the last bundle lacks its '}}'");
+  return false;
+}
+
+}  // namespace regbudget::tool::mir

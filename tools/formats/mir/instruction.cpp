@@ -1,0 +1,246 @@
+#include "formats/mir/instruction.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "support/bad_input.hpp"
+#include "support/text.hpp"
+
+namespace regbudget::tool::mir {
+namespace {
+
+using Sort = OperandText::Sort;
+
+constexpr std::array<bool, 256> name_characters = [] {
+  std::array<bool, 256> table{};
+  for (const char c : std::string_view{"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-$"}) {
+    table[static_cast<unsigned char>(c)] = true;
+  }
+  return table;
+}();
+
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+
+bool names_no_register(std::string_view word) {
+  return word == "ir" || word == "ir-block" || word == "stack" || word == "fixed-stack" || word == "const" ||
+         word == "subreg" || word == "jump-table";
+}
+
+class Parser {
+ public:
+  Parser(std::string_view line, InstructionText& out) : at_(line.data()), end_(line.data() + line.size()), out_(&out) {}
+
+  void parse() {
+    skip_space();
+    while (register_operand(true)) {
+      if (accept('=')) break;
+      if (!accept(',')) fail("expected '=' after the definitions");
+    }
+    const char* flags = at_;
+    while (is_lower(peek())) {
+      word();
+      skip_space();
+    }
+    out_->flags = {flags, at_};
+    if (peek() < 'A' || peek() > 'Z') fail("expected an opcode");
+    out_->opcode = word();
+    skip_space();
+    while (!at_tail()) {
+      const char* comma = at_;
+      if (operands_seen_++ > 0 && !accept(',')) fail("expected ',' between operands");
+      operand(comma);
+    }
+    tail();
+  }
+
+ private:
+  [[nodiscard]] char peek(std::ptrdiff_t ahead = 0) const { return end_ - at_ > ahead ? at_[ahead] : '\0'; }
+  [[nodiscard]] std::string_view rest() const { return {at_, end_}; }
+  [[nodiscard]] bool at_tail() const {
+    return at_ == end_ || *at_ == ';' || *at_ == '{' || (*at_ == ':' && peek(1) == ':');
+  }
+
+  [[noreturn]] void fail(std::string_view why) const {
+    if (at_ == end_) refuse("{} at the end of the line", why);
+    refuse("{} at '{}'", is_ascii(*at_) ? why : "a character that is not ASCII", rest().substr(0, 24));
+  }
+
+  void skip_past(std::string_view closer, std::string_view what) {
+    const std::size_t size = rest().find(closer, 1);
+    if (size == std::string_view::npos) fail(what);
+    at_ += size + closer.size();
+  }
+
+  void skip_space() {
+    while (true) {
+      while (peek() == ' ' || peek() == '\t') ++at_;
+      if (peek() != '/' || peek(1) != '*') return;
+      skip_past("*/", "unclosed comment");
+    }
+  }
+
+  bool accept(char c) {
+    if (peek() != c) return false;
+    ++at_;
+    skip_space();
+    return true;
+  }
+
+  std::string_view word() {
+    const char* start = at_;
+    while (at_ != end_ && name_characters[static_cast<unsigned char>(*at_)]) ++at_;
+    return {start, at_};
+  }
+
+  std::string_view required_word(std::string_view complaint) {
+    const std::string_view found = word();
+    if (found.empty()) fail(complaint);
+    return found;
+  }
+
+  static bool read_flag(std::string_view flag, OperandText& operand) {
+    if (flag == "implicit" || flag == "implicit-def") {
+      operand.implicit = true;
+      operand.is_def = flag != "implicit";
+    } else if (flag == "def") {
+      operand.is_def = true;
+    } else if (flag == "undef") {
+      operand.undef = true;
+    } else if (flag == "killed") {
+      operand.killed = flag;
+    } else if (flag == "internal") {
+      operand.internal = true;
+    } else if (flag == "early-clobber") {
+      operand.early_clobber = true;
+    } else if (flag == "renamable") {
+      operand.renamable = true;
+    } else {
+      return flag == "dead" || flag == "debug-use";
+    }
+    return true;
+  }
+
+  // Leaves the position alone, and returns false, if no register is here.
+  bool register_operand(bool is_def) {
+    const char* start = at_;
+    OperandText operand;
+    operand.is_def = is_def;
+    while (is_lower(peek())) {
+      const char* flag = at_;
+      if (!read_flag(word(), operand)) {
+        at_ = flag;
+        break;
+      }
+      skip_space();
+    }
+    const char sigil = peek();
+    if (sigil != '%' && sigil != '$') {
+      if (at_ != start) fail("expected a register after its flags");
+      return false;
+    }
+    ++at_;
+    operand.name = required_word("expected a register's name");
+    if (sigil == '%' && peek() == '.' && is_lower(operand.name.front()) &&
+        (operand.name == "bb" || names_no_register(operand.name))) {
+      at_ = start;
+      return false;
+    }
+    operand.sort = sigil == '%' ? Sort::virtual_register : Sort::physical_register;
+    if (accept('.')) operand.subregister = required_word("expected a subregister");
+    if (peek(1) != ':' && accept(':')) operand.register_class = required_word("expected a register class");
+    skip_space();
+    while (peek() == '(') {
+      skip_past(")", "unclosed '('");
+      skip_space();
+    }
+    out_->operands.push_back(operand);
+    return true;
+  }
+
+  // Up to the next comma outside brackets and quotes.
+  std::string_view balanced_text() {
+    const char* start = at_;
+    std::size_t depth = 0;
+    while (at_ != end_ && (depth > 0 || (*at_ != ',' && !at_tail()))) {
+      const char c = *at_;
+      if (c == '"') {
+        skip_past("\"", "unclosed string");
+      } else if (c == '/' && peek(1) == '*') {
+        skip_space();
+      } else {
+        // A pasted no-break space, say, would otherwise hide the register after it.
+        if (!is_ascii(c)) fail("unexpected character");
+        if (depth == 0 && c == '%' && at_ != start && is_blank(at_[-1])) fail("expected ',' between operands");
+        if (depth == 0 && (c == ')' || c == '=')) fail("unexpected character");
+        if (c == '(') ++depth;
+        if (c == ')') --depth;
+        ++at_;
+      }
+    }
+    if (depth > 0) fail("unclosed '('");
+    return trim({start, at_});
+  }
+
+  void operand(const char* comma) {
+    if (register_operand(false)) return;
+    std::string_view text = balanced_text();
+    if (text.empty()) fail("expected an operand");
+    if (consume(text, "debug-location ")) {
+      out_->debug_location = text;
+    } else if (text.starts_with("debug-instr-number ")) {
+      out_->debug_number = {comma, end_of(text)};
+    } else {
+      OperandText& other = out_->operands.emplace_back();
+      if (consume(text, "%bb.")) other.sort = Sort::block;
+      other.name = text;
+    }
+  }
+
+  void tail() {
+    std::string_view text = rest();
+    // A semicolon may also sit in a quoted name, but only memory operands have those here.
+    const std::size_t semicolon = text.find(';');
+    if (semicolon != std::string_view::npos && std::count(text.begin(), text.begin() + semicolon, '"') % 2 == 0) {
+      text = text.substr(0, semicolon);
+    }
+    text = trim(text);
+    out_->opens_bundle = text.ends_with('{');
+    if (out_->opens_bundle) text = trim(text.substr(0, text.size() - 1));
+    if (text.empty()) return;
+    if (!consume(text, "::") || !text.ends_with(')')) fail("expected memory operands in brackets");
+    out_->memory = text;
+  }
+
+  const char* at_;
+  const char* end_;
+  InstructionText* out_;
+  std::size_t operands_seen_ = 0;
+};
+
+bool starts_with_any(std::string_view opcode, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return opcode.starts_with(prefix); });
+}
+
+}  // namespace
+
+bool InstructionText::is_barrier() const {
+  return starts_with_any(opcode, {"S_BRANCH", "S_ENDPGM", "S_SETPC_B64", "S_SET_PC_I64", "SI_RETURN", "SI_TCRETURN",
+                                  "SI_CS_CHAIN_TC", "SI_WHOLE_WAVE_FUNC_RETURN", "SI_BR_UNDEF"});
+}
+
+bool InstructionText::is_terminator() const {
+  return is_barrier() || opcode.ends_with("_term") || opcode.ends_with("_TERMINATOR") || opcode == "SI_IF" ||
+         starts_with_any(
+             opcode, {"S_CBRANCH", "SI_ELSE", "SI_LOOP", "SI_WATERFALL_LOOP", "SI_NON_UNIFORM_BRCOND", "SI_DEMOTE"});
+}
+
+void parse_instruction(std::string_view line, InstructionText& out) {
+  std::vector<OperandText> storage = std::move(out.operands);
+  storage.clear();
+  out = {};
+  out.operands = std::move(storage);
+  Parser{line, out}.parse();
+}
+
+}  // namespace regbudget::tool::mir

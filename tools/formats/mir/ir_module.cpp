@@ -1,0 +1,105 @@
+#include "formats/mir/ir_module.hpp"
+
+#include "formats/producer.hpp"
+#include "support/text.hpp"
+
+namespace regbudget::tool::mir {
+namespace {
+
+void read_string_attributes(std::string_view text, std::map<std::string_view, std::string_view>& attributes) {
+  for (text = after(text, "\""); !text.empty(); text = after(text, "\"")) {
+    const std::string_view key = take_until(text, '"');
+    attributes[key] = consume(text, "=\"") ? take_until(text, '"') : "";
+  }
+}
+
+}  // namespace
+
+std::string take_ir_name(std::string_view& text) {
+  if (!consume(text, "\"")) {
+    const std::string_view name = before_any(text, " \t(),:;]");
+    text.remove_prefix(name.size());
+    return std::string{name};
+  }
+  std::string name;
+  for (std::string_view quoted = take_until(text, '"'); !quoted.empty();) {
+    name += take_until(quoted, '\\');
+    const std::string_view digits = quoted.substr(0, 2);
+    unsigned char code = 0;
+    if (digits.size() == 2 && std::from_chars(digits.data(), end_of(digits), code, 16).ptr == end_of(digits)) {
+      name += static_cast<char>(code);
+      quoted.remove_prefix(2);
+    }
+  }
+  return name;
+}
+
+void IrModule::add_line(std::string_view line) {
+  line = trim(line);
+  if (line.empty()) return;
+  if (open_ != nullptr) {
+    open_->text = through(open_->text, line);
+    if (line == "}" || line.starts_with("} ")) open_ = nullptr;
+  } else if (consume(line, "!")) {
+    if (const Maybe<std::uint32_t> id = take_number(line)) nodes_[*id] = line;
+    if (!rules_ && line.starts_with(" = !{!\"")) rules_ = producer_rules(line);
+  } else if (line.starts_with("define ")) {
+    std::string_view rest = after(line, "@");
+    Definition& definition = definitions_[take_ir_name(rest)] = {line, line};
+    if (!trim(line.substr(0, line.rfind(" ;"))).ends_with('}')) open_ = &definition;
+  } else if (consume(line, "attributes #")) {
+    if (const Maybe<std::uint32_t> id = take_number(line)) attribute_groups_[*id] = line;
+  } else if (consume(line, "target triple")) {
+    triple_ = before_any(after(line, "\""), "\"");
+  }
+}
+
+IrModule::Definition IrModule::definition(const std::string& function) const {
+  const auto found = definitions_.find(function);
+  return found == definitions_.end() ? Definition{} : found->second;
+}
+
+std::map<std::string_view, std::string_view> IrModule::attributes(const std::string& function) const {
+  std::map<std::string_view, std::string_view> attributes;
+  std::string_view header = after(definition(function).header, "@");
+  take_ir_name(header);
+  read_string_attributes(header, attributes);
+  for (header = after(header, " #"); !header.empty(); header = after(header, " #")) {
+    const auto group = attribute_groups_.find(leading_number(header).value_or(UINT32_MAX));
+    if (group != attribute_groups_.end()) read_string_attributes(group->second, attributes);
+  }
+  return attributes;
+}
+
+bool IrModule::is_graphics(const std::string& function) const {
+  const std::string_view stage = after(before_any(definition(function).header, "@"), " amdgpu_").substr(0, 3);
+  return stage.ends_with("s ") && stage != "cs ";
+}
+
+std::vector<IrBlock> IrModule::blocks(const std::string& function) const {
+  std::vector<IrBlock> blocks;
+  std::string_view text = definition(function).text;
+  take_line(text);
+  while (!text.empty()) {
+    const std::string_view line = trim(take_line(text));
+    if (line.empty() || line.starts_with(';') || line.starts_with('}')) continue;
+    std::string_view rest = line;
+    if (std::string label = take_ir_name(rest); rest.starts_with(':')) {
+      blocks.push_back({std::move(label), {}});
+    } else if (blocks.empty()) {
+      blocks.emplace_back();
+    }
+    for (rest = after(line, "label %"); !rest.empty(); rest = after(rest, "label %"))
+      blocks.back().successors.push_back(take_ir_name(rest));
+  }
+  return blocks;
+}
+
+std::string_view IrModule::node(std::string_view reference) const {
+  if (reference.starts_with("!DI")) return reference;
+  if (!consume(reference, "!")) return {};
+  const auto found = nodes_.find(leading_number(reference).value_or(UINT32_MAX));
+  return found == nodes_.end() ? std::string_view{} : found->second;
+}
+
+}  // namespace regbudget::tool::mir

@@ -1,0 +1,57 @@
+// The LLVM IR at the head of a MIR file, as far as attributes, blocks and source lines go.
+#pragma once
+
+#include <map>
+#include <regbudget/gpu.hpp>
+#include <regbudget/maybe.hpp>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace regbudget::tool::mir {
+
+struct IrBlock {
+  // Empty for an entry without a label.
+  std::string name;
+  std::vector<std::string> successors;
+};
+
+class IrModule {
+ public:
+  // Takes note of one line. Its text must outlive the module.
+  void add_line(std::string_view line);
+
+  [[nodiscard]] std::string_view triple() const { return triple_; }
+  [[nodiscard]] Maybe<Rules> rules() const { return rules_; }
+
+  // The string attributes of a function.
+  [[nodiscard]] std::map<std::string_view, std::string_view> attributes(const std::string& function) const;
+  // True for a graphics shader, whose workgroup is one wave by default.
+  [[nodiscard]] bool is_graphics(const std::string& function) const;
+  // Empty if the module lacks the function.
+  [[nodiscard]] std::vector<IrBlock> blocks(const std::string& function) const;
+
+  // The text of the metadata node that `reference` names or is; or empty.
+  [[nodiscard]] std::string_view node(std::string_view reference) const;
+
+ private:
+  struct Definition {
+    std::string_view header;
+    std::string_view text;
+  };
+
+  [[nodiscard]] Definition definition(const std::string& function) const;
+
+  std::string_view triple_;
+  Maybe<Rules> rules_;
+  std::unordered_map<std::string, Definition> definitions_;
+  Definition* open_ = nullptr;
+  std::unordered_map<std::uint32_t, std::string_view> attribute_groups_;
+  std::unordered_map<std::uint32_t, std::string_view> nodes_;
+};
+
+// Removes and returns an IR name, bare or in quotes, without its sigil.
+std::string take_ir_name(std::string_view& text);
+
+}  // namespace regbudget::tool::mir

@@ -1,0 +1,64 @@
+#include "formats/mir/registers.hpp"
+
+#include <array>
+
+#include "support/bad_input.hpp"
+#include "support/text.hpp"
+
+namespace regbudget::tool::mir {
+
+Value parse_class(std::string_view name) {
+  using enum RegisterKind;
+  constexpr std::array<std::pair<std::string_view, RegisterKind>, 12> banks{{{"vgpr_", vgpr},
+                                                                             {"vreg_", vgpr},
+                                                                             {"sreg_", sgpr},
+                                                                             {"sgpr_", sgpr},
+                                                                             {"av_", avgpr},
+                                                                             {"agpr_", agpr},
+                                                                             {"areg_", agpr},
+                                                                             {"ccr_sgpr_", sgpr},
+                                                                             {"gfx_ccr_sgpr_", sgpr},
+                                                                             {"ttmp_", sgpr},
+                                                                             {"vs_", vgpr},
+                                                                             {"vregorlds_", vgpr}}};
+  if (name == "_" || name == "vgpr" || name == "sgpr" || name == "agpr" || name == "vcc") {
+    refuse("a generic register has no class yet; take the MIR after instruction selection");
+  }
+  for (const auto& [prefix, kind] : banks) {
+    std::string_view rest = name;
+    if (!consume(rest, prefix)) continue;
+    if (!consume(rest, "lo")) consume(rest, "hi");
+    const std::uint32_t bits = leading_number(rest).value_or(0);
+    // A one-bit class is a placeholder that becomes one register.
+    if (bits == 1) return {kind, 32};
+    if (bits != 0 && bits % 16 == 0 && bits <= 1024) return {kind, bits};
+  }
+  refuse("'{}' is not an AMDGPU register class", name);
+}
+
+Parts parse_subregister(std::string_view name) {
+  if (name.empty()) return Parts::all();
+  Parts parts;
+  for (std::string_view rest = name; !rest.empty();) {
+    const Maybe<std::uint32_t> index = consume(rest, "sub") ? take_number(rest) : Maybe<std::uint32_t>{};
+    if (index) consume(rest, "_");
+    const bool low = consume(rest, "lo16");
+    const bool high = !low && consume(rest, "hi16");
+    if (index.value_or(0) >= 32 || (!index && !low && !high)) refuse("'{}' is not an AMDGPU subregister", name);
+    parts = parts | Parts::halves((2 * index.value_or(0)) + (high ? 1 : 0), low || high ? 1 : 2);
+  }
+  return parts;
+}
+
+std::string subregister_words(const Value& value, Parts parts) {
+  if (parts == Parts::halves(0, value.bits / 16)) return "";
+  constexpr std::array<std::string_view, 4> halves{"", "_lo16", "_hi16", ""};
+  std::string words;
+  for (std::uint32_t index = 0; index < 32; ++index) {
+    const std::uint64_t pair = (parts.mask >> (2 * index)) & 3;
+    if (pair != 0) words += fmt::format("{}sub{}{}", words.empty() ? "" : " ", index, halves[pair]);
+  }
+  return words;
+}
+
+}  // namespace regbudget::tool::mir

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <regbudget/gpu.hpp>
+
+#include "support/text.hpp"
+
+namespace regbudget::tool {
+
+// The rules of the compiler that a string such as "AMD clang version 22.0.0" names, if it names one.
+inline Maybe<Rules> producer_rules(std::string_view text) {
+  const Maybe<std::uint32_t> version = leading_number(after(text, "clang version "));
+  if (!version) return {};
+  return rules_of_llvm(*version);
+}
+
+}  // namespace regbudget::tool

@@ -1,0 +1,79 @@
+// A function as the reports see it, whatever it was read from. Its views point into the text of its file.
+#pragma once
+
+#include <map>
+#include <regbudget/analysis/function.hpp>
+#include <regbudget/gpu.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/numbers.hpp"
+
+namespace regbudget::tool {
+
+// A line of the program's source.
+struct SourcePosition {
+  // An index into `Legend::files`.
+  std::uint32_t file = none;
+  // 0 for code that belongs to no line.
+  std::uint32_t line = 0;
+  // The call that this was inlined into, as an index of an earlier position.
+  std::uint32_t caller = none;
+};
+
+struct ListedBlock {
+  // The N of bb.N.
+  std::uint32_t number = 0;
+  // The block of the source function that it came from, or empty.
+  std::string source_name;
+};
+
+struct ListedInstruction {
+  std::string_view text;
+  std::string_view opcode;
+  // In the listing's own file.
+  std::uint32_t line = 0;
+  // An index into `Legend::positions`.
+  std::uint32_t position = none;
+};
+
+struct ListedValue {
+  std::string name;
+  std::string_view register_class;
+};
+
+// What the library's ids stand for.
+struct Legend {
+  std::string name;
+  // Where the function starts in its file.
+  std::uint32_t line = 0;
+  std::vector<ListedBlock> blocks;
+  std::vector<ListedInstruction> instructions;
+  std::vector<ListedValue> values;
+  std::vector<SourcePosition> positions;
+  std::vector<std::string> files;
+};
+
+// What a file says of how a function is compiled.
+struct Compilation {
+  // A target ID, or empty.
+  std::string target;
+  Maybe<Rules> rules;
+  bool wave64 = false;
+  bool cu_mode = false;
+  std::uint32_t dynamic_vgpr_block = 0;
+  // A graphics shader's workgroup is one wave by default.
+  bool is_graphics = false;
+  Bytes lds;
+  // By LLVM's names.
+  std::map<std::string_view, std::string_view> attributes;
+};
+
+struct Listing {
+  Function function;
+  Legend legend;
+  Compilation compilation;
+};
+
+}  // namespace regbudget::tool

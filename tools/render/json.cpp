@@ -1,0 +1,100 @@
+#include "render/json.hpp"
+
+#include <algorithm>
+#include <regbudget/words.hpp>
+
+#include "render/layout.hpp"
+#include "support/numbers.hpp"
+#include "support/parallel.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// Calls `visit` with each key and value of the JSON for `advice`.
+template <class Visit>
+void each_member(const Target& target, const Advice& advice, Visit visit) {
+  visit("code", name(advice.code));
+  visit("message", advice_words(target, advice));
+  each_figure(advice, visit);
+}
+
+}  // namespace
+
+std::string json_line(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
+Json advice_json(const Target& target, std::span<const Advice> advice) {
+  Json list = Json::array();
+  for (const Advice& item : advice) {
+    Json& entry = list.emplace_back();
+    each_member(target, item, [&](std::string_view key, const auto& value) { entry[key] = value; });
+  }
+  return list;
+}
+
+JsonStream& JsonStream::key(std::string_view name) {
+  value(name);
+  return *this;
+}
+
+void JsonStream::members(const Json& tree) {
+  for (const auto& member : tree.items()) {
+    const std::string content = json_line(member.value());
+    key(member.key()).writer_.RawValue(content.data(), content.size(), rapidjson::kObjectType);
+  }
+}
+
+void JsonStream::value(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x7f; })) {
+    writer_.String(text.empty() ? "" : text.data(), size_of(text));
+  } else {
+    const std::string escaped = json_line(text);
+    writer_.RawValue(escaped.data(), escaped.size(), rapidjson::kStringType);
+  }
+}
+
+void JsonStream::value(ResourceSet set) {
+  list(resources, [&](Resource resource) {
+    if (set.contains(resource)) value(name(resource));
+  });
+}
+
+void JsonStream::advice(const Target& target, const Advice& item) {
+  object([&] { each_member(target, item, [this](std::string_view key, const auto& value) { member(key, value); }); });
+}
+
+void write_document(Json document, const Sink& sink) {
+  document["format"] = json_format;
+  sink(document.dump(2, ' ', true, Json::error_handler_t::replace) + "\n");
+}
+
+void write_document(Json head, std::string_view key, std::size_t count,
+                    const std::function<void(std::size_t, JsonStream&)>& write_item, const Sink& sink) {
+  // Items are written in batches, so that memory does not grow with the list.
+  constexpr std::size_t batch_size = 2048;
+  std::vector<JsonStream> batch(std::min(count, batch_size));
+  head["format"] = json_format;
+  JsonStream out;
+  out.writer_.StartObject();
+  out.members(head);
+  out.key(key).writer_.StartArray();
+  for (std::size_t first = 0; first < count; first += batch_size) {
+    const auto items = std::span{batch}.first(std::min(batch_size, count - first));
+    parallel_for(items.size(), [&](std::size_t i) {
+      items[i].buffer_.Clear();
+      items[i].buffer_.Put('\n');
+      items[i].writer_.Reset(items[i].buffer_);
+      write_item(first + i, items[i]);
+    });
+    for (const JsonStream& item : items)
+      out.writer_.RawValue(item.text().data(), item.text().size(), rapidjson::kObjectType);
+    sink(out.text());
+    out.buffer_.Clear();
+  }
+  out.buffer_.Put('\n');
+  out.writer_.EndArray();
+  out.writer_.EndObject();
+  out.buffer_.Put('\n');
+  sink(out.text());
+}
+
+}  // namespace regbudget::tool

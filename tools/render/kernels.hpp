@@ -1,0 +1,19 @@
+// The answers on finished kernels, as text, JSON and CSV.
+#pragma once
+
+#include "answers/check.hpp"
+#include "answers/inspect.hpp"
+#include "render/layout.hpp"
+#include "render/sink.hpp"
+
+namespace regbudget::tool {
+
+std::string text_report(const InspectAnswer& answer, Style style);
+std::string text_report(const CheckAnswer& answer, Style style);
+
+void write_json(const InspectAnswer& answer, const Sink& sink);
+void write_json(const CheckAnswer& answer, const Sink& sink);
+
+void write_csv(const InspectAnswer& answer, const Sink& sink);
+
+}  // namespace regbudget::tool

@@ -1,0 +1,136 @@
+#include "render/json.hpp"
+#include "render/listings.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+Json place_json(const ReportedPlace& place) {
+  Json json;
+  json["block"] = place.block;
+  json["line"] = place.line;
+  json["loop_header"] = place.loop_header;
+  json["loop_depth"] = place.loop_depth;
+  json["opcode"] = place.opcode;
+  json["source"] = place.source.empty() ? Json() : Json(place.source);
+  return json;
+}
+
+Json places_json(const std::vector<ReportedPlace>& places) {
+  Json list = Json::array();
+  for (const ReportedPlace& place : places) list.push_back(place_json(place));
+  return list;
+}
+
+Json peak_json(const ReportedPeak& peak) {
+  Json json = peak.place ? place_json(*peak.place) : Json{{"block", nullptr}, {"line", nullptr}};
+  json["kind"] = name(peak.kind);
+  json["count"] = peak.count;
+  json["single_def"] = peak.single_def;
+  json["multi_def"] = peak.multi_def;
+  json["padding"] = peak.padding;
+  json["groups"] = json["values"] = Json::array();
+  for (const ValueGroup& group : peak.groups) {
+    Json& entry = json["groups"].emplace_back(place_json(group.def));
+    entry["registers"] = group.registers;
+    entry["single_def"] = group.single_def;
+    entry["values"] = group.names;
+  }
+  for (const ReportedValue& value : peak.values) {
+    Json& entry = json["values"].emplace_back();
+    entry["name"] = value.name;
+    entry["class"] = value.register_class;
+    entry["parts"] = fmt::format("0x{:x}", value.parts.mask);
+    entry["registers"] = value.registers;
+    entry["single_def"] = value.single_def;
+    entry["defs"] = places_json(value.defs);
+    entry["uses"] = places_json(value.uses);
+  }
+  return json;
+}
+
+Json heading_json(const FunctionHeading& heading, const char* demand_key) {
+  Json json;
+  json["name"] = heading.name;
+  json["demangled"] = demangled(heading.name);
+  json["target"] = heading.target.name();
+  json["budget"] = heading.budget;
+  json[demand_key] = heading.demand;
+  json["advice"] = advice_json(heading.target, heading.advice);
+  return json;
+}
+
+void write_function(const FunctionPeaks& function, JsonStream& out) {
+  Json json = heading_json(function.heading, "demand");
+  for (const PeakFinding& finding : function.findings) {
+    Json& entry = json["peaks"].emplace_back(peak_json(finding.peak));
+    entry["place_count"] = finding.place_count;
+    if (finding.places) entry["places"] = places_json(*finding.places);
+  }
+  out.members(json);
+}
+
+void write_function(const FunctionPressure& function, JsonStream& out) {
+  Json json = heading_json(function.heading, "demand");
+  json["blocks"] = Json::array();
+  for (const BlockPressure& block : function.blocks) {
+    Json& entry = json["blocks"].emplace_back(block.demand);
+    entry["block"] = block.number;
+    entry["loop_depth"] = block.loop_depth;
+  }
+  out.members(json);
+  out.key("instructions").list(function.instructions, [&](const InstructionPressure& here) {
+    out.object([&] {
+      out.member("block", here.block);
+      out.member("line", here.line);
+      out.member("sgprs", here[PeakKind::sgpr]);
+      out.member("vgprs", here[PeakKind::vgpr]);
+      out.member("agprs", here[PeakKind::agpr]);
+      out.member("avgprs", here[PeakKind::avgpr]);
+    });
+  });
+}
+
+void write_function(const FunctionPlan& plan, JsonStream& out) {
+  Json json = heading_json(plan.heading, "after");
+  json["fits"] = plan.heading.demand.excess.fits();
+  json["vectors_fit"] = plan.heading.demand.excess.vectors_fit();
+  json["reached"] = plan.reached;
+  json["before"] = plan.before;
+  json["cost"] = plan.cost;
+  json["moves"] = Json::array();
+  for (const ReportedMove& move : plan.moves) {
+    Json& entry = json["moves"].emplace_back(place_json(move.before));
+    entry["value"] = move.value;
+    entry["copy"] = move.copy;
+    entry["kind"] = name(move.kind);
+    entry["cost"] = move.cost;
+    for (const ReportedPlace& def : move.defs) entry["def_lines"].push_back(def.line);
+  }
+  json["obstacle"] = plan.obstacle ? peak_json(*plan.obstacle) : Json();
+  json["profile"] = nullptr;
+  if (plan.weights.profiled) {
+    json["profile"] = plan.weights;
+    for (Json& rejection : json["profile"]["rejections"])
+      rejection["source"] = plan.source_names[rejection["source"].get<std::size_t>()];
+  }
+  out.members(json);
+}
+
+template <class Function>
+void write_functions(const std::vector<Function>& functions, const Sink& sink) {
+  write_document(
+      Json::object(), "functions", functions.size(),
+      [&](std::size_t i, JsonStream& out) { out.object([&] { write_function(functions[i], out); }); }, sink);
+}
+
+}  // namespace
+
+void write_json(const PeakAnswer& answer, const Sink& sink) { write_functions(answer.functions, sink); }
+void write_json(const PressureAnswer& answer, const Sink& sink) { write_functions(answer.functions, sink); }
+void write_json(const PlanAnswer& answer, const Sink& sink) { write_functions(answer.functions, sink); }
+
+void write_json(const PadAnswer& answer, const Sink& sink) {
+  write_document({{"instructions", answer.instructions}, {"bytes", answer.code_bytes}}, sink);
+}
+
+}  // namespace regbudget::tool

@@ -1,0 +1,30 @@
+// Limits on input, far above what real files need. docs/limits.md states them.
+#pragma once
+
+#include <cstddef>
+
+namespace regbudget::tool::limit {
+
+inline constexpr std::size_t mib = std::size_t{1} << 20;
+
+inline constexpr std::size_t query_line = 64 * mib;
+inline constexpr std::size_t nesting = 64;
+// A parsed JSON value takes many times the bytes of its text.
+inline constexpr std::size_t json_values = 8'000'000;
+// Text that is parsed, and anything that comes through a pipe.
+inline constexpr std::size_t text_file = 1024 * mib;
+inline constexpr std::size_t decompressed = 1024 * mib;
+inline constexpr std::size_t bundle_entries = 4096;
+// In one file.
+inline constexpr std::size_t kernels = 1'000'000;
+inline constexpr std::size_t target_id = 128;
+inline constexpr std::size_t wait_states = 1'000'000;
+inline constexpr std::size_t mir_line = mib;
+inline constexpr std::size_t functions = 200'000;
+inline constexpr std::size_t inlined_calls = 256;
+// In one function.
+inline constexpr std::size_t blocks = 1'000'000;
+inline constexpr std::size_t operands = 8'000'000;
+inline constexpr std::size_t instructions = 2'000'000;
+
+}  // namespace regbudget::tool::limit

@@ -1,0 +1,73 @@
+#include "support/names.hpp"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+#include <utf8/core.h>
+#include <utf8/unchecked.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "support/text.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// C0 and C1 controls, the overrides that reorder a line, and the two code points that XML forbids.
+bool is_control(std::uint32_t c) {
+  return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) ||
+         c == 0xfffe || c == 0xffff;
+}
+
+void append_escaped(std::string_view bytes, std::string& text) {
+  for (const char byte : bytes) text += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  const char* const end = end_of(text);
+  for (const char* next = text.data(); next != end;) {
+    for (const char* const invalid = utf8::find_invalid(next, end); next != invalid;) {
+      const char* const start = next;
+      if (is_control(utf8::unchecked::next(next))) {
+        append_escaped({start, next}, result);
+      } else {
+        result.append(start, next);
+      }
+    }
+    if (next != end) append_escaped({next++, 1}, result);
+  }
+  return result;
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+  if (text.size() <= width) return printable(text);
+  const std::size_t tail = width / 4;
+  return printable(text.substr(0, width - tail - 3)) + "..." + printable(text.substr(text.size() - tail));
+}
+
+std::string demangled(std::string_view symbol) {
+  std::string name{symbol};
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, decltype(&std::free)> readable{
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free};
+  return readable ? readable.get() : name;
+}
+
+bool is_named(std::string_view symbol, std::string_view part) {
+  return contains(symbol, part) || contains(demangled(symbol), part);
+}
+
+std::string kernel_words(std::string_view symbol) {
+  std::string name = demangled(symbol);
+  if (name == symbol) return shortened(name, 200);
+  // Every kernel returns void, and its template arguments tell it from its kin better than its parameters do.
+  if (name.starts_with("void ")) name.erase(0, 5);
+  if (const std::size_t parameters = name.find(">("); parameters != std::string::npos) name.resize(parameters + 1);
+  return shortened(name, 90);
+}
+
+}  // namespace regbudget::tool

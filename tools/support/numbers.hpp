@@ -1,0 +1,34 @@
+// The 32-bit counts and indices that the library takes.
+#pragma once
+
+#include <cstdint>
+#include <regbudget/count.hpp>
+#include <regbudget/maybe.hpp>
+
+namespace regbudget::tool {
+
+// A count that may be unknown.
+using Figure = Maybe<std::uint32_t>;
+
+// An index that refers to nothing.
+inline constexpr std::uint32_t none = UINT32_MAX;
+
+// The limits on input keep every size within 32 bits.
+template <class Container>
+std::uint32_t size_of(const Container& container) {
+  return static_cast<std::uint32_t>(container.size());
+}
+
+inline std::uint32_t saturate(std::uint64_t value) { return Bytes{value}.value(); }
+
+template <class Kind>
+Figure figure_of(const Maybe<Count<Kind>>& count) {
+  return count ? count->value() : Figure{};
+}
+
+template <class AnyCount>
+Maybe<AnyCount> count_of(const Figure& figure) {
+  return figure ? AnyCount{*figure} : Maybe<AnyCount>{};
+}
+
+}  // namespace regbudget::tool

@@ -1,0 +1,101 @@
+// Taking views of text apart.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <regbudget/maybe.hpp>
+#include <string>
+#include <string_view>
+
+namespace regbudget::tool {
+
+inline const char* end_of(std::string_view text) { return text.data() + text.size(); }
+// From the start of `first` to the end of `last`, which are views of one buffer.
+inline std::string_view through(std::string_view first, std::string_view last) { return {first.data(), end_of(last)}; }
+
+inline bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+// ASCII only, so that no locale changes what a file means.
+inline char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | ' ') : c; }
+
+inline std::string lowered(std::string_view text) {
+  std::string result{text};
+  std::ranges::transform(result, result.begin(), lower_case);
+  return result;
+}
+
+inline bool equal_folded(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lower_case, lower_case);
+}
+
+inline std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+// Removes and returns the text before the next `separator`, which goes too.
+inline std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(head.size() + 1, text.size()));
+  return head;
+}
+
+// Removes and returns the first line, without its LF or CRLF.
+inline std::string_view take_line(std::string_view& text) {
+  std::string_view line = take_until(text, '\n');
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+inline bool consume(std::string_view& text, std::string_view prefix) {
+  const bool found = text.starts_with(prefix);
+  if (found) text.remove_prefix(prefix.size());
+  return found;
+}
+
+inline bool consume_folded(std::string_view& text, std::string_view prefix) {
+  const std::string_view head = text.substr(0, prefix.size());
+  return equal_folded(head, prefix) && consume(text, head);
+}
+
+// What follows the first `marker`, or nothing.
+inline std::string_view after(std::string_view text, std::string_view marker) {
+  const std::size_t at = text.find(marker);
+  return at == std::string_view::npos ? std::string_view{} : text.substr(at + marker.size());
+}
+
+// What precedes the first of the characters `stops`.
+inline std::string_view before_any(std::string_view text, std::string_view stops) {
+  return text.substr(0, text.find_first_of(stops));
+}
+
+// Removes and returns a leading number, if one is there and fits.
+template <class Number = std::uint32_t>
+Maybe<Number> take_number(std::string_view& text, int base = 10) {
+  Number value = 0;
+  const auto [end, error] = std::from_chars(text.data(), end_of(text), value, base);
+  if (error != std::errc{}) return {};
+  text = {end, end_of(text)};
+  return value;
+}
+
+inline Maybe<std::uint32_t> leading_number(std::string_view text) { return take_number(text); }
+
+// The whole of `text` as an integer, as the assembler reads one: the prefixes of C choose the base.
+inline Maybe<std::uint32_t> parse_integer(std::string_view text) {
+  text = trim(text);
+  int base = text.starts_with('0') ? 8 : 10;
+  if (consume_folded(text, "0x")) {
+    base = 16;
+  } else if (consume_folded(text, "0b")) {
+    base = 2;
+  }
+  const Maybe<std::uint32_t> value = take_number(text, base);
+  return text.empty() ? value : Maybe<std::uint32_t>{};
+}
+
+}  // namespace regbudget::tool
