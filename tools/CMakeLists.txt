@@ -34,8 +34,9 @@ add_layer(render regbudget_answers)
 target_include_directories(regbudget_render SYSTEM PUBLIC ${REGBUDGET_RAPIDJSON_INCLUDE})
 
 add_layer(cli regbudget_render PRIVATE CLI11::CLI11)
-# Optimising the flags would take longer than all their runs.
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Optimising the flags would take longer than all their runs. But the linker may keep this file's copy of an inline
+# function for everyone, so -O0 would slow the readers down.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(regbudget_command cli/main.cpp)
 add_executable(regbudget::command ALIAS regbudget_command)

@@ -45,10 +45,6 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
   return {std::move(listing.legend), *std::move(liveness), with_attributes(target, attributes), allowed};
 }
 
-void each_analysis(const ListingRequest& request, const std::function<void(const Analysis&)>& visit) {
-  MirInput{request}.each_analysis([&](const Analysis& analysis, const mir::FunctionText&) { visit(analysis); });
-}
-
 MirInput::MirInput(const ListingRequest& request) : request_(&request) {
   at_place(display_name(request.path), [&] {
     file_ = std::make_unique<InputFile>(request.path);
@@ -58,23 +54,19 @@ MirInput::MirInput(const ListingRequest& request) : request_(&request) {
   });
 }
 
-void MirInput::each_analysis(const std::function<void(const Analysis&, const mir::FunctionText&)>& visit) const {
-  at_place(display_name(request_->path), [&] {
-    bool has_values = false;
-    bool looks_allocated = false;
-    for (const mir::FunctionText* text : chosen_) {
-      mir::MachineFunction machine = mir::read_function(*text, module());
-      has_values = has_values || !machine.listing.legend.values.empty();
-      looks_allocated = looks_allocated || machine.looks_allocated;
-      // One function without virtual registers is ordinary, so only the whole file can tell.
-      if (text == chosen_.back() && looks_allocated && !has_values) {
-        refuse(
-            "this MIR was taken after register allocation, so it has no virtual registers; use "
-            "-stop-before=machine-scheduler");
-      }
-      visit(analyze_listing(std::move(machine.listing), request_->gpu), *text);
-    }
-  });
+Analysis MirInput::analysis(std::size_t index) const {
+  mir::MachineFunction machine = mir::read_function(*chosen_[index], module());
+  if (!machine.listing.legend.values.empty()) has_values_ = true;
+  if (machine.looks_allocated) looks_allocated_ = true;
+  return analyze_listing(std::move(machine.listing), request_->gpu);
+}
+
+// One function without virtual registers is ordinary, so only the whole file can tell.
+void MirInput::require_virtual_registers() const {
+  if (looks_allocated_ && !has_values_)
+    refuse(
+        "this MIR was taken after register allocation, so it has no virtual registers; use "
+        "-stop-before=machine-scheduler");
 }
 
 }  // namespace regbudget::tool

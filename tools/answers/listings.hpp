@@ -1,13 +1,14 @@
 // What the commands on listings share: the file, the choice of functions, and each one's target and budget.
 #pragma once
 
-#include <functional>
+#include <atomic>
 #include <memory>
 #include <regbudget/analysis/liveness.hpp>
 
 #include "answers/target_choice.hpp"
 #include "formats/mir/machine_function.hpp"
 #include "support/input_file.hpp"
+#include "support/parallel.hpp"
 
 namespace regbudget::tool {
 
@@ -31,9 +32,6 @@ struct Analysis {
 Target target_of(const Compilation& compilation, const std::string& function, const TargetChoice& choice);
 Analysis analyze_listing(Listing listing, const TargetChoice& choice);
 
-// Analyses the chosen functions one at a time, so that memory holds only one.
-void each_analysis(const ListingRequest& request, const std::function<void(const Analysis&)>& visit);
-
 // A MIR file, for the commands that rewrite its text.
 class MirInput {
  public:
@@ -44,15 +42,27 @@ class MirInput {
   // In the file's order.
   [[nodiscard]] const std::vector<const mir::FunctionText*>& chosen() const { return chosen_; }
 
-  // Refuses MIR from after register allocation.
-  void each_analysis(const std::function<void(const Analysis&, const mir::FunctionText&)>& visit) const;
+  // What `report` makes of each function's Analysis and index. Memory holds only the analyses that are being worked on.
+  template <class Report>
+  [[nodiscard]] auto report_each(Report report) const {
+    return at_place(display_name(request_->path), [&] {
+      auto reports = parallel_map(chosen_.size(), [&](std::size_t i) { return report(analysis(i), i); });
+      require_virtual_registers();
+      return reports;
+    });
+  }
 
  private:
+  [[nodiscard]] Analysis analysis(std::size_t index) const;
+  void require_virtual_registers() const;
+
   const ListingRequest* request_;
   std::unique_ptr<InputFile> file_;
   std::string_view text_;
   mir::Documents documents_;
   std::vector<const mir::FunctionText*> chosen_;
+  mutable std::atomic<bool> has_values_ = false;
+  mutable std::atomic<bool> looks_allocated_ = false;
 };
 
 }  // namespace regbudget::tool

@@ -42,6 +42,16 @@ PeakFinding find_peak(const Analysis& analysis, PeakKind kind, Region region, co
   return finding;
 }
 
+std::optional<FunctionPeaks> peaks_of(const Analysis& analysis, const PeakRequest& request) {
+  const Maybe<Region> region = chosen_region(analysis, request);
+  if (!region) return {};
+  const Demand needed = demand(analysis.target, analysis.budget, analysis.liveness, *region);
+  FunctionPeaks function{report_heading(analysis, analysis.budget, needed), {}};
+  for (const PeakKind kind : request.kinds.empty() ? default_kinds(analysis.target, needed) : request.kinds)
+    function.findings.push_back(find_peak(analysis, kind, *region, request));
+  return function;
+}
+
 }  // namespace
 
 PeakKind parse_peak_kind(std::string_view text) {
@@ -54,15 +64,10 @@ PeakKind parse_peak_kind(std::string_view text) {
 
 PeakAnswer answer(const PeakRequest& request) {
   PeakAnswer result;
-  each_analysis(request.input, [&](const Analysis& analysis) {
-    const Maybe<Region> region = chosen_region(analysis, request);
-    if (!region) return;
-    const Demand needed = demand(analysis.target, analysis.budget, analysis.liveness, *region);
-    FunctionPeaks function{report_heading(analysis, analysis.budget, needed), {}};
-    for (const PeakKind kind : request.kinds.empty() ? default_kinds(analysis.target, needed) : request.kinds)
-      function.findings.push_back(find_peak(analysis, kind, *region, request));
-    result.functions.push_back(std::move(function));
-  });
+  const auto report = [&](const Analysis& analysis, std::size_t) { return peaks_of(analysis, request); };
+  for (std::optional<FunctionPeaks>& function : MirInput{request.input}.report_each(report)) {
+    if (function) result.functions.push_back(std::move(*function));
+  }
   if (result.functions.empty())
     refuse("{}: no function has an instruction in that block or those lines", display_name(request.input.path));
   return result;

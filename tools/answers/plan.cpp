@@ -56,30 +56,41 @@ std::vector<ReportedMove> report_moves(const Analysis& analysis, const mir::Plan
   return moves;
 }
 
+FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, const Analysis& analysis,
+                           const mir::FunctionText& text, Weights weights, std::vector<Edit>& edits) {
+  const Target& target = analysis.target;
+  const Function& function = analysis.liveness.function();
+  if (request.waves) require_valid(validate(target, *request.waves));
+  const Budget aimed = request.waves ? budget(target, *request.waves, analysis.budget) : analysis.budget;
+  const Plan chosen = *plan(target, aimed, analysis.liveness, mir::read_traits(text, function),
+                            weights.blocks.frequencies, request.goal);
+  const mir::PlannedFunction planned{&text, &analysis.legend, &function, &chosen.rewrite};
+  FunctionPlan result{report_heading(analysis, aimed, chosen.after),
+                      chosen.before,
+                      chosen.reached,
+                      chosen.cost,
+                      std::move(weights.blocks),
+                      std::move(weights.source_names),
+                      report_moves(analysis, planned)};
+  if (chosen.obstacle) result.obstacle = report_peak(analysis, *chosen.obstacle, request.with_values);
+  if (request.with_rewrite) mir::add_plan_edits(planned, line_end(input.text()), edits);
+  return result;
+}
+
 }  // namespace
 
 PlanAnswer answer(const PlanRequest& request) {
   const MirInput input{request.input};
   const Profile profile = load_profile(request.profile, input);
+  std::vector<std::vector<Edit>> edits(input.chosen().size());
   PlanAnswer result;
-  std::vector<Edit> edits;
-  input.each_analysis([&](const Analysis& analysis, const mir::FunctionText& text) {
-    const Target& target = analysis.target;
-    const Function& function = analysis.liveness.function();
-    if (request.waves) require_valid(validate(target, *request.waves));
-    const Budget aimed = request.waves ? budget(target, *request.waves, analysis.budget) : analysis.budget;
-    Weights weights = weigh(analysis, input.module(), profile);
-    const Plan chosen = *plan(target, aimed, analysis.liveness, mir::read_traits(text, function),
-                              weights.blocks.frequencies, request.goal);
-    const mir::PlannedFunction planned{&text, &analysis.legend, &function, &chosen.rewrite};
-    result.functions.push_back({report_heading(analysis, aimed, chosen.after), chosen.before, chosen.reached,
-                                chosen.cost, std::move(weights.blocks), std::move(weights.source_names),
-                                report_moves(analysis, planned)});
-    if (chosen.obstacle)
-      result.functions.back().obstacle = report_peak(analysis, *chosen.obstacle, request.with_values);
-    if (request.with_rewrite) mir::add_plan_edits(planned, line_end(input.text()), edits);
+  result.functions = input.report_each([&](const Analysis& analysis, std::size_t i) {
+    return plan_function(request, input, analysis, *input.chosen()[i], weigh(analysis, input.module(), profile),
+                         edits[i]);
   });
-  if (request.with_rewrite) result.rewritten = apply_edits(input.text(), std::move(edits));
+  std::vector<Edit> all;
+  for (std::vector<Edit>& some : edits) std::ranges::move(some, std::back_inserter(all));
+  if (request.with_rewrite) result.rewritten = apply_edits(input.text(), std::move(all));
   return result;
 }
 

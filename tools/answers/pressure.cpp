@@ -33,11 +33,8 @@ FunctionPressure pressure_of(const Analysis& analysis, bool with_text) {
 }  // namespace
 
 PressureAnswer answer(const PressureRequest& request) {
-  PressureAnswer result;
-  each_analysis(request.input, [&](const Analysis& analysis) {
-    result.functions.push_back(pressure_of(analysis, request.with_text));
-  });
-  return result;
+  return {MirInput{request.input}.report_each(
+      [&](const Analysis& analysis, std::size_t) { return pressure_of(analysis, request.with_text); })};
 }
 
 }  // namespace regbudget::tool

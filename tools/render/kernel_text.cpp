@@ -73,7 +73,7 @@ std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
 
 std::string text_report(const InspectAnswer& answer, Style style) {
   if (answer.total == 0) return "";
-  Table table{{"GPU", ">VGPRs", ">AGPRs", ">SGPRs", ">LDS", ">Scratch", ">Spills", ">Waves", "Resident", "Limited by",
+  Table table{{"GPU", ">VGPRs", ">AGPRs", ">SGPRs", ">LDS", ">Scratch", ">Spills", ">Waves", "Resident", ">Limited by",
                "Next", "Kernel"}};
   for (const KernelRow& row : answer.survey.rows) {
     const Kernel& kernel = *row.kernel;

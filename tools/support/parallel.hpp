@@ -1,30 +1,25 @@
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-#include <future>
-#include <thread>
+#include <cstddef>
+#include <functional>
+#include <optional>
 #include <vector>
 
 namespace regbudget::tool {
 
-// Calls `work` with each index below `count`, on up to 8 cores, and passes on what it throws.
-template <class Work>
-void parallel_for(std::size_t count, Work work) {
-  std::atomic<std::size_t> next = 0;
-  // Taking light items one at a time would have the cores fight over the counter.
-  const std::size_t batch = (count / 1024) + 1;
-  const auto drain = [&] {
-    for (std::size_t first = next.fetch_add(batch); first < count; first = next.fetch_add(batch)) {
-      for (std::size_t i = first; i < std::min(first + batch, count); ++i) work(i);
-    }
-  };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>({count, std::thread::hardware_concurrency(), 8})) {
-    helpers.push_back(std::async(std::launch::async, drain));
-  }
-  drain();
-  for (std::future<void>& helper : helpers) helper.get();
+// Calls `work` with each index below `count`, on up to 8 cores. Of what they throw, it passes on the lowest index's.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
+
+// What `make` returns for each index, in order.
+template <class Make>
+auto parallel_map(std::size_t count, Make make) {
+  using Item = decltype(make(count));
+  std::vector<std::optional<Item>> made(count);
+  parallel_for(count, [&](std::size_t i) { made[i].emplace(make(i)); });
+  std::vector<Item> items;
+  items.reserve(count);
+  for (std::optional<Item>& item : made) items.push_back(std::move(*item));
+  return items;
 }
 
 }  // namespace regbudget::tool

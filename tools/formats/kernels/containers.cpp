@@ -1,5 +1,7 @@
 #include "formats/kernels/containers.hpp"
 
+#include <algorithm>
+
 #include "formats/kernels/binary.hpp"
 #include "formats/kernels/decompress.hpp"
 #include "formats/kernels/elf_file.hpp"
