@@ -7,3 +7,4 @@ target_compile_definitions(regbudget_bench PRIVATE
   REGBUDGET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" REGBUDGET_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(regbudget_bench PRIVATE regbudget_formats llvm_backend benchmark::benchmark)
 add_dependencies(regbudget_bench regbudget_command)
+target_include_directories(regbudget_bench SYSTEM PRIVATE ${llvm_include})

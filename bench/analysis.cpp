@@ -2,10 +2,11 @@
 #include <fmt/format.h>
 
 #include <regbudget/analysis/function_builder.hpp>
-#include <regbudget/analysis/liveness.hpp>
+#include <regbudget/analysis/tracker.hpp>
 
 #include "comparison.hpp"
 #include "formats/mir/machine_function.hpp"
+#include "llvm_tracker.hpp"
 #include "support/input_file.hpp"
 
 namespace bench {
@@ -67,6 +68,38 @@ void llc_live_intervals(benchmark::State& state) {
   }
 }
 
+std::function<unsigned()> upward_pass(const std::vector<Function>& functions) {
+  std::vector<Liveness> analyses;
+  analyses.reserve(functions.size());
+  for (const Function& function : functions) analyses.push_back(*analyze(function));
+  return [analyses] {
+    unsigned sum = 0;
+    for (const Liveness& liveness : analyses) {
+      UpwardTracker tracker{liveness};
+      for (const BlockId block : liveness.function().blocks()) {
+        const Region region = liveness.function().instructions(block);
+        if (region.empty()) continue;
+        tracker.reset(region);
+        for (std::uint32_t i = region.last.index; i-- > region.first.index;) tracker.place({i});
+        sum += tracker.max_pressure().sgprs.value();
+      }
+    }
+    return sum;
+  };
+}
+
+void add_tracker(const std::vector<Function>& functions) {
+  const std::function<unsigned()> ours = upward_pass(functions);
+  const std::function<unsigned()> peer = llvm_upward_pass(rocprim);
+  if (ours() != peer()) throw std::logic_error{fmt::format("the trackers differ: {} and {}", ours(), peer())};
+  const auto timed = [](const std::function<unsigned()>& pass) {
+    return [pass](benchmark::State& state) {
+      while (state.KeepRunning()) state.SetIterationTime(seconds_for(pass));
+    };
+  };
+  add({"`UpwardTracker` over rocPRIM", "`GCNUpwardRPTracker`", "1", timed(ours), timed(peer), true});
+}
+
 }  // namespace
 
 void add_analysis() {
@@ -78,12 +111,13 @@ void add_analysis() {
   const Body reading = command(fmt::format("llc-22 -mcpu=gfx90a -run-pass=none -o /dev/null '{}'", rocprim));
   add({"`plan` on rocPRIM", "`llc -run-pass=none`", "1", command(fmt::format("{} plan '{}'", ours, rocprim)), reading,
        true});
-  add({"`plan --waves 8` on rocPRIM", "`llc -run-pass=none`", "1",
+  add({"`plan --waves 8` on rocPRIM", "`llc -run-pass=none`", "5",
        command(fmt::format("{} plan --waves 8 '{}'", ours, rocprim)), reading, true});
 
   const std::vector<Function> functions = read_functions();
-  add({"Liveness and pressure on rocPRIM", "llc's slot indexes and live intervals", "5", analyzing(functions),
+  add({"Liveness and pressure on rocPRIM", "llc's slot indexes and live intervals", "7", analyzing(functions),
        llc_live_intervals, true});
+  add_tracker(functions);
   const Function& largest =
       *std::ranges::max_element(functions, {}, [](const Function& f) { return f.instructions().size(); });
   add({"Liveness of its largest function, chained 10 times", "10 separate copies", "about 1",

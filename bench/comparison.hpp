@@ -30,7 +30,11 @@ std::string output_of(const std::string& line);
 
 double seconds_for(const std::function<void()>& action);
 
+// The most that the heap grows while `action` runs.
+double heap_mib_for(const std::function<void()>& action);
+
 void add_core();
+void add_growth();
 void add_analysis();
 void add_placement();
 void add_inspect();

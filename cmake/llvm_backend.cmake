@@ -3,7 +3,7 @@
 find_program(REGBUDGET_LLVM_CONFIG llvm-config-22 REQUIRED)
 execute_process(COMMAND ${REGBUDGET_LLVM_CONFIG} --includedir
   OUTPUT_VARIABLE llvm_include OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND ${REGBUDGET_LLVM_CONFIG} --link-static --ldflags --libs amdgpu --system-libs
+execute_process(COMMAND ${REGBUDGET_LLVM_CONFIG} --link-static --ldflags --libs amdgpu mirparser --system-libs
   OUTPUT_VARIABLE llvm_libraries COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_libraries UNIX_COMMAND "${llvm_libraries}")
 

@@ -9,5 +9,5 @@ endfunction()
 
 add_example(tile_assert "gfx908: 2 waves, gfx942: 2 waves")
 add_example(tile_search "best tile: 14 x 6")
-add_example(scheduler_choice "interleaved: 10 SGPRs spill to lanes, vectors fit")
+add_example(scheduler_choice "4 waves before, 5 waves with 92 VGPRs after")
 add_example(toy_compiler "7 VGPRs at loop depth 1: row=4 address=2 sum=1")

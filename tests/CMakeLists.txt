@@ -32,7 +32,8 @@ add_test_folder(core)
 add_test_folder(analysis)
 add_test_folder(command regbudget_render)
 find_package(nlohmann_json REQUIRED)
-add_test_folder(api nlohmann_json::nlohmann_json)
+find_package(fmt REQUIRED)
+add_test_folder(api nlohmann_json::nlohmann_json fmt::fmt)
 include(doc_examples.cmake)
 
 # The file builds as it stands, so a failure below is the mistake's.
@@ -49,6 +50,11 @@ foreach(condition IN LISTS conditions)
       ${CMAKE_CURRENT_SOURCE_DIR}/must_not_compile/mistakes.cpp)
   set_tests_properties(must_not_compile/${mistake} PROPERTIES PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}")
 endforeach()
+
+add_test(NAME must_not_compile/CXX17 COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only
+  -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/must_not_compile/mistakes.cpp)
+set_tests_properties(must_not_compile/CXX17 PROPERTIES
+  PASS_REGULAR_EXPRESSION "error: .?regbudget needs C[+][+]20" FAIL_REGULAR_EXPRESSION "error:.*error:")
 
 if(REGBUDGET_CONFORMANCE)
   add_library(oracle STATIC conformance/oracle.cpp)

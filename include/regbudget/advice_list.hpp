@@ -32,8 +32,19 @@ enum class AdviceCode : std::uint8_t {
   lds_granule,
   hardware_has_more,
   whole_workgroups,
-  capped,        ///< The budget is `total_vgprs` because of `cap`.
-  launch_bound,  ///< A launch bound of `threads` gives a budget of `total_vgprs`.
+  capped,                ///< The budget is `total_vgprs` because of `cap`.
+  launch_bound,          ///< A launch bound of `threads` gives a budget of `total_vgprs`.
+  force_waves,           ///< amdgpu-waves-per-eu would force `waves`, and spill what it cannot get of the `saving`.
+  hardware_has_less,     ///< The hardware's vector file is smaller than the compiler assumes.
+  small_grid,            ///< The `grid` is less than the `workgroups` that the device holds.
+  partial_round,         ///< The last round has only `grid` of those `workgroups`.
+  grid_unanswered,       ///< A grid needs the CUs and the workgroup size.
+  fits,                  ///< Nothing spills, and `spare` vector registers are left.
+  spills_to_lanes,       ///< The SGPRs of `saving` spill to lanes.
+  copies_between_banks,  ///< The registers of `saving` do not fit their bank.
+  spills_to_memory,      ///< The registers of `saving` do not fit at all.
+  tight,                 ///< The `spare` registers are fewer than the allocator usually loses.
+  lower_bound,           ///< The function calls others, which may need more.
 };
 
 /// A code, and those of the figures that it has.
@@ -53,6 +64,9 @@ struct Advice {
   Maybe<Cap> cap{};
   /// True if the kernel has AGPRs, which `total_vgprs` then covers.
   bool with_agprs = false;
+  Maybe<TotalVgprs> spare{};
+  Maybe<Workgroups> grid{};
+  Maybe<Workgroups> workgroups{};
 
   friend constexpr bool operator==(const Advice&, const Advice&) = default;
 };
@@ -78,6 +92,8 @@ class AdviceList {
     items_[size_++] = advice;
   }
 
+  friend constexpr bool operator==(const AdviceList&, const AdviceList&) = default;
+
  private:
   // The longest list is a budget's: a note for each of 7 attributes, its cap, and up to 15 launch bounds.
   std::array<Advice, 24> items_{};
@@ -94,6 +110,19 @@ constexpr Advice advice_for_step(AdviceCode code, const Target& target, const Us
           .lds = step.lds,
           .saving = saving(target, usage, step),
           .with_agprs = usage.agprs != Agprs{}};
+}
+
+// Follows the advice on a `step` with the attribute that would force it, if that can, and the compiler would obey.
+constexpr void add_forcing(const Target& target, Advice step, Maybe<Range<Threads>> workgroup, Bytes lds,
+                           AdviceList& list) {
+  if (step.lds) return;
+  if (workgroup) {
+    const Budget forced =
+        budget(target, {.workgroup = workgroup, .waves_per_eu = Request<Waves>{*step.waves}, .lds = lds});
+    if (forced.notes.ignored(Attribute::waves_per_eu) || forced.capped_by != Cap::waves_per_eu) return;
+  }
+  step.code = AdviceCode::force_waves;
+  list.push_back(step);
 }
 
 // The compiler cannot see dynamic LDS, so none of it has to go for a printed wave.

@@ -16,6 +16,8 @@ struct FinishedKernel {
   Maybe<Waves> printed_waves{};
   /// The most threads that it was compiled for.
   Maybe<Threads> launch_bound{};
+
+  friend constexpr bool operator==(const FinishedKernel&, const FinishedKernel&) = default;
 };
 
 /// The verdicts on a finished kernel.
@@ -32,6 +34,8 @@ struct Assessment {
   /// could not know better, which is with dynamic LDS and for a launch that fails.
   Waves assured_waves{};
   AdviceList advice{};
+
+  friend constexpr bool operator==(const Assessment&, const Assessment&) = default;
 };
 
 /// `mode` with the WGP bit of a kernel's descriptor, on a GPU whose descriptors have that bit.
@@ -96,10 +100,7 @@ constexpr Assessment assess(const Target& target, const FinishedKernel& kernel) 
   if (kernel.launch.has_size) detail::assess_launch(target, kernel, allocated, result);
   if (result.unpadded_waves)
     result.advice.push_back({.code = AdviceCode::padded, .waves = result.waves.max, .wanted = unpadded});
-  if (result.next) {
-    result.advice.push_back(
-        detail::advice_for_step(AdviceCode::next_wave, target, detail::as_compiled(counted), *result.next));
-  }
+  if (result.next) detail::add_next_wave(target, kernel.launch, *result.next, result.advice);
   return result;
 }
 

@@ -41,6 +41,10 @@ struct Budget {
   Bytes lds{};
   Cap capped_by = Cap::addressable;
   Notes notes{};
+  /// True if the banks may share `total_vgprs` in any way, as they may when the aim is a number of waves.
+  bool free_split = false;
+
+  friend constexpr bool operator==(const Budget&, const Budget&) = default;
 };
 
 /// `target` with the dynamic VGPRs that `attributes` ask for, if it has them. Hold pressures against this one.
@@ -193,6 +197,7 @@ constexpr Budget budget(const Target& target, Waves waves) {
   Budget result;
   result.waves_per_eu = {Waves{detail::legal_waves(target, waves)}, target.max_waves()};
   result.capped_by = Cap::waves_per_eu;
+  result.free_split = true;
   detail::choose_registers(target, {}, result);
   return result;
 }

@@ -20,6 +20,8 @@ constexpr u64 vector_excess(const Excess& excess) {
   return u64{excess.vgprs.value()} + excess.agprs.value() + excess.total_vgprs.value();
 }
 
+struct RankKey;
+
 // One side of LLVM's comparison.
 class LlvmView {
  public:
@@ -93,6 +95,7 @@ class Rank {
 
  private:
   friend constexpr Rank rank(const Target& target, const Budget& budget, const Pressure& pressure, Waves max_waves);
+  friend struct detail::RankKey;
   using Key = std::array<detail::u64, 8>;
 
   constexpr explicit Rank(const Key& key) : key_(key) {}

@@ -9,6 +9,16 @@
 
 namespace regbudget {
 
+namespace detail {
+
+// The unary plus turns an enumerator or an integral_constant into the number that it stands for.
+template <class T>
+concept Whole = std::is_convertible_v<T, u32> && std::is_integral_v<decltype(+T{})>;
+template <class T>
+concept Fraction = std::is_floating_point_v<T>;
+
+}  // namespace detail
+
 /// A number of `Kind`, from 0 to 2^32 - 1. Arithmetic saturates at both ends, and two kinds never mix.
 template <class Kind>
 class Count {
@@ -30,9 +40,45 @@ class Count {
   friend constexpr auto operator<=>(Count, Count) = default;
   friend constexpr Count operator+(Count a, Count b) { return Count{detail::u64{a.value_} + b.value_}; }
   friend constexpr Count operator-(Count a, Count b) { return Count{detail::over(a.value_, b.value_)}; }
-  friend constexpr Count operator*(Count a, std::uint32_t times) { return Count{detail::u64{a.value_} * times}; }
+  template <detail::Whole Factor>
+  friend constexpr Count operator*(Count a, Factor times) {
+    return Count{detail::u64{a.value_} * Count{+times}.value_};
+  }
+  template <detail::Whole Factor>
+  friend constexpr Count operator*(Factor times, Count a) {
+    return a * times;
+  }
+  /// Both divisions round down. Dividing by 0 is a caller's bug.
+  template <detail::Whole Divisor>
+  friend constexpr Count operator/(Count a, Divisor parts) {
+    return Count{a / Count{+parts}};
+  }
+  friend constexpr std::uint32_t operator/(Count a, Count b) {
+    if (b.value_ == 0) detail::fail("a count cannot be divided by 0");
+    return a.value_ / b.value_;
+  }
+  // Compilers quote the line of a deleted function, so each has its remedy beside it.
+  template <detail::Fraction Factor>
+  friend Count operator*(Count, Factor) = delete;  // For count * 0.9, write count * 9 / 10.
+  template <detail::Fraction Factor>
+  friend Count operator*(Factor, Count) = delete;  // For 0.9 * count, write count * 9 / 10.
+  template <detail::Fraction Divisor>
+  friend Count operator/(Count, Divisor) = delete;  // For count / 1.5, write count * 2 / 3.
+
   constexpr Count& operator+=(Count other) { return *this = *this + other; }
   constexpr Count& operator-=(Count other) { return *this = *this - other; }
+  constexpr Count& operator++() { return *this += Count{1}; }
+  constexpr Count& operator--() { return *this -= Count{1}; }
+  constexpr Count operator++(int) {
+    const Count old = *this;
+    ++*this;
+    return old;
+  }
+  constexpr Count operator--(int) {
+    const Count old = *this;
+    --*this;
+    return old;
+  }
 
  private:
   std::uint32_t value_ = 0;
@@ -54,6 +100,8 @@ using Waves = Count<struct WaveKind>;
 using Workgroups = Count<struct WorkgroupKind>;
 /// Work-items: a workgroup's size.
 using Threads = Count<struct ThreadKind>;
+/// The CUs of a device.
+using ComputeUnits = Count<struct ComputeUnitKind>;
 /// Bytes of LDS.
 using Bytes = Count<struct ByteKind>;
 
@@ -70,6 +118,29 @@ struct Range {
 template <class T>
 constexpr Range<T> exactly(T value) {
   return {value, value};
+}
+
+namespace detail {
+
+// It counts in 64 bits, so that a range can end at the largest count.
+template <class Kind>
+struct CountCursor {
+  u64 at;
+  u64 stop;
+
+  constexpr Count<Kind> operator*() const { return Count<Kind>{at}; }
+  constexpr void operator++() { ++at; }
+  constexpr bool operator!=(const CountCursor& other) const { return at < other.at; }
+  [[nodiscard]] constexpr CountCursor begin() const { return *this; }
+  [[nodiscard]] constexpr CountCursor end() const { return {stop, stop}; }
+};
+
+}  // namespace detail
+
+/// The counts of `range`, for a loop: `for (Waves waves : each(allowed.waves_per_eu))`.
+template <class Kind>
+constexpr detail::CountCursor<Kind> each(Range<Count<Kind>> range) {
+  return {range.min.value(), detail::u64{range.max.value()} + 1};
 }
 
 }  // namespace regbudget

@@ -12,6 +12,8 @@ namespace regbudget {
 struct SpecialSgprs {
   bool vcc = false;
   bool flat_scratch = false;
+
+  friend constexpr bool operator==(const SpecialSgprs&, const SpecialSgprs&) = default;
 };
 
 /// A finished kernel's SGPR count, from the `sgprs` that its code names.
@@ -65,9 +67,14 @@ constexpr u64 decode_field(u32 field, u32 unit) { return (u64{field} + 1) * unit
 /// The fields for `usage`. Fails if a count is more than a wave can address.
 constexpr Result<DescriptorFields> encode_descriptor(const Target& target, const Usage& usage) {
   if (const auto error = validate(target, usage)) return *error;
-  if (!detail::vectors_addressable(target, usage)) return Error{ErrorCode::too_many_registers, "total_vgprs"};
+  if (!detail::vectors_addressable(target, usage)) {
+    return Error{.code = ErrorCode::too_many_registers,
+                 .subject = "total_vgprs",
+                 .value = total_vgprs(target, usage.vgprs, usage.agprs).value()};
+  }
   const Gpu& gpu = target.gpu();
-  if (usage.sgprs > gpu.allocatable_sgprs) return Error{ErrorCode::too_many_registers, "sgprs"};
+  if (usage.sgprs > gpu.allocatable_sgprs)
+    return Error{.code = ErrorCode::too_many_registers, .subject = "sgprs", .value = usage.sgprs.value()};
   DescriptorFields fields;
   fields.vgpr_field =
       detail::encode_field(total_vgprs(target, usage.vgprs, usage.agprs).value(), detail::vgpr_encoding_unit(target));

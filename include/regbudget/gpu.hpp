@@ -78,6 +78,12 @@ struct Gpu {
 
   /// The descriptor says whether a kernel runs in WGP mode. Without the bit, the compiler's choice stands.
   bool has_wgp_bit = true;
+
+  /// The vector file and its step, where the hardware's differ from what compilers assume; otherwise 0.
+  TotalVgprs hardware_vgpr_file{};
+  TotalVgprs hardware_vgpr_granule{};
+
+  friend constexpr bool operator==(const Gpu&, const Gpu&) = default;
 };
 
 /// Whose occupancy arithmetic to follow. LLVM 23 counts the trap handler's SGPRs and rounds LDS up.

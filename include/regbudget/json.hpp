@@ -120,7 +120,8 @@ void from_json(const Json& json, Attributes& attributes) {
   for (const auto& member : json.items()) {
     if (!member.value().is_string()) detail::reject(member.key() + ": an attribute's value is a string");
     const auto& value = member.value().template get_ref<const std::string&>();
-    if (const auto error = set_attribute(attributes, member.key(), value)) detail::reject(*error);
+    if (const auto error = set_attribute(attributes, member.key(), value))
+      detail::reject(member.key() + ": " + std::string{describe(error->code)} + " '" + value + "'");
   }
 }
 
@@ -199,10 +200,26 @@ void to_json(Json& json, const Allocation& allocation) {
 }
 
 template <class Json>
+void to_json(Json& json, const Margin& margin) {
+  json = {{"vgprs", margin.vgprs}, {"agprs", margin.agprs}, {"total_vgprs", margin.total_vgprs}};
+}
+
+template <class Json>
+void to_json(Json& json, const Forecast& forecast) {
+  json = {{"outcome", name(forecast.outcome)}, {"tight", forecast.tight}, {"margin", forecast.margin}};
+}
+
+template <class Json>
+void to_json(Json& json, const DeviceFill& fill) {
+  json = {{"workgroups", fill.workgroups}, {"rounds", fill.rounds}, {"last_round", fill.last_round}};
+}
+
+template <class Json>
 void to_json(Json& json, const Demand& demand) {
   json = {{"sgprs", demand.sgprs},   {"vgprs", demand.vgprs},
           {"agprs", demand.agprs},   {"total_vgprs", demand.total_vgprs},
           {"excess", demand.excess}, {"waves", demand.waves}};
+  json.update(Json(demand.forecast));
 }
 
 template <class Json>

@@ -13,6 +13,11 @@ struct Launch {
   bool has_size = false;
   /// amdgpu-waves-per-eu, if the kernel asks for it.
   Maybe<Request<Waves>> waves_per_eu{};
+  /// The device that it runs on, and the workgroups of its grid.
+  Maybe<ComputeUnits> compute_units{};
+  Maybe<Workgroups> grid{};
+
+  friend constexpr bool operator==(const Launch&, const Launch&) = default;
 };
 
 namespace detail {
@@ -57,8 +62,12 @@ constexpr void add_residency_gaps(const Target& target, const Usage& usage, Advi
   if (compiled.waves == printed_at_size * target.simds()) return;
 
   if (compiled.limited_by.contains(Resource::sgprs) &&
-      pools(target).sgprs.hardware_waves(usage.sgprs.value()) < printed_at_size.value()) {
+      pools(target).sgprs.division().waves(usage.sgprs.value()) < printed_at_size.value()) {
     add(AdviceCode::trap_handler_sgprs);
+  } else if (compiled.limited_by.contains(Resource::vgprs) &&
+             pools(target).hardware_vgprs.waves(occupancy(target, usage).total_vgprs.value()) <
+                 printed_at_size.value()) {
+    add(AdviceCode::hardware_has_less);
   } else if (compiled.limited_by.contains(Resource::lds) &&
              compiled.workgroups.value() != groups_by_lds(target, usage.lds)) {
     add(AdviceCode::lds_granule, hardware_lds(target));
@@ -82,6 +91,29 @@ constexpr void add_residency_advice(const Target& target, const Usage& usage, Ad
     const Waves most = residency(target, launched_with(usage, *best)).waves;
     if (most > resident.waves) list.push_back({.code = AdviceCode::better_workgroup, .waves = most, .threads = best});
   }
+}
+
+constexpr void add_grid_advice(const Target& target, const Launch& launch, AdviceList& list) {
+  if (!launch.grid) return;
+  if (!launch.compute_units || !launch.has_size) {
+    list.push_back({.code = AdviceCode::grid_unanswered, .grid = launch.grid});
+    return;
+  }
+  const DeviceFill fill = device_fill(target, launch.usage, *launch.compute_units, launch.grid);
+  if (!fill.rounds || fill.last_round == fill.workgroups) return;
+  // The idle part of the last round matters once it is a tenth of the whole run.
+  const u64 idle = (fill.workgroups - *fill.last_round).value();
+  if (*fill.rounds > 1 && idle * 10 < u64{*fill.rounds} * fill.workgroups.value()) return;
+  list.push_back({.code = *fill.rounds > 1 ? AdviceCode::partial_round : AdviceCode::small_grid,
+                  .grid = fill.last_round,
+                  .workgroups = fill.workgroups});
+}
+
+constexpr void add_next_wave(const Target& target, const Launch& launch, const NextStep& step, AdviceList& list) {
+  const Advice advice = advice_for_step(AdviceCode::next_wave, target, as_compiled(launch.usage), step);
+  list.push_back(advice);
+  add_forcing(target, advice, launch.has_size ? launch.usage.workgroup : Maybe<Range<Threads>>{}, launch.usage.lds,
+              list);
 }
 
 }  // namespace detail
@@ -114,11 +146,12 @@ constexpr AdviceList advise(const Target& target, const Launch& launch) {
     }
   }
   if (const Maybe<NextStep> step = next_wave(target, usage)) {
-    list.push_back(detail::advice_for_step(AdviceCode::next_wave, target, detail::as_compiled(usage), *step));
+    detail::add_next_wave(target, launch, *step, list);
   } else if (waves < target.max_waves()) {
     list.push_back({.code = AdviceCode::no_next_wave});
   }
   if (launch.has_size) detail::add_residency_advice(target, usage, list);
+  detail::add_grid_advice(target, launch, list);
   return list;
 }
 
@@ -132,6 +165,8 @@ struct WaveShare {
   TotalVgprs unused{};
   /// All four together.
   TotalVgprs size{};
+
+  friend constexpr bool operator==(const WaveShare&, const WaveShare&) = default;
 };
 
 /// The share at the printed occupancy. Where the AGPRs have a file of their own, `size` is that of each file.

@@ -20,7 +20,15 @@ class Maybe {
     return value_;
   }
   constexpr const T* operator->() const { return &**this; }
+  [[nodiscard]] constexpr const T& value() const { return **this; }
   [[nodiscard]] constexpr T value_or(const T& otherwise) const { return present_ ? value_ : otherwise; }
+
+  /// To `std::optional<T>`, which is known by its shape so that its header is not needed.
+  template <template <class> class Optional>
+    requires requires(Optional<T> optional) { optional.value_or(*optional), optional.reset(); }
+  constexpr operator Optional<T>() const {
+    return present_ ? Optional<T>{value_} : Optional<T>{};
+  }
 
   friend constexpr bool operator==(const Maybe& a, const Maybe& b) {
     return a.present_ == b.present_ && (!a.present_ || a.value_ == b.value_);

@@ -24,6 +24,8 @@ struct Nops {
     if (index >= size()) detail::fail("no such s_nop");
     return detail::lesser(wait_states - (per_nop * index), per_nop).value() - 1;
   }
+
+  friend constexpr bool operator==(const Nops&, const Nops&) = default;
 };
 
 /// What precedes an instruction whose hazard needs `hazard` wait states, under a padding of `padding`.

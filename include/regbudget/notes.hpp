@@ -71,6 +71,8 @@ class Notes {
     notes_[size_++] = note;
   }
 
+  friend constexpr bool operator==(const Notes&, const Notes&) = default;
+
  private:
   std::array<Note, detail::attribute_names.size()> notes_{};
   std::uint8_t size_ = 0;

@@ -11,6 +11,7 @@
 #include <regbudget/count.hpp>
 #include <regbudget/descriptor.hpp>
 #include <regbudget/excess.hpp>
+#include <regbudget/forecast.hpp>
 #include <regbudget/gpu.hpp>
 #include <regbudget/launch.hpp>
 #include <regbudget/maybe.hpp>

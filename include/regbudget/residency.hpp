@@ -59,8 +59,8 @@ constexpr ResidentLimits resident_limits(const Target& target, const Usage& usag
   if (lds != Bytes{} && lds <= gpu.addressable_lds) {
     by_lds = hardware_lds(target).value() / saturate(round_up(lds.value(), gpu.hardware_lds_granule.value()));
   }
-  return {group_waves, by_registers(vectors_addressable(target, usage), pool.vgprs.waves(total.value())),
-          by_registers(usage.sgprs <= gpu.allocatable_sgprs, pool.sgprs.hardware_waves(usage.sgprs.value())), by_lds,
+  return {group_waves, by_registers(vectors_addressable(target, usage), pool.hardware_vgprs.waves(total.value())),
+          by_registers(usage.sgprs <= gpu.allocatable_sgprs, pool.sgprs.division().waves(usage.sgprs.value())), by_lds,
           usage.workgroup.max > any_workgroup.max ? 0 : pool.workgroups.groups(group_waves)};
 }
 
@@ -82,6 +82,27 @@ constexpr Residency residency(const Target& target, const Usage& usage) {
   return result;
 }
 
+/// How a grid runs on a whole device.
+struct DeviceFill {
+  /// What is resident at once.
+  Workgroups workgroups{};
+  /// How often the device fills, and the workgroups of the last time. Absent without a grid, or if it cannot launch.
+  Maybe<std::uint32_t> rounds{};
+  Maybe<Workgroups> last_round{};
+
+  friend constexpr bool operator==(const DeviceFill&, const DeviceFill&) = default;
+};
+
+/// The workgroups on a device with that many CUs, and the rounds for `grid` if all workgroups take equally long.
+constexpr DeviceFill device_fill(const Target& target, const Usage& usage, ComputeUnits compute_units,
+                                 Maybe<Workgroups> grid = {}) {
+  const ComputeUnits units = compute_units / (target.wgp_mode() ? 2 : 1);
+  const Workgroups at_once = residency(target, usage).workgroups * units.value();
+  if (!grid || at_once == Workgroups{}) return {at_once};
+  const detail::u32 rounds = detail::divide_up(grid->value(), at_once.value());
+  return {at_once, rounds, *grid - (at_once * detail::over(rounds, 1U))};
+}
+
 /// The least saving that makes one more workgroup resident, or nothing if no saving does.
 constexpr Maybe<NextStep> next_workgroup(const Target& target, const Usage& usage) {
   const detail::ResidentLimits limit = detail::resident_limits(target, usage);
@@ -95,7 +116,8 @@ constexpr Maybe<NextStep> next_workgroup(const Target& target, const Usage& usag
     const Vgprs bank = target.gpu().bank_vgprs;
     const TotalVgprs in_banks =
         total_vgprs(target, detail::lesser(usage.vgprs, bank), detail::lesser(usage.agprs, Agprs{bank.value()}));
-    step.total_vgprs = detail::lesser(limits(target, per_simd).total_vgprs, in_banks);
+    const TotalVgprs share{pools.hardware_vgprs.share(per_simd.value())};
+    step.total_vgprs = detail::lesser(detail::lesser(share, target.addressable_vgprs()), in_banks);
   }
   if (limit.sgprs < goal) {
     step.sgprs = detail::lesser(Sgprs{pools.sgprs.share(per_simd.value())}, target.gpu().allocatable_sgprs);

@@ -67,6 +67,10 @@ struct Error {
   /// For a fault in a function or a graph, the index of the block and of the instruction.
   Maybe<std::uint32_t> block{};
   Maybe<std::uint32_t> instruction{};
+  /// The number at fault. In a function it is the index of a value.
+  Maybe<std::uint32_t> value{};
+
+  friend constexpr bool operator==(const Error&, const Error&) = default;
 };
 
 /// A value, or the error that prevented it. Asking for the one that is absent is a caller's bug.
@@ -82,11 +86,11 @@ class [[nodiscard]] Result {
   constexpr explicit operator bool() const { return ok_; }
 
   constexpr const T& operator*() const& {
-    if (!ok_) detail::fail("the result holds an error");
+    if (!ok_) detail::fail("the result holds an error", describe(error_.code).data());
     return value_;
   }
   constexpr T operator*() && {
-    if (!ok_) detail::fail("the result holds an error");
+    if (!ok_) detail::fail("the result holds an error", describe(error_.code).data());
     return static_cast<T&&>(value_);
   }
   constexpr const T* operator->() const { return &**this; }

@@ -29,6 +29,7 @@ struct Pools {
   WorkgroupSlots workgroups;
   // All ones where AGPRs follow the ArchVGPRs in one file, and 0 elsewhere.
   u32 stacked_agpr_mask = 0;
+  Division hardware_vgprs;
 };
 
 constexpr const Pools& pools(const Target& target);
@@ -68,6 +69,8 @@ class Target {
   /// The SGPRs that a wave can address, without the special ones.
   [[nodiscard]] constexpr Sgprs addressable_sgprs() const { return gpu_.addressable_sgprs; }
 
+  friend constexpr bool operator==(const Target& a, const Target& b) { return a.gpu_ == b.gpu_ && a.mode_ == b.mode_; }
+
  private:
   friend constexpr Result<Target> make_target(const Gpu& gpu, const Mode& mode);
   friend constexpr const detail::Pools& detail::pools(const Target& target);
@@ -81,11 +84,18 @@ class Target {
     const detail::u32 slots = gpu.max_waves.value();
     const detail::u32 cus = wgp_mode() ? 2 : 1;
     lds_bytes_ = gpu.addressable_lds * cus;
-    pools_.vgprs = {gpu.vgpr_file.value() / width,
-                    mode.dynamic_vgpr_block != 0 ? mode.dynamic_vgpr_block : gpu.vgpr_granule.value() / width, 0,
-                    slots};
-    pools_.sgprs = {gpu.sgpr_file.value(), gpu.sgpr_granule.value(), detail::trap_handler_sgprs, slots,
-                    mode.rules == Rules::llvm22 ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
+    const auto vector_division = [&](TotalVgprs file, TotalVgprs granule) {
+      return detail::Division{file.value() / width,
+                              mode.dynamic_vgpr_block != 0 ? mode.dynamic_vgpr_block : granule.value() / width, 0,
+                              slots};
+    };
+    pools_.vgprs = detail::RegisterFile{vector_division(gpu.vgpr_file, gpu.vgpr_granule)};
+    pools_.hardware_vgprs = gpu.hardware_vgpr_file == TotalVgprs{}
+                                ? pools_.vgprs.division()
+                                : vector_division(gpu.hardware_vgpr_file, gpu.hardware_vgpr_granule);
+    pools_.sgprs =
+        detail::RegisterFile{{gpu.sgpr_file.value(), gpu.sgpr_granule.value(), detail::trap_handler_sgprs, slots},
+                             mode.rules == Rules::llvm22 ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
     pools_.workgroups = {mode_.wave_size, gpu.has_wgp ? 2 * cus : 4, slots, 16 * cus};
     pools_.stacked_agpr_mask = gpu.agpr_file == AgprFile::shared ? detail::u32_max : 0;
   }
@@ -119,6 +129,7 @@ constexpr const char* inconsistent_field(const Gpu& gpu) {
   if (!in(gpu.lds_granule, 1, most)) return "lds_granule";
   if (!in(gpu.hardware_lds, 1, most)) return "hardware_lds";
   if (!in(gpu.hardware_lds_granule, 1, most)) return "hardware_lds_granule";
+  if (gpu.hardware_vgpr_file != TotalVgprs{} && !in(gpu.hardware_vgpr_granule, 2, most)) return "hardware_vgpr_granule";
   if (gpu.nop_wait_states == 0) return "nop_wait_states";
   return nullptr;
 }
@@ -133,10 +144,10 @@ constexpr Result<Target> make_target(const Gpu& gpu, const Mode& mode) {
   if (const char* field = detail::inconsistent_field(gpu)) return Error{ErrorCode::bad_gpu_description, field};
   const bool runs = (mode.wave_size == 32 && gpu.has_wave32) || (mode.wave_size == 64 && gpu.has_wave64);
   if (mode.wave_size != 0 && !runs) {
-    return Error{ErrorCode::unsupported_wave_size, gpu.name};
+    return Error{.code = ErrorCode::unsupported_wave_size, .subject = gpu.name, .value = mode.wave_size};
   }
   if (mode.dynamic_vgpr_block != 0 && !detail::is_dynamic_vgpr_block(gpu, mode.dynamic_vgpr_block)) {
-    return Error{ErrorCode::unsupported_dynamic_vgprs, gpu.name};
+    return Error{.code = ErrorCode::unsupported_dynamic_vgprs, .subject = gpu.name, .value = mode.dynamic_vgpr_block};
   }
   if (mode.xnack != Feature::any && !gpu.has_xnack) return Error{ErrorCode::bad_target_feature, "xnack"};
   if (mode.sramecc != Feature::any && !gpu.has_sramecc) return Error{ErrorCode::bad_target_feature, "sramecc"};

@@ -10,7 +10,7 @@
 
 namespace regbudget {
 
-/// Every `gfx` processor of LLVM 23. Later releases add rows, so find one by name and not by index.
+/// Every `gfx` processor of LLVM 23, and the retired gfx940 and gfx941. Later releases add rows, so find one by name.
 inline constexpr std::array gpus{
     detail::row("gfx600", 0x20, detail::gfx6),
     detail::row("gfx601", 0x21, detail::gfx6),
@@ -34,6 +34,8 @@ inline constexpr std::array gpus{
     detail::row("gfx909", 0x31, detail::gcn_xnack),
     detail::row("gfx90a", 0x3f, detail::cdna2),
     detail::row("gfx90c", 0x32, detail::gcn_xnack),
+    detail::row("gfx940", 0x40, detail::cdna3),
+    detail::row("gfx941", 0x4b, detail::cdna3),
     detail::row("gfx942", 0x4c, detail::cdna3),
     detail::row("gfx950", 0x4f, detail::cdna4),
     detail::row("gfx1010", 0x33, detail::rdna1),
@@ -79,9 +81,11 @@ inline constexpr std::array gpus{
 struct Product {
   std::string_view name;
   std::string_view gpu;
+
+  friend constexpr bool operator==(const Product&, const Product&) = default;
 };
 
-/// The Instinct cards that `find_target` knows.
+/// The Instinct cards that `find_target` knows. cards.hpp has more, with their CUs.
 inline constexpr std::array products{
     Product{"MI25", "gfx900"},   Product{"MI50", "gfx906"},   Product{"MI60", "gfx906"},   Product{"MI100", "gfx908"},
     Product{"MI210", "gfx90a"},  Product{"MI250", "gfx90a"},  Product{"MI250X", "gfx90a"}, Product{"MI300A", "gfx942"},
@@ -91,7 +95,8 @@ inline constexpr std::array products{
 /// `id` without what tools print before a name: a triple, or the brand of a card. It need not name a known GPU.
 constexpr std::string_view bare_target_id(std::string_view id) {
   id = detail::trim(id);
-  if (detail::consume_folded(id, "amdgcn-")) {
+  // LLVM's main branch writes "amdgpu9.42-amd-amdhsa-".
+  if (detail::starts_folded(id, "amdgcn-") || detail::starts_folded(id, "amdgpu")) {
     while (!id.empty() && !detail::starts_folded(id, "gfx")) detail::take_until(id, '-');
   }
   detail::consume_folded(id, "AMD ");
@@ -101,13 +106,22 @@ constexpr std::string_view bare_target_id(std::string_view id) {
 
 namespace detail {
 
+// The driver's gfx_target_version, or 0 for a generic processor. A name has the minor and the stepping in hexadecimal.
+constexpr u32 target_version(std::string_view name) {
+  if (!consume_folded(name, "gfx") || name.size() < 3) return 0;
+  const Maybe<u32> major = parse_digits(name.substr(0, name.size() - 2), 10);
+  const Maybe<u32> rest = parse_digits(name.substr(name.size() - 2), 16);
+  return major && rest ? (*major * 10000) + (*rest / 16 * 100) + (*rest % 16) : 0;
+}
+
 constexpr Maybe<Gpu> find_gpu(std::string_view name) {
   name = bare_target_id(name);
+  const u32 version = parse_digits(name, 10).value_or(0);
   for (const Product& product : products) {
     if (equal_folded(name, product.name)) name = product.gpu;
   }
   for (const Gpu& gpu : gpus) {
-    if (equal_folded(name, gpu.name)) return gpu;
+    if (version != 0 ? version == target_version(gpu.name) : equal_folded(name, gpu.name)) return gpu;
   }
   return {};
 }
@@ -123,6 +137,16 @@ constexpr bool read_feature(std::string_view text, Mode& mode) {
   return true;
 }
 
+constexpr Result<Target> find_with_features(std::string_view name, std::string_view features, Mode mode) {
+  const Maybe<Gpu> gpu = find_gpu(name);
+  if (!gpu) return Error{ErrorCode::unknown_gpu, name};
+  while (!features.empty()) {
+    const std::string_view feature = trim(take_until(features, ':'));
+    if (!read_feature(feature, mode)) return Error{ErrorCode::bad_target_feature, feature};
+  }
+  return make_target(*gpu, mode);
+}
+
 // By number, because matching names here would slow down every source file that includes the core.
 constexpr Target headline_target(u8 elf_machine) {
   const Gpu* gpu = gpus.data();
@@ -132,17 +156,11 @@ constexpr Target headline_target(u8 elf_machine) {
 
 }  // namespace detail
 
-/// The target for a processor ("gfx942"), a target ID ("gfx90a:sramecc+:xnack-", with or without its triple) or a
-/// card ("MI300X"), in any letter case.
+/// The target for a processor ("gfx942"), a target ID ("gfx90a:sramecc+:xnack-", with or without its triple), the
+/// driver's gfx_target_version ("90402") or an Instinct card ("MI300X"), in any letter case.
 constexpr Result<Target> find_target(std::string_view id, Mode mode = {}) {
   const std::string_view name = detail::take_until(id, ':');
-  const Maybe<Gpu> gpu = detail::find_gpu(name);
-  if (!gpu) return Error{ErrorCode::unknown_gpu, name};
-  while (!id.empty()) {
-    const std::string_view feature = detail::trim(detail::take_until(id, ':'));
-    if (!detail::read_feature(feature, mode)) return Error{ErrorCode::bad_target_feature, feature};
-  }
-  return make_target(*gpu, mode);
+  return detail::find_with_features(name, id, mode);
 }
 
 /// The headline targets, in their default mode. Any other is `constexpr Target t = *find_target("gfx1100");`.

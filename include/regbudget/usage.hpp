@@ -32,6 +32,12 @@ namespace detail {
 
 inline constexpr u32 accum_alignment = 4;
 
+constexpr TotalVgprs footprint(u32 stacked_agpr_mask, Vgprs vgprs, Agprs agprs) {
+  const u32 stacked = agprs.value() & stacked_agpr_mask;
+  const u64 first_file = align_unless_zero(vgprs.value(), accum_alignment, stacked) + stacked;
+  return TotalVgprs{greater<u64>(first_file, agprs.value())};
+}
+
 constexpr bool is_workgroup_range(Range<Threads> sizes) {
   return any_workgroup.min <= sizes.min && sizes.min <= sizes.max && sizes.max <= any_workgroup.max;
 }
@@ -45,9 +51,7 @@ constexpr Vgprs accum_offset(Vgprs vgprs) {
 
 /// The footprint: on a shared file the AGPRs follow the ArchVGPRs rounded up to 4, elsewhere the larger bank counts.
 constexpr TotalVgprs total_vgprs(const Target& target, Vgprs vgprs, Agprs agprs) {
-  const detail::u32 stacked = agprs.value() & detail::pools(target).stacked_agpr_mask;
-  const detail::u64 first_file = detail::align_unless_zero(vgprs.value(), detail::accum_alignment, stacked) + stacked;
-  return TotalVgprs{detail::greater<detail::u64>(first_file, agprs.value())};
+  return detail::footprint(detail::pools(target).stacked_agpr_mask, vgprs, agprs);
 }
 
 namespace detail {
@@ -71,15 +75,19 @@ constexpr Usage with_total_vgprs(const Target& target, Usage usage, TotalVgprs t
 /// Being too big is no error. The rules answer for any usage, holding the sizes within the legal ones.
 constexpr Maybe<Error> validate(const Target& target, const Usage& usage) {
   if (usage.agprs != Agprs{} && target.gpu().agpr_file == AgprFile::none) {
-    return Error{ErrorCode::unsupported_agprs, target.name()};
+    return Error{.code = ErrorCode::unsupported_agprs, .subject = target.name(), .value = usage.agprs.value()};
   }
-  if (!detail::is_workgroup_range(usage.workgroup)) return Error{ErrorCode::bad_workgroup, "workgroup"};
+  if (!detail::is_workgroup_range(usage.workgroup)) {
+    const Threads wrong = usage.workgroup.max > any_workgroup.max ? usage.workgroup.max : usage.workgroup.min;
+    return Error{.code = ErrorCode::bad_workgroup, .subject = "workgroup", .value = wrong.value()};
+  }
   return {};
 }
 
 /// An error unless `waves` is from 1 to the target's slots. The rules hold any other count within those.
 constexpr Maybe<Error> validate(const Target& target, Waves waves) {
-  if (waves == Waves{} || waves > target.max_waves()) return Error{ErrorCode::bad_waves, target.name()};
+  if (waves == Waves{} || waves > target.max_waves())
+    return Error{.code = ErrorCode::bad_waves, .subject = target.name(), .value = waves.value()};
   return {};
 }
 

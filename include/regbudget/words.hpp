@@ -36,6 +36,17 @@ constexpr std::string_view name(AdviceCode code) {
     case whole_workgroups: return "whole_workgroups";
     case capped: return "capped";
     case launch_bound: return "launch_bound";
+    case force_waves: return "force_waves";
+    case hardware_has_less: return "hardware_has_less";
+    case small_grid: return "small_grid";
+    case partial_round: return "partial_round";
+    case grid_unanswered: return "grid_unanswered";
+    case fits: return "fits";
+    case spills_to_lanes: return "spills_to_lanes";
+    case copies_between_banks: return "copies_between_banks";
+    case spills_to_memory: return "spills_to_memory";
+    case tight: return "tight";
+    case lower_bound: return "lower_bound";
   }
   return "unknown";
 }
@@ -54,6 +65,9 @@ constexpr void each_figure(const Advice& advice, Visit visit) {
   count("total_vgprs", advice.total_vgprs);
   count("sgprs", advice.sgprs);
   count("lds", advice.lds);
+  count("spare", advice.spare);
+  count("grid", advice.grid);
+  count("workgroups", advice.workgroups);
   if (const auto& saved = advice.saving) {
     if (saved->total_vgprs != TotalVgprs{}) visit("fewer_vgprs", saved->total_vgprs.value());
     if (saved->sgprs != Sgprs{}) visit("fewer_sgprs", saved->sgprs.value());
@@ -104,6 +118,12 @@ constexpr void say_saving(Sentence& out, const Advice& advice) {
   if (advice.lds) out.list(count, counted(saved.lds, "byte"), " of LDS");
 }
 
+constexpr void say_forcing(Sentence& out, const Advice& advice) {
+  out.say("amdgpu_waves_per_eu(", advice.waves.value_or({}), ") would force that: the compiler then saves ");
+  say_saving(out, advice);
+  out.say(", or spills ", advice.total_vgprs ? "to memory" : "to the lanes of VGPRs");
+}
+
 constexpr void say_cap(Sentence& out, Cap cap, Counted waves, Threads threads) {
   switch (cap) {
     case Cap::addressable: return out.say("That is all that a wave can address");
@@ -123,6 +143,10 @@ constexpr void say_advice(Sentence& out, const Target& target, const Advice& adv
   const Threads threads = advice.threads.value_or({});
   const TotalVgprs vgprs = advice.total_vgprs.value_or({});
   const Note note = advice.note.value_or({});
+  const Saving saved = advice.saving.value_or({});
+  const Counted spare = counted(advice.spare.value_or({}), "vector register");
+  const Workgroups grid = advice.grid.value_or({});
+  const Counted at_once = counted(advice.workgroups.value_or({}), "workgroup");
   const auto gap = [&](const auto&... why) {
     out.say("The printed occupancy would be ", wanted, " per ", unit_word(target), ", but ", why...);
   };
@@ -167,6 +191,29 @@ constexpr void say_advice(Sentence& out, const Target& target, const Advice& adv
     case whole_workgroups: return gap("only whole workgroups are resident");
     case capped: return say_cap(out, advice.cap.value_or({}), waves, threads);
     case launch_bound: return out.say("__launch_bounds__(", threads, ") would give ", vgprs, " VGPRs");
+    case force_waves: return say_forcing(out, advice);
+    case hardware_has_less: return gap("the hardware has fewer VGPRs than the compiler assumes");
+    case small_grid:
+      return out.say("The grid is too small to fill the device: it has ", grid, " of the ", at_once,
+                     " that fit at once");
+    case partial_round:
+      return out.say("The last round leaves the device partly idle: it has ", grid, " of the ", at_once,
+                     " that fit at once");
+    case grid_unanswered:
+      return out.say("The rounds of the grid are unknown without a workgroup size, and a card or its CUs");
+    case fits: return out.say("It fits without spills, with ", spare, " to spare");
+    case spills_to_lanes:
+      return out.say("It spills ", counted(saved.sgprs, "SGPR"), " to the lanes of VGPRs, and nothing to memory");
+    case copies_between_banks:
+      return out.say("One bank is short of ", counted(saved.total_vgprs, "register"),
+                     ", so values are copied between ArchVGPRs and AGPRs, and some may spill");
+    case spills_to_memory:
+      return out.say("It spills to memory: it is ", counted(saved.total_vgprs, "vector register"), " over its budget");
+    case tight:
+      return out.say("That is tight: the allocator usually needs more than ", spare,
+                     " to spare, so expect spills to memory");
+    case lower_bound:
+      return out.say("It calls other functions, which may need more, so these figures are a lower bound");
   }
 }
 

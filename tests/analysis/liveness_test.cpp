@@ -180,17 +180,57 @@ TEST_CASE("both trackers predict the pressure of a new order") {
     }
     const Liveness expected = *analyze(reordered(function, order));
     const auto follow = [&](auto tracker, auto position) {
+      // Whatever a tracker did before must leave no trace.
+      for (const BlockId block :
+           {function.instruction(region.first).block, BlockId{0}, function.instruction(region.first).block}) {
+        Region earlier = function.instructions(block);
+        earlier.last.index -= random.between(0, earlier.size());
+        tracker.reset(block, earlier);
+        for (const InstructionId id : earlier) {
+          if (tracker.ready(id)) tracker.place(id);
+        }
+      }
       tracker.reset(region);
+      tracker.check_order();
+      TotalVgprs footprint;
       for (std::uint32_t i = 0; i < region.size(); ++i) {
-        const TrackerStep step = tracker.peek(order[position(i)]);
-        tracker.place(order[position(i)]);
+        const InstructionId id = order[position(i)];
+        const TrackerStep step = tracker.peek(id);
+        const auto before = std::pair{tracker.pressure(), tracker.max_pressure()};
+        tracker.place(id);
+        REQUIRE(tracker.undo() == id);
+        REQUIRE(before == std::pair{tracker.pressure(), tracker.max_pressure()});
+        tracker.place(id);
         REQUIRE(step == TrackerStep{expected.pressure({position(i)}), tracker.pressure()});
+        footprint = std::max(footprint, total_vgprs(gfx942, step.at));
       }
       REQUIRE(tracker.max_pressure() == expected.max_pressure(region));
+      REQUIRE(tracker.max_total_vgprs(gfx942) == footprint);
     };
     follow(DownwardTracker{liveness}, [&](std::uint32_t i) { return region.first.index + i; });
     follow(UpwardTracker{liveness}, [&](std::uint32_t i) { return region.last.index - 1 - i; });
   });
+}
+
+TEST_CASE("an empty region stands between two instructions, and an instruction waits for its dependences") {
+  FunctionBuilder builder;
+  const ValueId pair = builder.add_value({RegisterKind::vgpr, 64});
+  builder.add_block();
+  const InstructionId low = builder.add_instruction({def(pair, Parts::registers(0))});
+  const InstructionId high = builder.add_instruction({def(pair, Parts::registers(1))});
+  const InstructionId reader = builder.add_instruction({use(pair, Parts::registers(0))});
+  const Liveness liveness = *analyze(*builder.build());
+  UpwardTracker up{liveness};
+  DownwardTracker down{liveness};
+  for (const auto& [at, live] : {std::pair{0U, 0}, {2U, 1}, {3U, 0}, {1U, 1}}) {
+    up.reset({{at}, {at}});
+    down.reset({{at}, {at}});
+    CHECK((up.pressure().vgprs == Vgprs{live} && down.max_pressure().vgprs == Vgprs{live}));
+  }
+  up.reset(liveness.function().instructions());
+  down.reset(liveness.function().instructions());
+  CHECK((!up.ready(low) && up.ready(high) && up.ready(reader)));
+  CHECK((down.ready(low) && down.ready(high) && !down.ready(reader)));
 }
 
 TEST_CASE("the values of a peak add up to its count") {

@@ -1,38 +1,18 @@
-#include <bit>
 #include <cmath>
 #include <regbudget/analysis/remat.hpp>
 #include <regbudget/targets.hpp>
 
+#include "analysis/interpreter.hpp"
 #include "analysis/random_function.hpp"
+#include "analysis/shapes.hpp"
 #include "support/test.hpp"
 
 using namespace regbudget;
+using support::Program;
 using support::Random;
+using support::Writer;
 
 namespace {
-
-struct Program {
-  Function function;
-  std::vector<InstructionTraits> traits;
-  std::vector<double> frequencies;
-};
-
-// Builds a program whose tags number its instructions.
-struct Writer {
-  FunctionBuilder builder;
-  std::vector<InstructionTraits> traits;
-
-  void add(const std::vector<Operand>& operands, InstructionTraits trait = {}) {
-    builder.add_instruction(operands, traits.size());
-    traits.push_back(trait);
-  }
-  ValueId constant(RegisterKind kind, std::uint32_t bits, InstructionTraits trait = {.recomputable = true}) {
-    const ValueId value = builder.add_value({kind, bits});
-    add({def(value)}, trait);
-    return value;
-  }
-  Program finish(std::vector<double> frequencies) { return {*builder.build(), traits, std::move(frequencies)}; }
-};
 
 Budget tiny(std::uint32_t sgprs, std::uint32_t vgprs) {
   return {.sgprs = Sgprs{sgprs}, .total_vgprs = TotalVgprs{vgprs}, .waves_per_eu = {Waves{1}, Waves{10}}};
@@ -42,33 +22,47 @@ Plan plan_for(const Program& program, const Budget& allowed, Goal goal = Goal::f
   return *plan(gfx900, allowed, *analyze(program.function), program.traits, program.frequencies, goal);
 }
 
-// Tuples built in parts, chains of inputs, redefinitions and state, on any graph.
-Program random_program(Random& random) {
+std::uint32_t any_state(Random& random) {
+  return (random.chance(5) ? support::mode_state : 0) | (random.chance(12) ? support::mask_state : 0);
+}
+
+void add_random_value(Random& random, Writer& writer, std::vector<ValueId>& values, std::vector<ValueId>& scalars) {
+  const bool is_scalar = random.chance(40);
+  // A scalar instruction reads no vector register, and does not look at the mask.
+  const std::vector<ValueId>& inputs = is_scalar ? scalars : values;
+  const auto add = [&](std::vector<Operand> operands, bool has_input) {
+    if (has_input && !inputs.empty())
+      operands.push_back(use(inputs[random.below(inputs.size())], random.pick({Parts::all(), Parts::registers(1)})));
+    const std::uint32_t mask = is_scalar ? 0 : support::mask_state;
+    writer.add(operands, {random.chance(80), 1.0 + random.below(3), random.below(2) | mask,
+                          random.chance(30) ? any_state(random) : 0, random.chance(5), random.chance(5),
+                          random.chance(90) ? mask : 0, true});
+  };
+  const ValueId value = writer.builder.add_value({is_scalar ? RegisterKind::sgpr : RegisterKind::vgpr, 64});
+  const bool in_parts = random.chance(30);
+  add({in_parts ? undef(def(value, Parts::registers(0))) : def(value)}, random.chance(50));
+  values.push_back(value);
+  if (is_scalar) scalars.push_back(value);
+  if (in_parts) add({def(value, Parts::registers(1))}, true);
+}
+
+// Tuples built in parts, chains of inputs, redefinitions, state and masks, on any graph.
+Program random_program(Random& random, std::uint32_t filler = 0) {
   Writer writer;
   std::vector<ValueId> values;
+  std::vector<ValueId> scalars;
   const auto any_use = [&] {
     return use(values[random.below(values.size())], random.pick({Parts::all(), Parts::registers(1)}));
-  };
-  const auto any_trait = [&] {
-    return InstructionTraits{random.chance(80),          1.0 + random.below(3), random.below(2),
-                             random.chance(6) ? 1U : 0U, random.chance(5),      random.chance(5)};
   };
   const std::uint32_t blocks = random.between(1, 5);
   for (const Edge& edge : support::random_edges(random, blocks)) writer.builder.add_edge(edge);
   for (std::uint32_t block = 0; block < blocks; ++block) {
     writer.builder.add_block();
-    while (values.empty() || random.chance(block == 0 ? 88 : 50)) {
-      const ValueId value = writer.builder.add_value({random.pick({RegisterKind::sgpr, RegisterKind::vgpr}), 64});
-      const bool in_parts = random.chance(30);
-      std::vector<Operand> operands{in_parts ? undef(def(value, Parts::registers(0))) : def(value)};
-      if (!values.empty() && random.chance(40)) operands.push_back(any_use());
-      writer.add(operands, any_trait());
-      values.push_back(value);
-      if (in_parts) writer.add({def(value, Parts::registers(1)), any_use()}, any_trait());
-    }
+    for (std::uint32_t i = 0; i < filler && block == 0; ++i) writer.add({});
+    while (values.empty() || random.chance(block == 0 ? 88 : 60)) add_random_value(random, writer, values, scalars);
     while (random.chance(80)) {
       writer.add({random.chance(10) ? def(any_use().value) : any_use(), any_use()},
-                 {.writes_state = random.chance(8) ? 1U : 0U});
+                 {.writes_state = any_state(random), .reads_own_lane = random.chance(85)});
     }
   }
   std::vector<double> frequencies(blocks);
@@ -76,41 +70,11 @@ Program random_program(Random& random) {
   return writer.finish(frequencies);
 }
 
-using Registers = std::vector<std::array<std::uint64_t, 2>>;
-
-template <class Visit>
-void each_register(std::span<const Operand> operands, bool defs, Registers& registers, Visit visit) {
-  for (const Operand& operand : operands) {
-    for (std::uint32_t i = 0; i < 2 && operand.is_def == defs; ++i) {
-      if ((operand.parts.mask & Parts::registers(i).mask) != 0) visit(registers[operand.value.index][i]);
-    }
+void require_same_meaning(const Program& program, const Plan& result) {
+  for (std::uint32_t path = 0; path < 4; ++path) {
+    REQUIRE(support::refines(support::Interpreter{result.rewrite.function, program.traits}.run(path),
+                             support::Interpreter{program.function, program.traits}.run(path)));
   }
-}
-
-// Walks a seeded path, and returns what each instruction that cannot be recomputed has read.
-std::vector<std::uint64_t> interpret(const Function& function, const std::vector<InstructionTraits>& traits,
-                                     std::uint32_t seed) {
-  const auto mix = [](std::uint64_t a, std::uint64_t b) { return ((std::rotl(a, 17) ^ b) * 0x9E3779B97F4A7C15) + 1; };
-  Random path{seed};
-  Registers registers(function.values().size());
-  std::vector<std::uint64_t> trace;
-  std::uint64_t state = 0;
-  BlockId block;
-  for (int step = 0; step < 20; ++step) {
-    for (const InstructionId id : function.instructions(block)) {
-      const InstructionTraits& trait = traits[function.instruction(id).tag];
-      std::uint64_t result = mix(function.instruction(id).tag, trait.reads_state != 0 ? state : 0);
-      each_register(function.operands(id), false, registers, [&](std::uint64_t held) { result = mix(result, held); });
-      if (!trait.recomputable || trait.writes_state != 0) result = mix(trace.emplace_back(result), trace.size());
-      if (trait.writes_state != 0) state = result;
-      each_register(function.operands(id), true, registers,
-                    [&](std::uint64_t& held) { held = result = mix(result, 1); });
-    }
-    const auto edges = function.control_flow().edges_from(block);
-    if (edges.empty()) break;
-    block = edges[path.below(edges.size())].to;
-  }
-  return trace;
 }
 
 }  // namespace
@@ -125,10 +89,7 @@ TEST_CASE("plans keep the program's meaning, predict its pressure and have no sp
     const Goal goal = random.pick({Goal::fits, Goal::vectors_fit});
     const Plan result = plan_for(program, allowed, goal);
     moves += result.rewrite.moves.size();
-    for (std::uint32_t path = 0; path < 4; ++path) {
-      REQUIRE(interpret(result.rewrite.function, program.traits, path) ==
-              interpret(program.function, program.traits, path));
-    }
+    require_same_meaning(program, result);
     const auto afresh = [&](const Function& function) {
       return demand(gfx900, allowed, *analyze(function), function.instructions());
     };
@@ -148,6 +109,38 @@ TEST_CASE("plans keep the program's meaning, predict its pressure and have no sp
     }
   }
   CHECK(moves > 300);
+}
+
+TEST_CASE("the estimates for large functions come near the exact search") {
+  std::array<std::uint32_t, 2> over{};
+  std::array<double, 2> cost{};
+  for (std::uint32_t seed = 0; seed < 150; ++seed) {
+    INFO("seed " << seed);
+    // Empty instructions change nothing but the method.
+    for (const std::size_t large : {0U, 1U}) {
+      Random random{seed};
+      const Program program = random_program(random, large == 1 ? 400 : 0);
+      const Plan result = plan_for(program, tiny(20, random.between(4, 8)));
+      require_same_meaning(program, result);
+      over[large] += result.after.excess.vgprs.value();
+      cost[large] += result.cost;
+    }
+  }
+  CHECK(over[1] <= over[0] * 1.1);
+  CHECK(cost[1] <= cost[0] * 1.2);
+}
+
+TEST_CASE("large plans have just the moves that arithmetic calls for") {
+  const Budget allowed = budget(gfx900, Waves{10});
+  // 24 constants may stay, or 23 if the first to be read is a copy.
+  const Plan of_constants = plan_for(support::constants(1000), allowed);
+  CHECK((of_constants.reached && of_constants.rewrite.moves.size() <= 977));
+  CHECK(plan_for(support::chain(1000), allowed).reached);
+  // 16 + 13 registers are 5 too many in each block.
+  for (const bool nested : {false, true}) {
+    const Plan of_blocks = plan_for(support::blocks(200, nested), allowed);
+    CHECK((of_blocks.reached && of_blocks.rewrite.moves.size() == 5UL * 200));
+  }
 }
 
 TEST_CASE("small plans cost what brute force finds") {

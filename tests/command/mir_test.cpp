@@ -59,7 +59,8 @@ TEST_CASE("a peak can be narrowed, moved and listed") {
 TEST_CASE("the text leads with the budget and the next wave") {
   const std::string text = Scratch{}.succeed("regbudget peak $DATA/mir/loop.mir --function 'sum(' --values");
   CHECK(
-      text.starts_with("sum(float*) on gfx90a (wave64)\nPeak: 70 of 512 VGPRs, 0 of 102 SGPRs; 7 waves per SIMD.\nFor "
+      text.starts_with("sum(float*) on gfx90a (wave64)\nIt fits without spills, with 445 vector registers to "
+                       "spare.\nPeak: 70 of 512 VGPRs, 0 of 102 SGPRs; 7 waves per SIMD.\nFor "
                        "8 waves, 6 VGPRs must go.\n"));
   require_text(text, "def V_ADD_U32_e32 at line 20, bb.1 (loop bb.1, depth 1), sum.hip:7");
 }

@@ -13,12 +13,13 @@ json planned(const Scratch& dir, const std::string& arguments) {
 }
 
 // Whether %0 is moved past `between`, where only that move would make room.
-bool moves(const std::string& definition, const std::string& between) {
+bool moves(const std::string& definition, const std::string& between, const std::string& use = "") {
   const Scratch dir;
   dir.write("k.mir",
             "name: k\nbody: |\n  bb.0:\n    %9:sreg_64 = COPY $sgpr0_sgpr1\n    " + definition + "\n    " + between +
                 "\n    S_NOP 0, implicit-def %1:vreg_512, implicit-def %2:vreg_256, implicit-def %3:sgpr_1024, "
-                "implicit-def %4:sgpr_512, implicit-def %5:sgpr_256\n    S_ENDPGM 0, implicit %0, implicit %9\n");
+                "implicit-def %4:sgpr_512, implicit-def %5:sgpr_256\n    " +
+                use + "\n    S_ENDPGM 0, implicit %0, implicit %9\n");
   return !planned(dir, "k.mir --target gfx900 --waves 10")["moves"].empty();
 }
 
@@ -57,7 +58,15 @@ TEST_CASE("only what is safe is recomputed") {
   const std::string load = "%0:sgpr_128 = S_LOAD_DWORDX4_IMM %9, 0, 0 :: (invariant load (s128))";
   const std::string set_exec = "$exec = S_MOV_B64 -1";
   CHECK(moves(constant, "S_NOP 0"));
-  CHECK(!moves(constant, set_exec));
+  CHECK(moves(constant, set_exec));
+  for (const char* across_lanes :
+       {"%6:sreg_32 = V_READFIRSTLANE_B32 %0, implicit $exec", "%6:sreg_32 = COPY %0", "$vgpr0 = COPY %0",
+        "%6:vgpr_32 = V_MOV_B32_dpp undef %6, %0, 1, 15, 15, 0, implicit $exec",
+        "%6:vgpr_32 = DS_BPERMUTE_B32 %0, %0, 0, implicit $exec", "%6:vgpr_32 = STRICT_WWM undef %6, implicit $exec"}) {
+    INFO(across_lanes);
+    CHECK(moves(constant, "S_NOP 0", across_lanes));
+    CHECK(!moves(constant, set_exec, across_lanes));
+  }
   CHECK(!moves(constant, "INLINEASM &\"s_not_b64 exec, exec\", 1"));
   CHECK(!moves("%0:vgpr_32 = V_MOV_B32_dpp 1, implicit $exec", "S_NOP 0"));
   CHECK(!moves("%0:vgpr_32 = COPY $vgpr0", "S_NOP 0"));
@@ -67,6 +76,44 @@ TEST_CASE("only what is safe is recomputed") {
   CHECK(!moves(replaced(load, "invariant ", ""), "S_NOP 0"));
   CHECK(!moves(load, "%9 = S_MOV_B64 0"));
   CHECK(!moves("%0:sreg_32 = S_ADD_I32 1, 2, implicit-def dead $scc", "S_NOP 0"));
+}
+
+TEST_CASE("a value that stays has its rule in the report") {
+  const Scratch dir;
+  const auto kept_by = [&](const std::string& operand) {
+    dir.write("k.mir",
+              "name: k\nbody: |\n  bb.0:\n    %1:sreg_32 = S_MOV_B32 0\n    %8:sreg_32 = COPY $sgpr0\n"
+              "  bb.1:\n    %1:sreg_32 = S_ADD_I32 %1, 1, implicit-def dead $scc\n    %2:vgpr_32 = COPY " +
+                  operand +
+                  "\n    $exec = S_ANDN2_B64_term $exec, $vcc, implicit-def dead $scc\n    S_CBRANCH_EXECNZ %bb.1, "
+                  "implicit $exec\n"
+                  "  bb.2:\n    S_NOP 0, implicit-def %3:vreg_1024\n    S_ENDPGM 0, implicit %2\n");
+    return planned(dir, "k.mir --target gfx900 --waves 8")["obstacle"];
+  };
+  CHECK(kept_by("%8").is_null());
+  const json values = kept_by("%1")["values"];
+  require_contains(values[0], {{"name", "%3"}, {"kept_by", {{"code", "not_recomputable"}}}});
+  require_contains(values[1], {{"name", "%2"}, {"kept_by", {{"code", "leaves_loop"}}}});
+  require_text(dir.succeed("regbudget plan k.mir --target gfx900 --waves 8"), "defined in a loop that it would leave");
+}
+
+TEST_CASE("a plan can aim at no spill to memory") {
+  // 1 + 96 registers. 5 waves on gfx942 have 96, and 4 on gfx908 have 64 in each bank.
+  const Scratch dir;
+  dir.write("k.mir",
+            "name: k\nbody: |\n  bb.0:\n    %0:vgpr_32 = V_MOV_B32_e32 1, implicit $exec\n"
+            "    S_NOP 0, implicit-def %1:av_1024, implicit-def %2:av_1024, implicit-def %3:av_1024\n"
+            "    SI_CALL $sgpr0_sgpr1, 0\n    S_ENDPGM 0, implicit %0\n");
+  require_contains(planned(dir, "k.mir --target gfx908 --waves 4"),
+                   {{"reached", false}, {"after", {{"outcome", "fits"}}}});
+  require_contains(planned(dir, "k.mir --target gfx908 --waves 4 --no-scratch"),
+                   {{"reached", true}, {"moves", json::array()}});
+  const json tight = planned(dir, "k.mir --target gfx942 --waves 5 --no-scratch");
+  require_contains(tight, {{"reached", true},
+                           {"cost", 1.0},
+                           {"before", {{"outcome", "memory"}}},
+                           {"after", {{"outcome", "fits"}, {"tight", true}}}});
+  CHECK(tight["advice"][2]["code"] == "lower_bound");
 }
 
 TEST_CASE("no error harms a file") {

@@ -45,20 +45,29 @@ TEST_CASE("the JSON has each piece of advice that the text prints") {
   }
   require_contains(json::parse(dir.succeed("regbudget occupancy gfx942 --total-vgprs 520 --json")),
                    R"({"can_launch": false, "advice": [{"code": "cannot_launch", "resources": ["vgprs"]},
-                       {"code": "next_wave", "waves": 2, "total_vgprs": 256, "fewer_vgprs": 264}]})"_json);
+                       {"code": "next_wave", "waves": 2, "total_vgprs": 256, "fewer_vgprs": 264},
+                       {"code": "force_waves", "waves": 2}]})"_json);
 }
 
 TEST_CASE("every way to type a value gives the same answer") {
   const Scratch dir;
   const std::string plain = dir.succeed("regbudget occupancy gfx942 --lds 16384 --workgroup 64:256 --json");
   require_contains(json::parse(plain), {{"format", 1}, {"resident", {{"workgroups", 4}}}});
-  CHECK(dir.succeed("regbudget occupancy MI300X --lds 16K --wg-size 64,256 --json") == plain);
+  CHECK(dir.succeed("regbudget occupancy 90402 --lds 16K --wg-size 64,256 --json") == plain);
   CHECK(dir.succeed("regbudget occupancy GFX942 --lds=16KiB --wg-size '64, 256' --json") == plain);
 }
 
 TEST_CASE("bad arguments get one line that names the cause") {
   const Scratch dir;
-  dir.refuse("regbudget occupancy gfx940", "did you mean gfx942?");
+  dir.refuse("regbudget occupancy gxf942", "did you mean gfx942?");
+  dir.refuse("regbudget occupancy gfx951", "did you mean gfx950?");
+  dir.refuse("regbudget occupancy 'Radeon RX 7900'", "did you mean RX 7900 XT?");
+  for (const std::string name : {"'AMD Radeon RX 5700 XT'", "H100", "sm_90", "'AMD Radeon Graphics'"})
+    dir.refuse("regbudget occupancy " + name, "' ('regbudget targets' lists them)");
+  dir.refuse("regbudget limits gfx942 --waves 11", "(got 11)");
+  dir.refuse("regbudget occupancy gfx942 --workgroup 2048", "(got 2048)");
+  dir.refuse("regbudget occupancy MI300X --grid 0", "at least 1 workgroup");
+  dir.refuse("regbudget occupancy gfx1100 --compute-units 1", "WGP of 2 CUs");
   dir.refuse("regbudget occupancy mi300", "did you mean MI300");
   dir.refuse("regbudget occupancy gfx942 --vgprs -1", "--vgprs: '-1' is negative");
   dir.refuse("regbudget occupancy gfx942 --vgprs 1.5", "not a whole number");
@@ -71,4 +80,20 @@ TEST_CASE("bad arguments get one line that names the cause") {
   dir.refuse("regbudget occupancy", "GPU is required");
   dir.refuse("regbudget", "name a command");
   dir.refuse("regbudget targets >/dev/full", "No space left");
+}
+
+TEST_CASE("a card and a grid give the rounds") {
+  const Scratch dir;
+  // 136 VGPRs leave 3 workgroups of 4 waves on each of 304 CUs.
+  const std::string line = "regbudget occupancy 'AMD Instinct MI300X' --vgprs 130 --workgroup 256 --grid 1000";
+  require_contains(json::parse(dir.succeed(line + " --json")),
+                   {{"percent", 37.5}, {"device", {{"workgroups", 912}, {"rounds", 2}, {"last_round", 88}}}});
+  require_text(dir.succeed(line),
+               "A device of 304 CUs holds 912 workgroups. The grid takes 2 rounds, with 88 in the last.");
+  CHECK(json::parse(dir.succeed(line + " --compute-units 38 --json"))["device"]["workgroups"] == 114);
+  require_text(dir.succeed("regbudget occupancy gfx942 --workgroup 256 --grid 1000"), "rounds of the grid are unknown");
+  require_contains(json::parse(dir.succeed("regbudget query", R"({"op": "target", "target": "Radeon RX 9070 XT"})")),
+                   {{"name", "gfx1201"}, {"card", {{"name", "RX 9070 XT"}, {"compute_units", 64}}}});
+  require_contains(json::parse(dir.succeed("regbudget query", R"({"op": "target", "target": 90010})")),
+                   {{"name", "gfx90a"}, {"card", nullptr}});
 }

@@ -14,8 +14,6 @@ namespace backend {
 
 Common common_subtarget(Mf) asm("_ZN4llvm15AMDGPUSubtarget3getERKNS_15MachineFunctionE");
 
-namespace {
-
 llvm::TargetMachine& machine_for(const std::string& cpu, const std::string& features) {
   static std::map<std::string, std::unique_ptr<llvm::TargetMachine>> machines;
   auto& machine = machines[cpu + features];
@@ -30,6 +28,8 @@ llvm::TargetMachine& machine_for(const std::string& cpu, const std::string& feat
   }
   return *machine;
 }
+
+namespace {
 
 struct Owner {
   explicit Owner(llvm::TargetMachine& machine) : info(&machine) {}

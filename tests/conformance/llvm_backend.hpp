@@ -18,6 +18,7 @@ class MachineFunction;
 class MCSubtargetInfo;
 class TargetSubtargetInfo;
 class AMDGPUSubtarget;
+class TargetMachine;
 }  // namespace llvm
 
 namespace backend {
@@ -87,6 +88,8 @@ struct Kernel {
   // Virtual registers of the classes SGPR_32, VGPR_32 and AGPR_32.
   std::array<unsigned, 3> registers{};
 };
+
+llvm::TargetMachine& machine_for(const std::string& cpu, const std::string& features);
 
 Kernel make_kernel(const std::string& cpu, const std::string& features,
                    const std::map<std::string, std::string>& attributes);

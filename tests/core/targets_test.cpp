@@ -37,7 +37,7 @@ TEST_CASE("each card has the processor that ROCm's GPU specifications give it") 
 }
 
 TEST_CASE("a bad target names its fault") {
-  CHECK(find_target("gfx940").error().code == ErrorCode::unknown_gpu);
+  CHECK(find_target("gfx943").error().code == ErrorCode::unknown_gpu);
   CHECK(find_target("").error().code == ErrorCode::unknown_gpu);
   CHECK(find_target("gfx90a:xnack").error().subject == "xnack");
   CHECK(find_target("gfx90a:xnack+:xnack-").error().code == ErrorCode::bad_target_feature);

@@ -14,6 +14,10 @@ constexpr Usage mistake{.vgprs = 64};
 constexpr Vgprs mistake{1.5};
 #elif defined(NEGATIVE_COUNT)     // a count cannot be negative
 constexpr Vgprs mistake{-1};
+#elif defined(FRACTIONAL_FACTOR)  // write count . 9 / 10
+constexpr Vgprs mistake = Vgprs{100} * 0.9;
+#elif defined(NEGATIVE_FACTOR)    // a count cannot be negative
+constexpr Vgprs mistake = Vgprs{100} * -1;
 #elif defined(BANK_AS_FOOTPRINT)  // (could not convert|no known conversion).*VgprKind.*TotalVgprKind
 constexpr Waves mistake = waves_by_vgprs(gfx942, Vgprs{64});
 #elif defined(ORDER_PRESSURES)    // error: (no match for .*operator<|invalid operands).*Pressure

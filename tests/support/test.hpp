@@ -7,10 +7,4 @@
 #include <catch2/catch.hpp>
 #endif
 
-#include <regbudget/count.hpp>
-#include <string>
-
-template <class Kind>
-struct Catch::StringMaker<regbudget::Count<Kind>> {
-  static std::string convert(regbudget::Count<Kind> count) { return std::to_string(count.value()); }
-};
+#include <regbudget/ostream.hpp>

@@ -39,7 +39,10 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
   const Target target = target_of(compilation, listing.legend.name, choice);
   Attributes attributes;
   if (compilation.is_graphics) attributes.workgroup = Range<Threads>{Threads{1}, Threads{target.wave_size()}};
-  for (const auto& [key, value] : compilation.attributes) require_valid(set_attribute(attributes, key, value));
+  for (const auto& [key, value] : compilation.attributes) {
+    if (const auto error = set_attribute(attributes, key, value))
+      refuse("{}: {} '{}'", key, describe(error->code), value);
+  }
   Budget allowed = budget(target, attributes);
   allowed.lds = std::max(allowed.lds, compilation.lds);
   return {std::move(listing.legend), *std::move(liveness), with_attributes(target, attributes), allowed};

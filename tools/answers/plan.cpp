@@ -62,8 +62,11 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, co
   const Function& function = analysis.liveness.function();
   if (request.waves) require_valid(validate(target, *request.waves));
   const Budget aimed = request.waves ? budget(target, *request.waves, analysis.budget) : analysis.budget;
-  const Plan chosen = *plan(target, aimed, analysis.liveness, mir::read_traits(text, function),
-                            weights.blocks.frequencies, request.goal);
+  // Reading the traits takes a second pass over the text, and most functions need no plan.
+  const bool is_done = reaches(request.goal, demand(target, aimed, analysis.liveness, analysis.instructions()));
+  const std::vector<InstructionTraits> traits =
+      is_done ? std::vector<InstructionTraits>(analysis.instructions().size()) : mir::read_traits(text, function);
+  const Plan chosen = *plan(target, aimed, analysis.liveness, traits, weights.blocks.frequencies, request.goal);
   const mir::PlannedFunction planned{&text, &analysis.legend, &function, &chosen.rewrite};
   FunctionPlan result{report_heading(analysis, aimed, chosen.after),
                       chosen.before,
@@ -72,7 +75,8 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, co
                       std::move(weights.blocks),
                       std::move(weights.source_names),
                       report_moves(analysis, planned)};
-  if (chosen.obstacle) result.obstacle = report_peak(analysis, *chosen.obstacle, request.with_values);
+  if (chosen.obstacle)
+    result.obstacle = report_peak(analysis, *chosen.obstacle, request.with_values, chosen.hindrances);
   if (request.with_rewrite) mir::add_plan_edits(planned, line_end(input.text()), edits);
   return result;
 }

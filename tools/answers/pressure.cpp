@@ -9,7 +9,7 @@ FunctionPressure pressure_of(const Analysis& analysis, bool with_text) {
   const Demand needed = demand(target, analysis.budget, liveness, analysis.instructions());
   const Peak top = peak(target, liveness, limiting_kind(target, needed), analysis.instructions());
   FunctionPressure result{report_heading(analysis, analysis.budget, needed), report_peak(analysis, top, false)};
-  for (Waves waves{1}; waves <= target.max_waves(); waves += Waves{1}) {
+  for (const Waves waves : each(Range{Waves{1}, target.max_waves()})) {
     const TotalVgprs most = limits(target, waves).total_vgprs;
     if (waves_by_vgprs(target, most) == waves) result.steps.emplace_back(most, waves);
   }

@@ -17,7 +17,11 @@ TargetChoice read_choice(ObjectReader& request) {
     choice.wave_size = parse_wave_size(std::to_string(choice.wave_size));
   request.optional("cu_mode", choice.cu_mode);
   request.optional("dynamic_vgpr_block", choice.dynamic_vgpr_block);
-  choice.id = request.required<std::string>("target");
+  const bool has_target = request.visit("target", [&](const Json& given) {
+    // The driver's gfx_target_version may come as the number that it is.
+    read_json(given.is_number_unsigned() ? Json(given.dump()) : given, choice.id);
+  });
+  if (!has_target) refuse("missing key 'target'");
   return choice;
 }
 
@@ -29,7 +33,10 @@ Pressure read_pressure(ObjectReader& request, std::string_view key, const Target
   return pressure;
 }
 
-QueryAnswer answer_target(ObjectReader& request) { return read_target(request); }
+QueryAnswer answer_target(ObjectReader& request) {
+  const TargetChoice choice = read_choice(request);
+  return TargetAnswer{choice.target(), find_card(choice.id)};
+}
 
 QueryAnswer answer_limits(ObjectReader& request) {
   const Target target = read_target(request);
@@ -48,6 +55,8 @@ QueryAnswer answer_occupancy(ObjectReader& request) {
   request.optional("lds", asked.usage.lds);
   request.optional("dynamic_lds", asked.usage.dynamic_lds);
   request.optional("workgroup", asked.workgroup);
+  request.optional("grid", asked.grid);
+  request.optional("compute_units", asked.compute_units);
   request.visit("waves_per_eu", [&](const Json& given) {
     const auto waves = given.get<Range<Waves>>();
     asked.waves_per_eu = Request<Waves>{waves.min, given.is_array() ? waves.max : Maybe<Waves>{}};
@@ -89,7 +98,8 @@ QueryAnswer answer_fit(ObjectReader& request) {
     require_valid(validate(target, *waves));
   }
   const Budget allowed = waves ? budget(target, *waves) : budget(target, attributes);
-  return FitAnswer{excess(target, allowed, read_pressure(request, "pressure", target))};
+  const Pressure pressure = read_pressure(request, "pressure", target);
+  return FitAnswer{excess(target, allowed, pressure), forecast(target, allowed, pressure)};
 }
 
 QueryAnswer answer_nops(ObjectReader& request) {

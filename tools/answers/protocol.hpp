@@ -18,9 +18,15 @@ struct CompareAnswer {
 
 struct FitAnswer {
   Excess excess;
+  Forecast forecast;
 };
 
-using QueryAnswer = std::variant<Target, Limits, OccupancyAnswer, BudgetAnswer, CompareAnswer, FitAnswer, Nops,
+struct TargetAnswer {
+  Target target;
+  Maybe<Card> card;
+};
+
+using QueryAnswer = std::variant<TargetAnswer, Limits, OccupancyAnswer, BudgetAnswer, CompareAnswer, FitAnswer, Nops,
                                  ProfiledFrequencies, SpillPlacement>;
 
 // The answer to one request of `regbudget query`.

@@ -24,14 +24,17 @@ std::string source_words(const Legend& legend, std::uint32_t index) {
   return inner + " in " + outer;
 }
 
-std::vector<ValueGroup> group_values(const Analysis& analysis, const std::vector<PeakValue>& values) {
-  std::map<std::tuple<bool, std::string, std::uint32_t, std::string>, ValueGroup> groups;
-  for (const PeakValue& value : values) {
+std::vector<ValueGroup> group_values(const Analysis& analysis, const std::vector<PeakValue>& values,
+                                     std::span<const Hindrance> hindrances) {
+  std::map<std::tuple<bool, std::string, std::uint32_t, std::string, Hindrance>, ValueGroup> groups;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const PeakValue& value = values[i];
+    const Maybe<Hindrance> kept_by = hindrances.empty() ? Maybe<Hindrance>{} : hindrances[i];
     // The definition in the deepest loop says what a value is for; the others mostly set it up.
     const ReportedPlace def =
         report_place(analysis, std::ranges::max_element(value.defs, {}, &Place::loop_depth)->instruction);
-    ValueGroup& group = groups[{!value.single_def, def.opcode, def.loop_depth, def.source}];
-    if (group.names.empty()) group = {0, value.single_def, def, {}};
+    ValueGroup& group = groups[{!value.single_def, def.opcode, def.loop_depth, def.source, kept_by.value_or({})}];
+    if (group.names.empty()) group = {0, value.single_def, def, {}, kept_by};
     group.registers += value.registers;
     group.names.push_back(analysis.legend.values[value.value.index].name);
   }
@@ -71,17 +74,20 @@ ReportedPlace report_place(const Analysis& analysis, InstructionId id) {
           source_words(legend, instruction.position)};
 }
 
-ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_values) {
+ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_values,
+                         std::span<const Hindrance> hindrances) {
   ReportedPeak report{peak.kind, peak.count, {}, peak.single_def, peak.multi_def, peak.padding};
   if (peak.place) report.place = report_place(analysis, peak.place->instruction);
-  report.groups = group_values(analysis, peak.values);
+  report.groups = group_values(analysis, peak.values, hindrances);
   if (!with_values) return report;
   for (const PeakValue& value : peak.values) report.values.push_back(report_value(analysis, value));
+  for (std::size_t i = 0; i < hindrances.size(); ++i) report.values[i].kept_by = hindrances[i];
   return report;
 }
 
 FunctionHeading report_heading(const Analysis& analysis, const Budget& budget, const Demand& needed) {
-  return {analysis.legend.name, analysis.target, budget, needed, stored(advise(analysis.target, budget, needed))};
+  return {analysis.legend.name, analysis.target, budget, needed,
+          stored(advise(analysis.target, budget, needed, analysis.legend.has_calls))};
 }
 
 }  // namespace regbudget::tool

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <regbudget/analysis/peak.hpp>
+#include <regbudget/analysis/rewrite.hpp>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,8 @@ struct ReportedValue {
   bool single_def = true;
   std::vector<ReportedPlace> defs;
   std::vector<ReportedPlace> uses;
+  // Why a plan left it.
+  Maybe<Hindrance> kept_by{};
 };
 
 // Values that the same sort of instruction defines at the same source line.
@@ -41,6 +44,7 @@ struct ValueGroup {
   bool single_def = true;
   ReportedPlace def;
   std::vector<std::string> names;
+  Maybe<Hindrance> kept_by{};
 };
 
 struct ReportedPeak {
@@ -66,7 +70,8 @@ struct FunctionHeading {
 };
 
 ReportedPlace report_place(const Analysis& analysis, InstructionId id);
-ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_values);
+ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_values,
+                         std::span<const Hindrance> hindrances = {});
 FunctionHeading report_heading(const Analysis& analysis, const Budget& budget, const Demand& needed);
 
 }  // namespace regbudget::tool

@@ -1,5 +1,6 @@
 #include "answers/target_choice.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <vector>
 
@@ -22,15 +23,39 @@ std::size_t edit_distance(std::string_view typed, std::string_view name) {
   return row.back();
 }
 
-std::string_view nearest_name(std::string_view typed) {
+// From the first digit on, without spaces: "7900xtx" for a card, and "942" for a processor.
+std::string model_of(std::string_view name) {
+  std::string model = lowered(name.substr(std::min(name.find_first_of("0123456789"), name.size())));
+  std::erase_if(model, is_blank);
+  return model;
+}
+
+// A slip of one letter, or a suffix that was left out. A wilder guess would pass one GPU's figures for another's.
+Maybe<std::string_view> near_name(std::string_view typed) {
   std::vector<std::string_view> names;
-  names.reserve(gpus.size() + products.size());
-  for (const Gpu& gpu : gpus) names.push_back(gpu.name);
-  for (const Product& product : products) names.push_back(product.name);
-  // On a tie the longest common start wins, so that gfx940 finds gfx942 and not gfx900.
+  const std::string model = model_of(typed);
+  const std::string brand = lowered(before_any(typed, "0123456789"));
+  const bool is_instinct = contains(brand, "mi");
+  for (const Gpu& gpu : gpus) {
+    if (edit_distance(trim(brand), "gfx") <= 2 || brand.empty()) names.push_back(gpu.name);
+  }
+  const bool is_processor = !names.empty() && edit_distance(brand, "gfx") < 2;
+  for (const Card& card : cards) {
+    if (!is_processor && card.name.starts_with("MI") == is_instinct) names.push_back(card.name);
+  }
+  std::erase_if(names, [&](std::string_view name) {
+    const std::string other = model_of(name);
+    // Cards whose numbers differ are different GPUs.
+    const bool same_number = leading_number(other) == leading_number(model);
+    return model.size() < 2 || !(same_number || (is_processor && edit_distance(model, other) <= 1));
+  });
+  if (names.empty()) return {};
+  // On a tie the longest common start wins, so that gfx943 finds gfx940 and not gfx903.
   return std::ranges::min(names, {}, [&](std::string_view name) {
-    const auto common = std::ranges::mismatch(typed, name, {}, lower_case, lower_case).in1 - typed.begin();
-    return std::pair{edit_distance(typed, name), -common};
+    const std::string other = model_of(name);
+    const bool other_series = contains(brand, "rx") != name.starts_with("RX");
+    return std::tuple{other_series, edit_distance(model, other),
+                      model.begin() - std::ranges::mismatch(model, other).in1};
   });
 }
 
@@ -45,12 +70,14 @@ Mode TargetChoice::mode(Mode implied) const {
 }
 
 Target choose_target(std::string_view id, const Mode& mode) {
-  const Result<Target> target = find_target(id, mode);
+  const Result<Target> target = find_card_or_target(id, mode);
   if (target) return *target;
   const Error& error = target.error();
   if (error.code == ErrorCode::unknown_gpu) {
     const std::string_view typed = error.subject.substr(0, 64);
-    refuse("unknown GPU '{}'; did you mean {}? ('regbudget targets' lists them)", typed, nearest_name(typed));
+    const Maybe<std::string_view> near = near_name(typed);
+    refuse("unknown GPU '{}'{} ('regbudget targets' lists them)", typed,
+           near ? fmt::format("; did you mean {}?", *near) : "");
   }
   if (error.code == ErrorCode::unsupported_wave_size) refuse("{} does not run wave{}", error.subject, mode.wave_size);
   refuse("{}: {}", id, describe(error.code));

@@ -1,13 +1,14 @@
 // The GPU and mode that a request names.
 #pragma once
 
+#include <regbudget/cards.hpp>
 #include <regbudget/regbudget.hpp>
 #include <string>
 #include <string_view>
 
 namespace regbudget::tool {
 
-// Suggests the nearest name for an unknown GPU.
+// Suggests a name for an unknown GPU, if one is near.
 Target choose_target(std::string_view id, const Mode& mode);
 
 // What is left empty, 0 or false comes from the file, if there is one, and otherwise from the GPU's defaults.
@@ -21,6 +22,7 @@ struct TargetChoice {
   // The mode that a file implies, with whatever this overrides.
   [[nodiscard]] Mode mode(Mode implied = {}) const;
   [[nodiscard]] Target target() const { return choose_target(id, mode()); }
+  [[nodiscard]] Maybe<ComputeUnits> compute_units() const { return find_card(id).value_or({}).compute_units; }
 };
 
 }  // namespace regbudget::tool

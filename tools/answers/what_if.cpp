@@ -1,5 +1,7 @@
 #include "answers/what_if.hpp"
 
+#include <algorithm>
+
 #include "support/bad_input.hpp"
 
 namespace regbudget::tool {
@@ -10,9 +12,11 @@ TargetsAnswer answer_targets(const TargetChoice& choice) {
     const Result<Target> target = make_target(gpu, choice.mode());
     if (!target) continue;
     result.rows.push_back({*target, {}});
-    for (const Product& product : products) {
-      if (product.gpu == gpu.name) result.rows.back().products.push_back(product.name);
+    for (const Card& card : cards) {
+      if (card.gpu == gpu.name) result.rows.back().cards.push_back(card);
     }
+    std::ranges::sort(result.rows.back().cards, {},
+                      [](const Card& card) { return std::pair{!card.compute_units, card.name}; });
   }
   if (result.rows.empty()) refuse("no GPU has that mode");
   return result;
@@ -22,17 +26,16 @@ LimitsAnswer answer(const LimitsRequest& request) {
   LimitsAnswer result{request.gpu.target()};
   const Target& target = result.target;
   if (request.waves) require_valid(validate(target, *request.waves));
-  for (Waves waves = request.waves.value_or(Waves{1}); waves <= request.waves.value_or(target.max_waves());
-       waves += Waves{1}) {
+  for (const Waves waves : each(request.waves ? exactly(*request.waves) : Range{Waves{1}, target.max_waves()}))
     result.by_waves.emplace_back(waves, limits(target, waves));
-  }
-  for (Workgroups groups{1}; groups <= target.barriers(); groups += Workgroups{1})
+  for (const Workgroups groups : each(Range{Workgroups{1}, target.barriers()}))
     result.by_workgroups.emplace_back(groups, max_lds(target, groups));
   return result;
 }
 
 Launch launch_of(const Target& target, const OccupancyRequest& request) {
-  Launch launch{request.usage, request.workgroup.has_value(), request.waves_per_eu};
+  Launch launch{request.usage, request.workgroup.has_value(), request.waves_per_eu, request.compute_units,
+                request.grid};
   launch.usage.workgroup = request.workgroup.value_or(any_workgroup);
   if (request.total_vgprs) {
     if (request.usage.vgprs != Vgprs{} || request.usage.agprs != Agprs{})
@@ -42,6 +45,10 @@ Launch launch_of(const Target& target, const OccupancyRequest& request) {
   require_valid(validate(target, launch.usage));
   if (const auto& wanted = request.waves_per_eu; wanted && wanted->max && *wanted->max < wanted->min)
     refuse("waves-per-eu: the minimum is above the maximum");
+  if (request.grid == Workgroups{}) refuse("grid: a grid has at least 1 workgroup, not 0");
+  if (const auto& units = request.compute_units; units && *units < ComputeUnits{target.wgp_mode() ? 2 : 1})
+    refuse("compute units: a device has at least one {}, not {}", target.wgp_mode() ? "WGP of 2 CUs" : "CU",
+           units->value());
   return launch;
 }
 
@@ -61,6 +68,8 @@ OccupancyAnswer answer(const Target& target, const Launch& launch) {
   if (launch.has_size) {
     result.resident = residency(target, usage);
     result.next_workgroup = next_workgroup(target, usage);
+    result.compute_units = launch.compute_units;
+    if (launch.compute_units) result.device = device_fill(target, usage, *launch.compute_units, launch.grid);
     return result;
   }
   for (const int size : {64, 128, 256, 512, 1024}) {
@@ -73,7 +82,9 @@ OccupancyAnswer answer(const Target& target, const Launch& launch) {
 
 OccupancyAnswer answer(const OccupancyRequest& request) {
   const Target target = request.gpu.target();
-  return answer(target, launch_of(target, request));
+  Launch launch = launch_of(target, request);
+  if (!launch.compute_units) launch.compute_units = request.gpu.compute_units();
+  return answer(target, launch);
 }
 
 BudgetAnswer answer(const BudgetRequest& request) {

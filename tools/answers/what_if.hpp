@@ -10,7 +10,7 @@ namespace regbudget::tool {
 
 struct TargetRow {
   Target target;
-  std::vector<std::string_view> products;
+  std::vector<Card> cards;
 };
 
 struct TargetsAnswer {
@@ -42,6 +42,9 @@ struct OccupancyRequest {
   Maybe<TotalVgprs> total_vgprs;
   Maybe<Range<Threads>> workgroup;
   Maybe<Request<Waves>> waves_per_eu;
+  Maybe<Workgroups> grid;
+  // In place of the card's.
+  Maybe<ComputeUnits> compute_units;
 };
 
 struct OccupancyAnswer {
@@ -59,6 +62,9 @@ struct OccupancyAnswer {
   // With a launch size.
   Maybe<Residency> resident{};
   Maybe<NextStep> next_workgroup{};
+  // With the CUs too.
+  Maybe<ComputeUnits> compute_units{};
+  Maybe<DeviceFill> device{};
   // Without one, the usual sizes.
   std::vector<std::pair<Threads, Residency>> launches{};
 };

@@ -45,7 +45,9 @@ void add_mode(CLI::App& app, TargetChoice& choice) {
 }
 
 void add_gpu(CLI::App& app, TargetChoice& choice) {
-  app.add_option("GPU", choice.id, "A processor (gfx942), a target ID (gfx90a:xnack-) or a card (MI300X)")->required();
+  app.add_option("GPU", choice.id,
+                 "A processor (gfx942), a target ID (gfx90a:xnack-) or a card (MI300X, \"RX 7900 XTX\")")
+      ->required();
   add_mode(app, choice);
 }
 
@@ -71,6 +73,9 @@ void add_flags(CLI::App& app, OccupancyRequest& request, Output& output) {
   add(app, "--workgroup,--wg-size", "N[:M]", request.workgroup, parse_workgroup,
       "Threads in a workgroup, or their range");
   add(app, "--waves-per-eu", "N[,M]", request.waves_per_eu, parse_counts<Waves>, "Say whether this target is met");
+  add(app, "--grid", "N", request.grid, parse_count<Workgroups>, "Workgroups in the grid, for its rounds on the card");
+  add(app, "--compute-units,--cus", "N", request.compute_units, parse_count<ComputeUnits>,
+      "CUs of the device, in place of the card's");
   add_output_file(app, "--svg", output, "Draw the waves against each resource");
   add_gpu(app, request.gpu);
 }
@@ -125,6 +130,9 @@ void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
       "Aim at this count of waves, and not at the function's budget");
   app.add_flag_callback(
       "--vectors-fit", [&request] { request.goal = Goal::vectors_fit; }, "Let SGPRs spill to lanes that are free");
+  app.add_flag_callback(
+         "--no-scratch", [&request] { request.goal = Goal::no_scratch; }, "Aim only at no spill to memory")
+      ->excludes("--vectors-fit");
   app.add_option("--profile", request.profile, "Weigh the moves by measured wave counts")->type_name("FILE.json");
   add_output_file(app, "-o,--output", output, "Write the rewritten MIR");
   add_listing(app, request.input);
@@ -180,6 +188,7 @@ class CommandLine {
         "'regbudget COMMAND --help' has more. Exit status: 0, or 1 for a failed check, or 2 for bad input.");
     command<OccupancyRequest>("occupancy", "Waves for a kernel's counts, what limits them and what to change",
                               "regbudget occupancy gfx942 --vgprs 130 --workgroup 256\n"
+                              "  regbudget occupancy MI300X --vgprs 130 --workgroup 256 --grid 1000\n"
                               "  regbudget occupancy MI250X --vgprs 64 --agprs 128 --lds 16K --waves-per-eu 2");
     command<BudgetRequest>(
         "budget", "The registers that a kernel's attributes let it use",

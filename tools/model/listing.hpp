@@ -53,6 +53,7 @@ struct Legend {
   std::vector<ListedValue> values;
   std::vector<SourcePosition> positions;
   std::vector<std::string> files;
+  bool has_calls = false;
 };
 
 // What a file says of how a function is compiled.

@@ -63,7 +63,8 @@ std::string advice_words(const Target& target, const Advice& advice) {
 
 std::string advice_lines(const Target& target, std::span<const Advice> advice, Style style) {
   using enum AdviceCode;
-  constexpr std::array warnings{cannot_launch, above_launch_bound, attribute_ignored, attribute_adjusted, waves_missed};
+  constexpr std::array warnings{cannot_launch, above_launch_bound,   attribute_ignored, attribute_adjusted,
+                                waves_missed,  copies_between_banks, spills_to_memory,  tight};
   std::string text;
   for (const Advice& item : advice) {
     const std::string words = advice_words(target, item);

@@ -21,6 +21,10 @@ Json places_json(const std::vector<ReportedPlace>& places) {
   return list;
 }
 
+void add_hindrance(Maybe<Hindrance> hindrance, Json& entry) {
+  if (hindrance) entry["kept_by"] = {{"code", name(*hindrance)}, {"message", describe(*hindrance)}};
+}
+
 Json peak_json(const ReportedPeak& peak) {
   Json json = peak.place ? place_json(*peak.place) : Json{{"block", nullptr}, {"line", nullptr}};
   json["kind"] = name(peak.kind);
@@ -34,6 +38,7 @@ Json peak_json(const ReportedPeak& peak) {
     entry["registers"] = group.registers;
     entry["single_def"] = group.single_def;
     entry["values"] = group.names;
+    add_hindrance(group.kept_by, entry);
   }
   for (const ReportedValue& value : peak.values) {
     Json& entry = json["values"].emplace_back();
@@ -44,6 +49,7 @@ Json peak_json(const ReportedPeak& peak) {
     entry["single_def"] = value.single_def;
     entry["defs"] = places_json(value.defs);
     entry["uses"] = places_json(value.uses);
+    add_hindrance(value.kept_by, entry);
   }
   return json;
 }

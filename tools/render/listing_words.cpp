@@ -3,6 +3,16 @@
 #include <fmt/ranges.h>
 
 namespace regbudget::tool {
+namespace {
+
+// The advice before this one says what the allocator will do.
+auto first_remedy(const FunctionHeading& heading) {
+  return std::ranges::find_if(heading.advice, [](const Advice& advice) {
+    return advice.code == AdviceCode::free_registers || advice.code == AdviceCode::no_next_wave;
+  });
+}
+
+}  // namespace
 
 std::string title_line(const FunctionHeading& heading, Style style) {
   return fmt::format("{} on {}\n", style.headline(shortened(demangled(heading.name), 160)),
@@ -14,20 +24,29 @@ std::string peak_line(const Budget& budget, const Demand& needed) {
                      needed.sgprs, budget.sgprs, counted(needed.waves, "wave"));
 }
 
-std::string excess_line(const Excess& over, Style style) {
+std::string excess_line(const Demand& needed, Style style) {
+  // Where the other bank takes the excess, this count would only mislead.
+  if (needed.forecast.outcome == SpillOutcome::fits || needed.forecast.outcome == SpillOutcome::copies) return "";
+  const Excess& over = needed.excess;
   std::vector<std::string> spills;
   if (over.sgprs != Sgprs{})
     spills.push_back(fmt::format("{} (held in {})", counted(over.sgprs, "SGPR"), counted(over.spill_vgprs, "VGPR")));
-  if (over.vgprs != Vgprs{}) spills.push_back(counted(over.vgprs, "ArchVGPR"));
-  if (over.agprs != Agprs{}) spills.push_back(counted(over.agprs, "AGPR"));
-  if (over.total_vgprs.value() > over.vgprs.value())
+  const bool in_memory = needed.forecast.outcome == SpillOutcome::memory;
+  if (in_memory && over.vgprs != Vgprs{}) spills.push_back(counted(over.vgprs, "ArchVGPR"));
+  if (in_memory && over.agprs != Agprs{}) spills.push_back(counted(over.agprs, "AGPR"));
+  if (in_memory && over.total_vgprs.value() > over.vgprs.value())
     spills.push_back(fmt::format("{} in the shared file", over.total_vgprs));
   return spills.empty() ? "" : style.alert("Over by " + listed(spills) + ".") + "\n";
 }
 
+std::string outcome_lines(const FunctionHeading& heading, Style style) {
+  return advice_lines(heading.target, {heading.advice.begin(), first_remedy(heading)}, style);
+}
+
 std::string heading_lines(const FunctionHeading& heading, Style style) {
-  return title_line(heading, style) + "Peak: " + peak_line(heading.budget, heading.demand) +
-         excess_line(heading.demand.excess, style) + advice_lines(heading.target, heading.advice, style);
+  return title_line(heading, style) + outcome_lines(heading, style) +
+         "Peak: " + peak_line(heading.budget, heading.demand) + excess_line(heading.demand, style) +
+         advice_lines(heading.target, {first_remedy(heading), heading.advice.end()}, style);
 }
 
 std::string place_words(const ReportedPlace& place) {
@@ -39,13 +58,14 @@ std::string place_words(const ReportedPlace& place) {
 std::string group_lines(const std::vector<ValueGroup>& groups) {
   constexpr std::size_t rows = 6;
   constexpr std::size_t names = 3;
-  Table table{{">Registers", "Defined", "By", ">Loop depth", "Values", "Source"}};
+  Table table{{">Registers", "Defined", "By", ">Loop depth", "Values", "Source",
+               !groups.empty() && groups.front().kept_by ? "Stays because" : ""}};
   for (const ValueGroup& group : std::span{groups}.first(std::min(rows, groups.size()))) {
     std::string some =
         fmt::format("{}", fmt::join(std::span{group.names}.first(std::min(names, group.names.size())), " "));
     if (group.names.size() > names) some += fmt::format(" +{}", group.names.size() - names);
     table.add(group.registers, group.single_def ? "once" : "often", group.def.opcode, group.def.loop_depth, some,
-              printable(group.def.source));
+              printable(group.def.source), group.kept_by ? describe(*group.kept_by) : "");
   }
   if (groups.size() <= rows) return groups.empty() ? "" : table.text("  ");
   return table.text("  ") + fmt::format("  and {}.\n", counted(groups.size() - rows, "smaller group"));

@@ -10,7 +10,9 @@ namespace regbudget::tool {
 std::string title_line(const FunctionHeading& heading, Style style);
 // The peaks against the budget, and what is over it, if anything.
 std::string peak_line(const Budget& budget, const Demand& needed);
-std::string excess_line(const Excess& over, Style style);
+std::string excess_line(const Demand& needed, Style style);
+// What the allocator will do.
+std::string outcome_lines(const FunctionHeading& heading, Style style);
 // All of those, and the advice.
 std::string heading_lines(const FunctionHeading& heading, Style style);
 // "line 12, bb.2 (loop bb.2, depth 1), gemm.cl:20".

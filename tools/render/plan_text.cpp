@@ -26,16 +26,24 @@ std::string profile_lines(const FunctionPlan& plan) {
 
 std::string plan_lines(const FunctionPlan& plan, Style style) {
   const FunctionHeading& heading = plan.heading;
-  const std::string after = peak_line(heading.budget, heading.demand) + excess_line(heading.demand.excess, style);
+  const std::string after = peak_line(heading.budget, heading.demand) + excess_line(heading.demand, style);
   std::string text = title_line(heading, style);
+  // The default goal counts as LLVM's scheduler does, which leaves the other bank unused.
+  const std::string_view measure =
+      !plan.reached && heading.demand.forecast.outcome < SpillOutcome::memory && !heading.demand.excess.vectors_fit()
+          ? " by the scheduler's count"
+          : "";
   if (plan.moves.empty()) {
-    text += (plan.reached ? "It fits as it is." : style.alert("It does not fit, and no safe move helps.")) +
+    text += outcome_lines(heading, style) +
+            (plan.reached ? "It needs no move."
+                          : style.alert(fmt::format("It does not fit{}, and no safe move helps.", measure))) +
             "\nPeak: " + after;
   } else {
-    text += fmt::format("{} with {}, at a cost of {:.4g}.\nBefore: {}After:  {}{}",
-                        plan.reached ? "It fits" : style.alert("It gets nearer, but does not fit,"),
-                        counted(plan.moves.size(), "move"), plan.cost, peak_line(heading.budget, plan.before), after,
-                        move_lines(plan.moves));
+    text += fmt::format(
+        "{} with {}, at a cost of {:.4g}.\n{}Before: {}After:  {}{}",
+        plan.reached ? "It reaches the goal" : style.alert(fmt::format("It gets nearer, but does not fit{},", measure)),
+        counted(plan.moves.size(), "move"), plan.cost, outcome_lines(heading, style),
+        peak_line(heading.budget, plan.before), after, move_lines(plan.moves));
   }
   if (const auto& peak = plan.obstacle; peak && peak->place) {
     text += fmt::format("In the way: {} {} at {}:\n{}", peak->count, kind_words(peak->kind), place_words(*peak->place),

@@ -9,6 +9,14 @@ Json answer_json(const LibraryValue& value) {
   return value;
 }
 
+Json card_json(const Card& card) { return {{"name", card.name}, {"compute_units", card.compute_units}}; }
+
+Json answer_json(const TargetAnswer& answer) {
+  Json json = answer.target;
+  json["card"] = answer.card ? card_json(*answer.card) : Json();
+  return json;
+}
+
 Json answer_json(const OccupancyAnswer& answer) {
   Json json = answer.occupancy;
   json["max_waves"] = answer.target.max_waves();
@@ -18,6 +26,11 @@ Json answer_json(const OccupancyAnswer& answer) {
   json["headroom"] = answer.headroom;
   json["can_launch"] = answer.can_launch;
   json["advice"] = advice_json(answer.target, answer.advice);
+  json["percent"] = occupancy_percent(answer.target, answer.occupancy.waves.max);
+  if (answer.device) {
+    json["device"] = *answer.device;
+    json["device"]["compute_units"] = answer.compute_units;
+  }
   if (answer.meets_waves_per_eu) json["meets_waves_per_eu"] = *answer.meets_waves_per_eu;
   if (answer.resident) {
     json["resident"] = *answer.resident;
@@ -41,7 +54,7 @@ Json answer_json(const BudgetAnswer& answer) {
 Json answer_json(const CompareAnswer& answer) { return {{"less", answer.less}, {"order", answer.order}}; }
 
 Json answer_json(const FitAnswer& answer) {
-  Json json;
+  Json json = answer.forecast;
   json["fits"] = answer.excess.fits();
   json["vectors_fit"] = answer.excess.vectors_fit();
   json["excess"] = answer.excess;
@@ -63,7 +76,14 @@ Json query_json(const QueryAnswer& answer) {
 
 void write_json(const TargetsAnswer& answer, const Sink& sink) {
   Json document;
-  for (const TargetRow& row : answer.rows) document["targets"].emplace_back(row.target)["products"] = row.products;
+  for (const TargetRow& row : answer.rows) {
+    Json& entry = document["targets"].emplace_back(row.target);
+    entry["products"] = entry["cards"] = Json::array();
+    for (const Product& product : products) {
+      if (product.gpu == row.target.name()) entry["products"].push_back(product.name);
+    }
+    for (const Card& card : row.cards) entry["cards"].push_back(card_json(card));
+  }
   write_document(std::move(document), sink);
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "render/what_if.hpp"
+#include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -20,15 +21,27 @@ std::string resource_table(const OccupancyAnswer& answer) {
   table.add("SGPRs", usage.sgprs, answer.headroom.sgprs, std::min(now.by_sgprs, answer.target.max_waves()));
   table.add("LDS", usage.lds, answer.headroom.lds, range_words(now.by_workgroup),
             fmt::format("with workgroups of {}", range_words(usage.workgroup)));
-  return table.text("  ");
+  return fmt::format("{}That is an occupancy of {:.4g}%.\n", table.text("  "),
+                     occupancy_percent(answer.target, now.waves.max));
+}
+
+std::string device_line(const OccupancyAnswer& answer) {
+  if (!answer.device) return "";
+  const DeviceFill& fill = *answer.device;
+  const std::string text = fmt::format("A device of {} holds {}.", counted(*answer.compute_units, "CU"),
+                                       counted(fill.workgroups, "workgroup"));
+  if (!fill.rounds) return text + "\n";
+  return fmt::format("{} The grid takes {}, with {} in the last.\n", text, counted(*fill.rounds, "round"),
+                     *fill.last_round);
 }
 
 std::string residency_lines(const OccupancyAnswer& answer) {
   const std::string_view unit = unit_word(answer.target);
   if (const auto& resident = answer.resident) {
-    return fmt::format("Resident with {}: {}, {} per {}, limited by {}.\n",
+    return fmt::format("Resident with {}: {}, {} per {}, limited by {}.\n{}",
                        counted(answer.usage.workgroup.max, "thread"), counted(resident->workgroups, "workgroup"),
-                       counted(resident->waves, "wave"), unit, limiter_words(resident->limited_by));
+                       counted(resident->waves, "wave"), unit, limiter_words(resident->limited_by),
+                       device_line(answer));
   }
   Table table{{">Threads", ">Workgroups", ">Waves", "Limited by"}};
   for (const auto& [size, resident] : answer.launches) {
@@ -42,8 +55,14 @@ std::string residency_lines(const OccupancyAnswer& answer) {
 }  // namespace
 
 std::string text_report(const TargetsAnswer& answer, Style /*style*/) {
-  Table table{{"GPU", ">Wave size", ">Waves", ">VGPR file", ">Granule", "AGPRs", ">SGPRs", ">LDS", "Products"}};
-  for (const auto& [target, names] : answer.rows) {
+  Table table{{"GPU", ">Wave size", ">Waves", ">VGPR file", ">Granule", "AGPRs", ">SGPRs", ">LDS", "Cards"}};
+  for (const auto& [target, its_cards] : answer.rows) {
+    std::vector<std::string> names;
+    for (const Card& card : its_cards) {
+      std::string name{card.name};
+      std::ranges::replace(name, ' ', '-');
+      if (!contains(name, "/")) names.push_back(std::move(name));
+    }
     table.add(target.name(), target.wave_size(), target.max_waves(), target.vgpr_file(), target.vgpr_granule(),
               name(target.gpu().agpr_file), target.addressable_sgprs(), target.lds_bytes(),
               fmt::format("{}", fmt::join(names, " ")));
@@ -72,7 +91,9 @@ std::string text_report(const OccupancyAnswer& answer, Style style) {
   const Target& target = answer.target;
   // What speaks of resident waves reads best after them.
   const auto on_residency = std::ranges::find_if(answer.advice, [](const Advice& advice) {
-    return advice.code >= AdviceCode::next_workgroup && advice.code <= AdviceCode::whole_workgroups;
+    using enum AdviceCode;
+    return (advice.code >= next_workgroup && advice.code <= whole_workgroups) ||
+           (advice.code >= hardware_has_less && advice.code <= grid_unanswered);
   });
   return fmt::format(
       "{}\n{}.\n{}\n{}\n{}{}",

@@ -25,7 +25,9 @@ template <class... Args>
 }
 
 inline void require_valid(const Maybe<Error>& error) {
-  if (error) refuse("{}: {}", error->subject, describe(error->code));
+  if (error)
+    refuse("{}: {}{}", error->subject, describe(error->code),
+           error->value ? fmt::format(" (got {})", *error->value) : "");
 }
 
 template <class T>

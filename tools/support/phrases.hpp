@@ -4,18 +4,10 @@
 #include <fmt/format.h>
 
 #include <cstdint>
-#include <regbudget/count.hpp>
+#include <regbudget/fmt.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
-
-template <class Kind>
-struct fmt::formatter<regbudget::Count<Kind>> : fmt::formatter<std::uint32_t> {
-  template <class Context>
-  auto format(regbudget::Count<Kind> count, Context& context) const {
-    return fmt::formatter<std::uint32_t>::format(count.value(), context);
-  }
-};
 
 namespace regbudget::tool {
 

@@ -3,7 +3,7 @@
 
 #include <regbudget/advice_list.hpp>
 #include <regbudget/analysis/liveness.hpp>
-#include <regbudget/excess.hpp>
+#include <regbudget/forecast.hpp>
 #include <regbudget/occupancy.hpp>
 
 namespace regbudget {
@@ -22,6 +22,10 @@ struct Demand {
   Usage usage{};
   /// The printed occupancy of `usage`, at most the budget's maximum.
   Waves waves{};
+  /// What the allocator will do, at the worst instruction for each bank.
+  Forecast forecast{};
+
+  friend constexpr bool operator==(const Demand&, const Demand&) = default;
 };
 
 /// The demand of `region`, such as a block's or the function's instructions.
@@ -34,6 +38,7 @@ inline Demand demand(const Target& target, const Budget& budget, const Liveness&
                   .lds = budget.lds,
                   .workgroup = budget.workgroup};
   TotalVgprs largest;
+  Margin used = detail::taken({}, result.excess.spill_vgprs);
   for (const InstructionId id : region) {
     Pressure here = liveness.pressure(id);
     here.sgprs = result.sgprs;
@@ -44,6 +49,9 @@ inline Demand demand(const Target& target, const Budget& budget, const Liveness&
     result.excess.vgprs = detail::greater(result.excess.vgprs, over.vgprs);
     result.excess.agprs = detail::greater(result.excess.agprs, over.agprs);
     result.excess.total_vgprs = detail::greater(result.excess.total_vgprs, over.total_vgprs);
+    const Margin now = detail::taken(here, over.spill_vgprs);
+    used = {detail::greater(used.vgprs, now.vgprs), detail::greater(used.agprs, now.agprs),
+            detail::greater(used.total_vgprs, now.total_vgprs)};
     const Vgprs arch = arch_vgprs(here) + over.spill_vgprs;
     if (const TotalVgprs total = total_vgprs(target, arch, here.agprs); total > largest) {
       largest = total;
@@ -52,12 +60,35 @@ inline Demand demand(const Target& target, const Budget& budget, const Liveness&
     }
   }
   result.waves = detail::lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
+  result.forecast = detail::judge(detail::capacity(target, budget), used, result.excess.spill_vgprs);
   return result;
 }
 
-/// What must go for another wave, within the waves that `budget` allows.
-constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed) {
+namespace detail {
+
+constexpr Advice outcome_advice(const Demand& needed) {
+  const Margin& lacking = needed.forecast.shortfall;
+  switch (needed.forecast.outcome) {
+    case SpillOutcome::fits: break;
+    case SpillOutcome::lanes:
+      return {.code = AdviceCode::spills_to_lanes, .saving = Saving{.sgprs = needed.excess.sgprs}};
+    case SpillOutcome::copies:
+      return {.code = AdviceCode::copies_between_banks,
+              .saving = Saving{TotalVgprs{greater(lacking.vgprs.value(), lacking.agprs.value())}}};
+    case SpillOutcome::memory:
+      return {.code = AdviceCode::spills_to_memory, .saving = Saving{lacking.total_vgprs, needed.excess.sgprs}};
+  }
+  return {.code = AdviceCode::fits, .spare = needed.forecast.margin.total_vgprs};
+}
+
+}  // namespace detail
+
+/// What the allocator will do, and what must go for another wave, within the waves that `budget` allows.
+constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed, bool has_calls = false) {
   AdviceList list;
+  list.push_back(detail::outcome_advice(needed));
+  if (needed.forecast.tight) list.push_back({.code = AdviceCode::tight, .spare = needed.forecast.margin.total_vgprs});
+  if (has_calls) list.push_back({.code = AdviceCode::lower_bound});
   const Maybe<NextStep> step = next_wave(target, needed.usage);
   if (!step || needed.waves == budget.waves_per_eu.max) {
     list.push_back({.code = AdviceCode::no_next_wave});
@@ -69,6 +100,7 @@ constexpr AdviceList advise(const Target& target, const Budget& budget, const De
   Advice advice = detail::advice_for_step(AdviceCode::free_registers, target, live, *step);
   advice.waves = detail::lesser(step->waves, budget.waves_per_eu.max);
   list.push_back(advice);
+  if (*advice.waves > budget.waves_per_eu.min) detail::add_forcing(target, advice, budget.workgroup, budget.lds, list);
   return list;
 }
 

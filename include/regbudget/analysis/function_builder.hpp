@@ -45,10 +45,10 @@ class FunctionBuilder {
     Result<ControlFlow> flow = make_control_flow(detail::size_of(function.blocks_), std::exchange(edges_, {}));
     if (!flow) return flow.error();
     function.flow_ = *std::move(flow);
-    for (const Value& value : function.values_) {
-      if (value.bits == 0 || value.bits > 1024 || value.bits % 16 != 0 || value.kind > RegisterKind::avgpr) {
-        return Error{ErrorCode::bad_value, "value"};
-      }
+    for (const ValueId id : function.values()) {
+      const Value& value = function.value(id);
+      if (value.bits == 0 || value.bits > 1024 || value.bits % 16 != 0 || value.kind > RegisterKind::avgpr)
+        return Error{.code = ErrorCode::bad_value, .subject = "value", .value = id.index};
     }
     // For each block, the last block found to be its successor.
     std::vector<detail::u32> precedes(function.blocks_.size(), detail::none);
@@ -58,9 +58,13 @@ class FunctionBuilder {
       if (id == function.instructions(block).first) {
         for (const Edge& edge : function.flow_.edges_to(block)) precedes[edge.from.index] = block.index;
       }
-      Maybe<ErrorCode> fault = check_operands(function, function.operands_[id.index]);
-      if (!fault && !is_sound_phi_or_none(function, id, precedes)) fault = ErrorCode::bad_phi;
-      if (fault) return Error{*fault, "instruction", block.index, id.index};
+      const std::span<Operand> operands = function.operands_[id.index];
+      for (Operand& operand : operands) {
+        if (const Maybe<ErrorCode> fault = check_operand(function, operand, operands))
+          return Error{*fault, "instruction", block.index, id.index, operand.value.index};
+      }
+      if (!is_sound_phi_or_none(function, id, precedes))
+        return Error{ErrorCode::bad_phi, "instruction", block.index, id.index};
     }
     return function;
   }
@@ -74,17 +78,15 @@ class FunctionBuilder {
     return {detail::size_of(function_.instructions_) - 1};
   }
 
-  static Maybe<ErrorCode> check_operands(const Function& function, std::span<Operand> operands) {
-    for (Operand& operand : operands) {
-      if (!function.values().contains(operand.value)) return ErrorCode::unknown_value;
-      const Parts whole = Parts::halves(0, function.value(operand.value).bits / 16);
-      if (operand.parts == Parts::all()) operand.parts = whole;
-      if (operand.parts == Parts{} || (operand.parts | whole) != whole) return ErrorCode::bad_parts;
-      if (operand.early_clobber && !operand.is_def) return ErrorCode::bad_operand;
-      if (operand.tied_to &&
-          (operand.is_def || *operand.tied_to >= operands.size() || !operands[*operand.tied_to].is_def)) {
-        return ErrorCode::bad_operand;
-      }
+  static Maybe<ErrorCode> check_operand(const Function& function, Operand& operand, std::span<const Operand> operands) {
+    if (!function.values().contains(operand.value)) return ErrorCode::unknown_value;
+    const Parts whole = Parts::halves(0, function.value(operand.value).bits / 16);
+    if (operand.parts == Parts::all()) operand.parts = whole;
+    if (operand.parts == Parts{} || (operand.parts | whole) != whole) return ErrorCode::bad_parts;
+    if (operand.early_clobber && !operand.is_def) return ErrorCode::bad_operand;
+    if (operand.tied_to &&
+        (operand.is_def || *operand.tied_to >= operands.size() || !operands[*operand.tied_to].is_def)) {
+      return ErrorCode::bad_operand;
     }
     return {};
   }

@@ -45,6 +45,8 @@ struct IdRange {
   [[nodiscard]] constexpr std::uint32_t size() const { return detail::over(last.index, first.index); }
   [[nodiscard]] constexpr bool empty() const { return size() == 0; }
   [[nodiscard]] constexpr bool contains(AnyId id) const { return first <= id && id < last; }
+
+  friend constexpr bool operator==(IdRange, IdRange) = default;
 };
 
 /// Consecutive instructions.

@@ -30,7 +30,7 @@ Result<Liveness> analyze(Function function, std::size_t live_limit = default_liv
 
 namespace detail {
 
-std::span<const Access> accesses(const Liveness& liveness, InstructionId id);
+const Lists<Access>& access_lists(const Liveness& liveness);
 
 }  // namespace detail
 
@@ -62,7 +62,7 @@ class Liveness {
 
  private:
   friend Result<Liveness> analyze(Function function, std::size_t live_limit);
-  friend std::span<const detail::Access> detail::accesses(const Liveness& liveness, InstructionId id);
+  friend const detail::Lists<detail::Access>& detail::access_lists(const Liveness& liveness);
 
   [[nodiscard]] detail::u32 checked(BlockId block) const {
     if (!function_.blocks().contains(block)) detail::fail("no such block");
@@ -141,9 +141,12 @@ inline Result<Liveness> analyze(Function function, std::size_t live_limit) {
 
 namespace detail {
 
+inline const Lists<Access>& access_lists(const Liveness& liveness) { return liveness.accesses_; }
+inline std::span<const Access> all_accesses(const Liveness& liveness) { return access_lists(liveness).all(); }
+
 inline std::span<const Access> accesses(const Liveness& liveness, InstructionId id) {
   if (!liveness.function().instructions().contains(id)) fail("no such instruction");
-  return liveness.accesses_[id.index];
+  return access_lists(liveness)[id.index];
 }
 
 // Makes `live` what is live in `block` just before `point`, which may be the block's end.

@@ -11,7 +11,8 @@
 
 namespace regbudget {
 
-/// Moves, and what they achieve. It holds no move that it could do without.
+/// Moves, and what they achieve. For a function of up to 300 instructions each move is proven needed. In a larger one
+/// that rests on an estimate, which may leave a few more.
 struct Plan {
   /// The moves, and the function with them applied.
   Rewrite rewrite{};
@@ -23,14 +24,22 @@ struct Plan {
   bool reached = false;
   /// If not, what is still live at the worst instruction, with the ids of the first function.
   Maybe<Peak> obstacle{};
+  /// For each value of `obstacle`, the rule that kept it.
+  std::vector<Hindrance> hindrances{};
 };
 
 namespace detail {
 
-inline Peak obstacle(const Target& target, const Liveness& first, const Trial& trial, const Excess& over) {
+inline void add_obstacle(const Target& target, const Liveness& first, Planner& planner, const Trial& trial,
+                         Plan& result) {
+  const Excess& over = result.after.excess;
   PeakKind kind = over.vectors_fit() ? PeakKind::sgpr : PeakKind::total_vgpr;
   if (over.total_vgprs == TotalVgprs{} && over.vgprs == Vgprs{} && over.agprs != Agprs{}) kind = PeakKind::agpr;
   Peak report = peak(target, trial.liveness, kind, trial.liveness.function().instructions());
+  std::vector<u32> values;
+  values.reserve(report.values.size());
+  for (const PeakValue& value : report.values) values.push_back(value.value.index);
+  if (report.place) result.hindrances = planner.hindrances(values, report.place->instruction);
   if (report.place) report.place = place_of(first, trial.origins[report.place->instruction.index].position);
   for (PeakValue& value : report.values) {
     value.value.index = trial.original(value.value.index);
@@ -38,7 +47,7 @@ inline Peak obstacle(const Target& target, const Liveness& first, const Trial& t
       for (Place& place : *places) place = place_of(first, trial.origins[place.instruction.index].instruction);
     }
   }
-  return report;
+  result.obstacle = std::move(report);
 }
 
 }  // namespace detail
@@ -56,22 +65,22 @@ inline Result<Plan> plan(const Target& target, const Budget& budget, const Liven
     if (!detail::is_frequency(traits[id.index].cost))
       return Error{ErrorCode::bad_frequency, "cost", function.instruction(id).block.index, id.index};
   }
-  const auto passes = [&](const Excess& over) { return goal == Goal::fits ? over.fits() : over.vectors_fit(); };
 
   Plan result;
   result.before = result.after = demand(target, budget, liveness, function.instructions());
-  result.reached = passes(result.before.excess);
+  result.reached = reaches(goal, result.before);
   if (result.reached) {
     result.rewrite.function = function;
     for (const InstructionId id : function.instructions()) result.rewrite.origins.push_back({id, id});
     return result;
   }
-  detail::Trial trial = detail::Planner{target, budget, liveness, traits, frequencies}.plan(goal == Goal::vectors_fit);
+  detail::Planner planner{{&target, &budget, goal}, liveness, traits, frequencies};
+  const detail::Trial& trial = planner.plan();
   result.cost = trial.cost;
   result.after = demand(target, budget, trial.liveness, trial.liveness.function().instructions());
-  result.reached = passes(result.after.excess);
-  if (!result.reached) result.obstacle = detail::obstacle(target, liveness, trial, result.after.excess);
-  result.rewrite = {trial.liveness.function(), std::move(trial.origins), std::move(trial.moves)};
+  result.reached = reaches(goal, result.after);
+  if (!result.reached) detail::add_obstacle(target, liveness, planner, trial, result);
+  result.rewrite = {trial.liveness.function(), trial.origins, trial.moves};
   return result;
 }
 

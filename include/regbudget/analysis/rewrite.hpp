@@ -2,16 +2,25 @@
 #pragma once
 
 #include <cstdint>
+#include <regbudget/analysis/demand.hpp>
 #include <regbudget/analysis/function.hpp>
+#include <string_view>
 #include <vector>
 
 namespace regbudget {
 
-/// The test of `Excess` that a plan aims to pass.
+/// What a plan aims at.
 enum class Goal : std::uint8_t {
   fits,         ///< Nothing spills.
   vectors_fit,  ///< SGPRs may spill to lanes that are free.
+  no_scratch,   ///< Values may also sit in the other vector bank: any outcome but `SpillOutcome::memory`.
 };
+
+/// True if `needed` is at `goal`.
+constexpr bool reaches(Goal goal, const Demand& needed) {
+  if (goal == Goal::no_scratch) return needed.forecast.outcome != SpillOutcome::memory;
+  return goal == Goal::fits ? needed.excess.fits() : needed.excess.vectors_fit();
+}
 
 /// What the planner must know about an instruction beyond its operands.
 struct InstructionTraits {
@@ -26,7 +35,54 @@ struct InstructionTraits {
   bool attached = false;
   /// Its operands cannot be renamed.
   bool fixed_operands = false;
+  /// The bits of `reads_state` that only choose the lanes that it writes, as EXEC does for a plain vector instruction.
+  /// It may move past a write of those if every use `reads_own_lane`, and no operand is defined in a loop that it
+  /// leaves.
+  std::uint32_t masked_by = 0;
+  /// Each active lane reads only that lane of its vector operands.
+  bool reads_own_lane = false;
 };
+
+/// The rule that keeps a value where it is.
+enum class Hindrance : std::uint8_t {
+  not_recomputable,
+  redefined,
+  input_changes,
+  state_changes,
+  crosses_lanes,
+  leaves_loop,
+  not_always_defined,
+  no_place,
+  needed_here,
+  inputs_as_large,
+  no_gain,
+};
+
+/// The enumerator's name, which is also its spelling in JSON.
+constexpr std::string_view name(Hindrance hindrance) {
+  constexpr std::array<std::string_view, 11> names{
+      "not_recomputable",   "redefined", "input_changes", "state_changes",   "crosses_lanes", "leaves_loop",
+      "not_always_defined", "no_place",  "needed_here",   "inputs_as_large", "no_gain"};
+  return names[static_cast<std::uint8_t>(hindrance)];
+}
+
+/// One line of English for `hindrance`.
+constexpr std::string_view describe(Hindrance hindrance) {
+  switch (hindrance) {
+    case Hindrance::not_recomputable: return "its instruction cannot be repeated";
+    case Hindrance::redefined: return "it is defined more than once";
+    case Hindrance::input_changes: return "an operand changes before a use";
+    case Hindrance::state_changes: return "state such as MODE may change before a use";
+    case Hindrance::crosses_lanes: return "EXEC changes, and a use reads other lanes";
+    case Hindrance::leaves_loop: return "EXEC changes, and an operand is defined in a loop that it would leave";
+    case Hindrance::not_always_defined: return "some path to a use misses its definition";
+    case Hindrance::no_place: return "no copy can go before one of its uses";
+    case Hindrance::needed_here: return "it is defined or used right there";
+    case Hindrance::inputs_as_large: return "its operands would take as many registers";
+    case Hindrance::no_gain: return "moving it would not lower the peak";
+  }
+  return "unknown rule";
+}
 
 /// One value recomputed at one place.
 struct Move {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <regbudget/detail/language.hpp>
 
 namespace regbudget::detail {
 

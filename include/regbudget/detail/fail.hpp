@@ -1,5 +1,12 @@
 #pragma once
 
+#include <regbudget/detail/language.hpp>
+
+// Device code and WebAssembly have no standard error to print to.
+#if __STDC_HOSTED__ && !defined(__AMDGCN__) && !defined(__CUDA_ARCH__) && !defined(__wasm__)
+#define REGBUDGET_DETAIL_CAN_PRINT
+#include <cstdio>
+#endif
 #ifndef __GNUC__
 #include <cstdlib>
 #endif
@@ -10,7 +17,10 @@ namespace regbudget::detail {
 #ifdef __HIP__
 __attribute__((host, device))
 #endif
-inline void fail [[noreturn]] (const char* /*why*/) {
+inline void fail [[noreturn]] ([[maybe_unused]] const char* why, [[maybe_unused]] const char* cause = "") {
+#ifdef REGBUDGET_DETAIL_CAN_PRINT
+  std::fprintf(stderr, "regbudget: %s%s%s\n", why, *cause == '\0' ? "" : ": ", cause);
+#endif
 #ifdef __GNUC__
   __builtin_trap();
 #else
@@ -19,3 +29,5 @@ inline void fail [[noreturn]] (const char* /*why*/) {
 }
 
 }  // namespace regbudget::detail
+
+#undef REGBUDGET_DETAIL_CAN_PRINT

@@ -87,12 +87,17 @@ inline constexpr Gpu rdna4 = derive(rdna3_large, [](Gpu& gpu) {
   gpu.nop_wait_states = 128;
 });
 
+// It changed after LLVM 23 branched (llvm/llvm-project#222615 and #214513).
 inline constexpr Gpu gfx13 = derive(rdna4, [](Gpu& gpu) {
   gpu.has_wave64 = gpu.has_wgp_bit = false;
+  gpu.hardware_vgpr_file = TotalVgprs{1024};
+  gpu.hardware_vgpr_granule = TotalVgprs{16};
+  gpu.hardware_lds = Bytes{98304};
   gpu.hardware_lds_granule = Bytes{512};
 });
 
-inline constexpr Gpu gfx125 = derive(gfx13, [](Gpu& gpu) {
+inline constexpr Gpu gfx125 = derive(rdna4, [](Gpu& gpu) {
+  gpu.has_wave64 = gpu.has_wgp_bit = false;
   gpu.has_wgp = false;
   gpu.vgpr_file = TotalVgprs{1024};
   gpu.vgpr_granule = gpu.vgpr_encoding_unit = TotalVgprs{16};

@@ -3,17 +3,12 @@
 
 #include <cmath>
 #include <regbudget/detail/arithmetic.hpp>
-#include <regbudget/result.hpp>
 #include <stdexcept>
 #include <string>
 
 namespace regbudget::detail {
 
 [[noreturn]] inline void reject(const std::string& why) { throw std::invalid_argument(why); }
-
-[[noreturn]] inline void reject(const Error& error) {
-  reject(std::string{error.subject} + ": " + std::string{describe(error.code)});
-}
 
 template <class Json>
 u32 whole_number(const Json& json) {

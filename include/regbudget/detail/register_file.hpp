@@ -5,16 +5,36 @@
 
 namespace regbudget::detail {
 
-// How a SIMD's registers of one sort divide among waves.
+// How the hardware divides a SIMD's registers of one sort among waves.
+struct Division {
+  // 0 for a file without limit.
+  u32 size = 0;
+  u32 granule = 1;
+  // What is added to every wave.
+  u32 overhead = 0;
+  u32 slots = 1;
+
+  [[nodiscard]] constexpr u32 waves(u32 registers) const {
+    if (size == 0) return slots;
+    return within(size / saturate(round_up(greater(registers, 1U), granule) + overhead), 1U, slots);
+  }
+
+  // The inverse, for `count` waves of 1 or more.
+  [[nodiscard]] constexpr u32 share(u32 count) const {
+    return size == 0 ? u32_max : round_down(over(size / count, overhead), granule);
+  }
+};
+
+// The same as a compiler sees it, with a table for speed.
 class RegisterFile {
  public:
   using Steps = std::array<u8, 5>;
 
   constexpr RegisterFile() = default;
 
-  // `size` is 0 for a file without limit. `overhead` is added to every wave. `steps`, if any, replace the division.
-  constexpr RegisterFile(u32 size, u32 granule, u32 overhead, u32 slots, const Steps& steps = {})
-      : size_(size), granule_(granule), overhead_(overhead), slots_(slots), steps_(steps) {
+  // `steps`, if any, replace the division.
+  constexpr explicit RegisterFile(const Division& division, const Steps& steps = {})
+      : division_(division), steps_(steps) {
     // Filled a step at a time, since every source file that includes the core builds these tables.
     u8* entry = table_.data();
     for (u32 registers = 0; registers <= tabled_registers;) {
@@ -24,26 +44,16 @@ class RegisterFile {
     }
   }
 
-  [[nodiscard]] constexpr u32 size() const { return size_; }
-  [[nodiscard]] constexpr u32 granule() const { return granule_; }
+  [[nodiscard]] constexpr u32 size() const { return division_.size; }
+  [[nodiscard]] constexpr u32 granule() const { return division_.granule; }
+  [[nodiscard]] constexpr const Division& division() const { return division_; }
+  [[nodiscard]] constexpr u32 share(u32 waves) const { return division_.share(waves); }
 
   [[nodiscard]] constexpr u32 waves(u32 registers) const {
     if (registers > tabled_registers) [[unlikely]] {
       return compute_waves(registers);
     }
     return table_[(u64{registers} + stride - 1) / stride];
-  }
-
-  // The hardware's division, whatever steps a compiler assumes.
-  [[nodiscard]] constexpr u32 hardware_waves(u32 registers) const {
-    if (size_ == 0) return slots_;
-    const u64 taken = round_up(greater(registers, 1U), granule_) + overhead_;
-    return within(size_ / saturate(taken), 1U, slots_);
-  }
-
-  // The inverse of `hardware_waves`, for `waves` of 1 or more.
-  [[nodiscard]] constexpr u32 share(u32 waves) const {
-    return size_ == 0 ? u32_max : round_down(over(size_ / waves, overhead_), granule_);
   }
 
   // The inverse of `waves`, for `waves` of 1 or more.
@@ -60,19 +70,16 @@ class RegisterFile {
   static constexpr u32 tabled_registers = 512;
   static constexpr u32 stepped_slots = 10;
 
-  [[nodiscard]] constexpr bool has_steps() const { return size_ != 0 && steps_[0] != 0; }
+  [[nodiscard]] constexpr bool has_steps() const { return size() != 0 && steps_[0] != 0; }
 
   [[nodiscard]] constexpr u32 compute_waves(u32 registers) const {
-    if (!has_steps()) return hardware_waves(registers);
+    if (!has_steps()) return division_.waves(registers);
     u32 waves = stepped_slots;
     for (const u32 step : steps_) waves -= step != 0 && registers > step ? 1 : 0;
     return waves;
   }
 
-  u32 size_ = 0;
-  u32 granule_ = stride;
-  u32 overhead_ = 0;
-  u32 slots_ = 1;
+  Division division_;
   Steps steps_{};
   // Schedulers ask for every candidate instruction, and a load is several times cheaper than two divisions.
   std::array<u8, (tabled_registers / stride) + 1> table_{};

@@ -42,15 +42,7 @@ constexpr std::string_view take_until(std::string_view& text, char separator) {
   return head;
 }
 
-// An integer as LLVM reads it from an attribute, where the prefixes of C choose the base.
-constexpr Maybe<u32> parse_attribute_integer(std::string_view text) {
-  text = trim(text);
-  u32 base = text.size() > 1 && text.front() == '0' ? 8 : 10;
-  if (consume_folded(text, "0x")) {
-    base = 16;
-  } else if (consume_folded(text, "0b")) {
-    base = 2;
-  }
+constexpr Maybe<u32> parse_digits(std::string_view text, u32 base) {
   if (text.empty()) return {};
   u64 value = 0;
   for (const char raw : text) {
@@ -62,6 +54,14 @@ constexpr Maybe<u32> parse_attribute_integer(std::string_view text) {
     if (digit >= base || value > u32_max) return {};
   }
   return static_cast<u32>(value);
+}
+
+// An integer as LLVM reads it from an attribute, where the prefixes of C choose the base.
+constexpr Maybe<u32> parse_attribute_integer(std::string_view text) {
+  text = trim(text);
+  if (consume_folded(text, "0x")) return parse_digits(text, 16);
+  if (consume_folded(text, "0b")) return parse_digits(text, 2);
+  return parse_digits(text, text.starts_with('0') ? 8 : 10);
 }
 
 }  // namespace regbudget::detail

@@ -235,6 +235,11 @@ bool InstructionText::is_terminator() const {
              opcode, {"S_CBRANCH", "SI_ELSE", "SI_LOOP", "SI_WATERFALL_LOOP", "SI_NON_UNIFORM_BRCOND", "SI_DEMOTE"});
 }
 
+bool InstructionText::is_call() const {
+  return opcode.starts_with('S') &&
+         starts_with_any(opcode, {"SI_CALL", "SI_TCRETURN", "SI_CS_CHAIN_TC", "S_SWAPPC", "S_SWAP_PC", "S_CALL"});
+}
+
 void parse_instruction(std::string_view line, InstructionText& out) {
   std::vector<OperandText> storage = std::move(out.operands);
   storage.clear();

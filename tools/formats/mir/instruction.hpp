@@ -43,6 +43,7 @@ struct InstructionText {
   // Control does not go on to the next instruction.
   [[nodiscard]] bool is_barrier() const;
   [[nodiscard]] bool is_terminator() const;
+  [[nodiscard]] bool is_call() const;
 };
 
 // Fills `out`, whose storage is reused. Refuses bad syntax.

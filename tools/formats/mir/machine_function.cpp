@@ -110,8 +110,10 @@ class FunctionReader {
     legend_.values = registers_.finish(text_->registers, builder_);
     Result<Function> function = builder_.build();
     if (!function) {
-      const Maybe<std::uint32_t> at = function.error().instruction;
-      throw LineError{at ? legend_.instructions[*at].line : text_->line, std::string{describe(function.error().code)}};
+      const Error& error = function.error();
+      throw LineError{
+          error.instruction ? legend_.instructions[*error.instruction].line : text_->line,
+          std::string{describe(error.code)} + (error.value ? ": " + legend_.values[*error.value].name : "")};
     }
     legend_.name = text_->name;
     legend_.line = text_->line;
@@ -172,6 +174,7 @@ class FunctionReader {
       operands_.clear();
       summed_up_.clear();
     }
+    legend_.has_calls = legend_.has_calls || text.is_call();
     count_operands(text.operands.size());
     for (const OperandText& operand : text.operands) read_operand(operand, line.number);
     if (!has_successor_list_) falls_through_ = !text.is_barrier();

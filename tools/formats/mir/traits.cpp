@@ -10,6 +10,8 @@ using Sort = OperandText::Sort;
 
 constexpr std::uint32_t exec = 1;
 constexpr std::uint32_t mode = 2;
+// Indexing mode changes what a plain move does.
+constexpr std::uint32_t indexing = 4;
 // A scalar load takes many cycles, though the scheduler can hide most.
 constexpr double load_cost = 4;
 
@@ -60,11 +62,8 @@ std::uint32_t state_written(const InstructionText& text) {
   const std::string_view opcode = text.opcode;
   const bool has_assembly =
       opcode.starts_with("INLINEASM") && (text.operands.empty() || !text.operands.front().name.starts_with("&\"\""));
-  // Indexing mode changes what a plain move does, so it counts as all state.
-  if (has_assembly || contains(opcode, "CALL") || contains(opcode, "SWAPPC") || contains(opcode, "GPR_IDX") ||
-      opcode.starts_with("S_SETREG")) {
-    return exec | mode;
-  }
+  if (has_assembly || contains(opcode, "GPR_IDX") || opcode.starts_with("S_SETREG")) return exec | mode | indexing;
+  if (text.is_call()) return exec | mode;
   std::uint32_t state = opcode == "S_DENORM_MODE" || opcode == "S_ROUND_MODE" ? mode : 0;
   if (contains(opcode, "SAVEEXEC") || contains(opcode, "WREXEC") || opcode.starts_with("V_CMPX")) state |= exec;
   for (const OperandText& operand : text.operands) {
@@ -73,6 +72,27 @@ std::uint32_t state_written(const InstructionText& text) {
     if (operand.name == "mode") state |= mode;
   }
   return state;
+}
+
+// A later pass runs whatever feeds these in whole quads or waves, so the mask in the MIR is not the last word.
+bool needs_inactive_lanes(std::string_view opcode) {
+  return !opcode.starts_with("V_") && !opcode.starts_with("S_") &&
+         (contains(opcode, "WWM") || contains(opcode, "WQM") || opcode.starts_with("IMAGE_SAMPLE") ||
+          opcode.starts_with("IMAGE_GATHER"));
+}
+
+bool keeps_to_its_lane(const InstructionText& text) {
+  // S_NOP and S_ENDPGM stand for any use in hand-written tests.
+  constexpr auto families = std::to_array<std::string_view>(
+      {"V_", "GLOBAL_", "FLAT_", "BUFFER_", "TBUFFER_", "SCRATCH_", "DS_", "REG_SEQUENCE", "S_NOP", "S_ENDPGM"});
+  constexpr auto across_lanes =
+      std::to_array<std::string_view>({"LANE", "dpp", "DPP", "MFMA", "WMMA", "INTERP", "INACTIVE", "PERMUTE", "SWIZZLE",
+                                       "_TR", "GWS", "ORDERED", "_BVH", "V_S_", "INDIRECT", "MOVREL"});
+  if (text.opens_bundle) return false;
+  // What goes into a physical register may go to a call or a return, which can read any lane.
+  if (text.opcode == "COPY") return !text.operands.empty() && text.operands.front().sort == Sort::virtual_register;
+  return std::ranges::any_of(families, [&](std::string_view family) { return text.opcode.starts_with(family); }) &&
+         std::ranges::none_of(across_lanes, [&](std::string_view mark) { return contains(text.opcode, mark); });
 }
 
 InstructionTraits traits_of(const InstructionText& text, const Function& function, InstructionId id) {
@@ -87,12 +107,18 @@ InstructionTraits traits_of(const InstructionText& text, const Function& functio
                         std::ranges::count_if(text.operands, &OperandText::is_def) == 1;
   // Whatever writes a vector register writes only the active lanes, whether or not it says so.
   for (const Operand& operand : function.operands(id)) {
-    if (function.value(operand.value).kind != RegisterKind::sgpr) traits.reads_state |= exec;
+    if (function.value(operand.value).kind != RegisterKind::sgpr) traits.reads_state |= exec | indexing;
   }
   for (const OperandText& operand : text.operands) {
     if (operand.sort == Sort::physical_register) traits.reads_state |= operand.name == "mode" ? mode : exec;
   }
   if (converts) traits.reads_state |= mode;
+  // A scalar result has one value for all lanes, so a copy from a vector register picks a lane by the mask.
+  const bool writes_scalar = std::ranges::any_of(function.operands(id), [&](const Operand& operand) {
+    return operand.is_def && function.value(operand.value).kind == RegisterKind::sgpr;
+  });
+  traits.reads_own_lane = keeps_to_its_lane(text) && !(base == "COPY" && writes_scalar);
+  if (traits.recomputable && !writes_scalar) traits.masked_by = exec;
   return traits;
 }
 
@@ -103,6 +129,7 @@ std::vector<InstructionTraits> read_traits(const FunctionText& text, const Funct
   bool after_terminator = false;
   bool in_prologue = false;
   std::size_t block_start = 0;
+  bool has_wider_modes = false;
   BodyReader{text}.each_line([&](const BodyLine& line) {
     if (line.sort == BodyLine::Sort::block) {
       after_terminator = false;
@@ -111,6 +138,7 @@ std::vector<InstructionTraits> read_traits(const FunctionText& text, const Funct
     }
     const InstructionText& instruction = line.instruction;
     if (line.sort != BodyLine::Sort::instruction || (instruction.is_debug() && !instruction.opens_bundle)) return;
+    has_wider_modes = has_wider_modes || needs_inactive_lanes(instruction.opcode);
     if (line.bundled) {
       all.back().writes_state |= state_written(instruction);
     } else {
@@ -124,6 +152,9 @@ std::vector<InstructionTraits> read_traits(const FunctionText& text, const Funct
                                   instruction.opcode == "IMPLICIT_DEF");
     for (; in_prologue && restores_exec && block_start < all.size(); ++block_start) all[block_start].attached = true;
   });
+  if (has_wider_modes) {
+    for (InstructionTraits& traits : all) traits.reads_own_lane = false;
+  }
   return all;
 }
 

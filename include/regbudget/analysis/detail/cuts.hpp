@@ -38,7 +38,7 @@ class CutApplier {
     std::sort(cuts.begin(), cuts.end());
     cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
     lines_.clear();
-    operands_ = {};
+    operands_.clear();
     moves_.clear();
     serving_.assign(function_->values().size(), {});
     auto next = cuts.begin();
@@ -59,18 +59,10 @@ class CutApplier {
   };
 
   void add_copies(std::span<Cut> cuts) {
-    const auto is_input = [&](const Cut& input, const Cut& user) {
-      const std::vector<LiveParts>& inputs = (*recipes_)[user.value].inputs;
-      return std::any_of(inputs.begin(), inputs.end(),
-                         [&](const LiveParts& live) { return live.value.index == input.value; });
-    };
-    for (; !cuts.empty(); cuts = cuts.subspan(1)) {
-      // A copy that reads another comes after it.
-      const auto ready = std::find_if(cuts.begin(), cuts.end(), [&](const Cut& user) {
-        return std::none_of(cuts.begin(), cuts.end(), [&](const Cut& input) { return is_input(input, user); });
-      });
-      if (ready != cuts.end()) std::rotate(cuts.begin(), ready, ready + 1);
-      const Cut cut = cuts.front();
+    // A copy that reads another comes after it.
+    std::sort(cuts.begin(), cuts.end(),
+              [&](const Cut& a, const Cut& b) { return recipes_->order(a.value) < recipes_->order(b.value); });
+    for (const Cut& cut : cuts) {
       const u32 block_end = function_->instructions(function_->instruction({cut.position}).block).last.index;
       const ValueId copy{function_->values().size() + size_of(moves_)};
       serving_[cut.value] = {copy.index, recipes_->first_spoiler(cut.value, cut.position, block_end - 1)};

@@ -36,6 +36,10 @@ class Lists {
   // Growing: add items, then close their list.
   void add(const T& item) { items_.push_back(item); }
   void close() { starts_.push_back(size_of(items_)); }
+  void clear() {
+    starts_.resize(1);
+    items_.clear();
+  }
   void reserve(u32 lists, u32 items) {
     starts_.reserve(u64{lists} + 1);
     items_.reserve(items);

@@ -1,7 +1,13 @@
 // Which values can be recomputed, and where.
+//
+// A copy is the same as its value if every path to it comes from the definitions, and changes none of their inputs
+// or state. The mask of active lanes may change on the way under the rules of `InstructionTraits::masked_by`.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <regbudget/analysis/detail/divergence.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <regbudget/analysis/rewrite.hpp>
 #include <unordered_map>
@@ -11,154 +17,245 @@ namespace regbudget::detail {
 
 struct Recipe {
   // Empty if the value cannot be recomputed. Otherwise they are in one block, and each writes parts of its own.
-  std::vector<InstructionId> defs;
-  double cost = 0;
-  u32 reads_state = 0;
+  std::vector<InstructionId> defs{};
   // What the definitions read of other values.
-  std::vector<LiveParts> inputs;
+  std::vector<LiveParts> inputs{};
+  double cost = 0;
+  // All the state that they read, and the part that is more than a mask.
+  u32 reads_state = 0;
+  u32 depends_on_state = 0;
+  bool crosses_lanes = false;
+  // Why `defs` is empty.
+  Hindrance hindrance = Hindrance::not_recomputable;
 };
+
+// The instruction that a copy goes before, or else why it cannot.
+struct Site {
+  u32 position = none;
+  Hindrance hindrance{};
+};
+
+constexpr u64 pair_key(u32 first, u32 second) { return (u64{first} << 32) | second; }
 
 class Recipes {
  public:
   Recipes(const Function& function, std::span<const InstructionTraits> traits)
       : function_(&function),
         traits_(traits),
+        divergence_(function.control_flow()),
         recipes_(function.values().size()),
-        visited_(function.blocks().size(), none) {
-    struct Write {
-      u32 value;
-      Writer writer;
-    };
-    std::vector<Write> writes;
+        block_order_(function.blocks().size()),
+        visited_(function.blocks().size()) {
+    index_writers();
+    for (const ValueId value : function.values()) recipes_[value.index] = make_recipe(value);
     for (const InstructionId id : function.instructions()) {
-      if (traits[id.index].writes_state != 0) state_writers_.push_back({id.index, traits[id.index].writes_state});
       for (const Operand& operand : function.operands(id)) {
-        if (operand.is_def)
-          writes.push_back({operand.value.index, {id.index, operand.undef ? Parts::all().mask : operand.parts.mask}});
+        if (operand.is_def || operand.undef) continue;
+        Recipe& recipe = recipes_[operand.value.index];
+        if (!traits[id.index].reads_own_lane) recipe.crosses_lanes = true;
+        if (operand.from && !recipe.defs.empty()) recipe = {.hindrance = Hindrance::no_place};
       }
     }
-    writers_ = {function.values().size(), writes, [](const Write& w) { return w.value; },
-                [](const Write& w) { return w.writer; }};
-    for (const ValueId value : function.values()) recipes_[value.index] = make_recipe(value);
+    u32 next = 0;
+    for (const BlockId block : Traversal{function.control_flow()}.reverse_postorder) block_order_[block.index] = next++;
   }
 
   [[nodiscard]] const Function& function() const { return *function_; }
   [[nodiscard]] const InstructionTraits& traits(u32 instruction) const { return traits_[instruction]; }
   [[nodiscard]] const Recipe& operator[](u32 value) const { return recipes_[value]; }
 
-  // The first instruction in [from, to) that changes an input of `value`, or else `to`.
-  [[nodiscard]] u32 first_spoiler(u32 value, u32 from, u32 to) const {
-    const Recipe& recipe = recipes_[value];
-    if (recipe.reads_state != 0) to = first_write(state_writers_, recipe.reads_state, from, to);
-    for (const LiveParts& input : recipe.inputs)
-      to = first_write(writers_[input.value.index], input.parts.mask, from, to);
-    return to;
+  // Of two values with copies at one place, an input has the lower order, since its definition dominates the other's.
+  [[nodiscard]] u64 order(u32 value) const {
+    const InstructionId def = recipes_[value].defs.back();
+    return pair_key(block_order_[block_of(def.index).index], def.index);
   }
 
-  // Where a copy of `value` goes that serves a read by `reader`; or none, if no copy there is sure to be the same.
-  u32 position_for(u32 value, u32 reader) {
-    if (recipes_[value].defs.empty()) return none;
-    const Instruction& instruction = function_->instruction({reader});
-    const u32 top = function_->instructions(instruction.block).first.index;
+  // The first instruction in [from, to) that changes an input of `value` or any of its state, or else `to`.
+  [[nodiscard]] u32 first_spoiler(u32 value, u32 from, u32 to) const {
+    return first_input_write(recipes_[value], from, first_state_write(recipes_[value].reads_state, from, to));
+  }
+
+  // Where a copy of `value` goes that serves a read by `reader`.
+  Site site_for(u32 value, u32 reader) {
+    const Recipe& recipe = recipes_[value];
+    if (recipe.defs.empty()) return {none, recipe.hindrance};
+    const u32 top = function_->instructions(block_of(reader)).first.index;
     u32 position = reader;
     while (traits_[position].attached && position > top) --position;
-    if (traits_[position].attached || function_->instruction({position}).is_phi) return none;
-    const u32 last_def = recipes_[value].defs.back().index;
-    const bool defined_above = last_def >= top && last_def < position;
-    if (!defined_above && function_->instruction({last_def}).block == instruction.block) return none;
-    if (first_spoiler(value, defined_above ? last_def + 1 : top, reader) != reader) return none;
-    return defined_above || holds_on_entry(value, instruction.block) ? position : none;
+    if (traits_[position].attached || function_->instruction({position}).is_phi ||
+        first_spoiler(value, position, reader) != reader)
+      return {none, Hindrance::no_place};
+    if (const Maybe<Hindrance> change = change_before(value, position, false)) return {none, *change};
+    const Maybe<Hindrance> needs_mask = why_mask_matters(recipe, block_of(reader));
+    return needs_mask && change_before(value, position, true) ? Site{none, *needs_mask} : Site{position};
   }
 
  private:
   struct Writer {
     u32 instruction;
-    u64 bits;
+    u32 value;
+    u64 parts;
   };
 
   static constexpr u32 most_defs = 32;
 
-  static u32 first_write(std::span<const Writer> writers, u64 bits, u32 from, u32 to) {
-    auto writer =
-        std::partition_point(writers.begin(), writers.end(), [&](const Writer& w) { return w.instruction < from; });
-    for (; writer != writers.end() && writer->instruction < to; ++writer) {
-      if ((writer->bits & bits) != 0) return writer->instruction;
+  [[nodiscard]] BlockId block_of(u32 instruction) const { return function_->instruction({instruction}).block; }
+
+  void index_writers() {
+    std::vector<Writer> writes;
+    for (const InstructionId id : function_->instructions()) {
+      for (u32 bits = traits_[id.index].writes_state; bits != 0; bits &= bits - 1)
+        state_writers_[static_cast<u32>(std::countr_zero(bits))].push_back(id.index);
+      for (const Operand& operand : function_->operands(id)) {
+        if (operand.is_def)
+          writes.push_back({id.index, operand.value.index, operand.undef ? Parts::all().mask : operand.parts.mask});
+      }
+    }
+    writers_ = {function_->values().size(), writes, [](const Writer& w) { return w.value; },
+                [](const Writer& w) { return w; }};
+  }
+
+  [[nodiscard]] u32 first_state_write(u32 state, u32 from, u32 to) const {
+    for (; state != 0; state &= state - 1) {
+      const std::vector<u32>& writers = state_writers_[static_cast<u32>(std::countr_zero(state))];
+      const auto first = std::lower_bound(writers.begin(), writers.end(), from);
+      if (first != writers.end()) to = lesser(to, *first);
     }
     return to;
   }
 
-  // Adds definition `id` to `recipe`, if it will still give the same after the value's last definition.
-  bool add_def(Recipe& recipe, ValueId value, InstructionId id, u32 last_def, u64& written) const {
-    const InstructionTraits& trait = traits_[id.index];
-    const Instruction& instruction = function_->instruction(id);
-    if (!trait.recomputable || trait.writes_state != 0 || instruction.is_phi ||
-        instruction.block != function_->instruction({last_def}).block ||
-        first_write(state_writers_, trait.reads_state, id.index, last_def) != last_def) {
-      return false;
+  [[nodiscard]] u32 first_write(const LiveParts& input, u32 from, u32 to) const {
+    const std::span<const Writer> writers = writers_[input.value.index];
+    auto writer =
+        std::partition_point(writers.begin(), writers.end(), [&](const Writer& w) { return w.instruction < from; });
+    for (; writer != writers.end() && writer->instruction < to; ++writer) {
+      if ((writer->parts & input.parts.mask) != 0) return writer->instruction;
     }
+    return to;
+  }
+
+  [[nodiscard]] u32 first_input_write(const Recipe& recipe, u32 from, u32 to) const {
+    for (const LiveParts& input : recipe.inputs) to = first_write(input, from, to);
+    return to;
+  }
+
+  // Adds definition `id` to `recipe`, unless it would give something else after the value's last definition.
+  Maybe<Hindrance> add_def(Recipe& recipe, ValueId value, InstructionId id, u32 last_def, u64& written) const {
+    const InstructionTraits& trait = traits_[id.index];
+    if (!trait.recomputable || trait.writes_state != 0 || function_->instruction(id).is_phi)
+      return Hindrance::not_recomputable;
+    if (block_of(id.index) != block_of(last_def)) return Hindrance::redefined;
+    if (first_state_write(trait.reads_state, id.index, last_def) != last_def) return Hindrance::state_changes;
     const u64 earlier = written;
     for (const Operand& operand : function_->operands(id)) {
-      if (operand.tied_to) return false;
+      if (operand.tied_to || (operand.is_def && operand.value != value)) return Hindrance::not_recomputable;
       if (operand.is_def) {
-        if (operand.value != value || (written & (operand.undef ? earlier : operand.parts.mask)) != 0) return false;
+        if ((written & (operand.undef ? earlier : operand.parts.mask)) != 0) return Hindrance::redefined;
         written |= operand.parts.mask;
       } else if (operand.value == value) {
-        if ((operand.parts.mask & ~earlier) != 0) return false;
+        if ((operand.parts.mask & ~earlier) != 0) return Hindrance::redefined;
       } else if (!operand.undef) {
-        if (first_write(writers_[operand.value.index], operand.parts.mask, id.index, last_def) != last_def)
-          return false;
         recipe.inputs.push_back({operand.value, operand.parts});
+        if (first_write(recipe.inputs.back(), id.index, last_def) != last_def) return Hindrance::input_changes;
       }
     }
     recipe.defs.push_back(id);
     recipe.cost += trait.cost;
     recipe.reads_state |= trait.reads_state;
-    return true;
+    recipe.depends_on_state |= trait.reads_state & ~trait.masked_by;
+    return {};
   }
 
   [[nodiscard]] Recipe make_recipe(ValueId value) const {
     const std::span<const Writer> writers = writers_[value.index];
-    if (writers.size() > most_defs) return {};
+    if (writers.size() > most_defs) return {.hindrance = Hindrance::redefined};
     Recipe recipe;
     u64 written = 0;
     for (const Writer& writer : writers) {
-      if (!add_def(recipe, value, {writer.instruction}, writers.back().instruction, written)) return {};
+      if (const auto hindrance = add_def(recipe, value, {writer.instruction}, writers.back().instruction, written))
+        return {.hindrance = *hindrance};
     }
     return recipe;
   }
 
-  // True if every path into `start` comes from the definitions, with no input changed since.
-  bool holds_on_entry(u32 value, BlockId start) {
-    const auto [known, is_new] = on_entry_.try_emplace((u64{value} << 32) | start.index, false);
-    if (!is_new) return known->second;
-    const u32 search = size_of(on_entry_);
+  // Nothing if a copy in `block` may run under another mask than the definitions did.
+  [[nodiscard]] Maybe<Hindrance> why_mask_matters(const Recipe& recipe, BlockId block) const {
+    if (recipe.reads_state == recipe.depends_on_state) return {};
+    if (recipe.crosses_lanes) return Hindrance::crosses_lanes;
+    const BlockId home = block_of(recipe.defs.back().index);
+    Maybe<BlockId> loop;
+    for (const LiveParts& input : recipe.inputs) {
+      const std::span<const Writer> writers = writers_[input.value.index];
+      if (writers.size() > most_defs) loop = divergence_.shared_loop(home, {});
+      for (const Writer& writer : writers.first(lesser<std::size_t>(writers.size(), most_defs)))
+        loop = divergence_.inner(loop, divergence_.shared_loop(home, block_of(writer.instruction)));
+    }
+    return loop && !divergence_.stays_in(*loop, home, block) ? Hindrance::leaves_loop : Maybe<Hindrance>{};
+  }
+
+  [[nodiscard]] Maybe<Hindrance> change_in(const Recipe& recipe, u32 from, u32 to, bool with_mask) const {
+    if (first_input_write(recipe, from, to) != to) return Hindrance::input_changes;
+    if (first_state_write(with_mask ? recipe.reads_state : recipe.depends_on_state, from, to) != to)
+      return Hindrance::state_changes;
+    return {};
+  }
+
+  Maybe<Hindrance> change_before(u32 value, u32 position, bool with_mask) {
+    const Recipe& recipe = recipes_[value];
+    const u32 last_def = recipe.defs.back().index;
+    const BlockId block = block_of(position);
+    if (block == block_of(last_def))
+      return last_def < position ? change_in(recipe, last_def + 1, position, with_mask) : Hindrance::not_always_defined;
+    if (const auto change = change_in(recipe, function_->instructions(block).first.index, position, with_mask))
+      return change;
+    const auto [known, is_new] = on_entry_[with_mask ? 1 : 0].try_emplace(pair_key(value, block.index));
+    if (is_new) {
+      // Until the search ends, its own start must not count as proven.
+      known->second = Hindrance::not_always_defined;
+      known->second = change_on_entry(value, block, with_mask);
+    }
+    return known->second;
+  }
+
+  // Searches back from `start` to the definitions. The marks of one that succeeds serve the next for the same value.
+  Maybe<Hindrance> change_on_entry(u32 value, BlockId start, bool with_mask) {
+    const u64 question = pair_key(value, with_mask ? 1 : 0);
+    if (std::exchange(proven_, Maybe<u64>{}) != question) ++search_;
+    const auto& known = on_entry_[with_mask ? 1 : 0];
     const u32 last_def = recipes_[value].defs.back().index;
-    std::vector<BlockId> pending{start};
-    while (!pending.empty()) {
-      const BlockId block = pending.back();
-      pending.pop_back();
+    for (pending_.assign(1, start); !pending_.empty();) {
+      const BlockId block = pending_.back();
+      pending_.pop_back();
       const std::span<const Edge> edges = function_->control_flow().edges_to(block);
-      if (block.index == 0 || edges.empty()) return false;
+      if (block.index == 0 || edges.empty()) return Hindrance::not_always_defined;
       for (const Edge& edge : edges) {
-        if (std::exchange(visited_[edge.from.index], search) == search) continue;
+        if (std::exchange(visited_[edge.from.index], search_) == search_) continue;
         const Region region = function_->instructions(edge.from);
         const bool defines = region.contains({last_def});
-        if (first_spoiler(value, defines ? last_def + 1 : region.first.index, region.last.index) != region.last.index)
-          return false;
-        const auto shortcut = on_entry_.find((u64{value} << 32) | edge.from.index);
-        if (!defines && (shortcut == on_entry_.end() || !shortcut->second)) pending.push_back(edge.from);
+        if (const auto change =
+                change_in(recipes_[value], defines ? last_def + 1 : region.first.index, region.last.index, with_mask))
+          return change;
+        const auto shortcut = known.find(pair_key(value, edge.from.index));
+        if (!defines && (shortcut == known.end() || shortcut->second)) pending_.push_back(edge.from);
       }
     }
-    return known->second = true;
+    proven_ = question;
+    return {};
   }
 
   const Function* function_;
   std::span<const InstructionTraits> traits_;
+  Divergence divergence_;
   Lists<Writer> writers_;
-  std::vector<Writer> state_writers_;
+  std::array<std::vector<u32>, 32> state_writers_;
   std::vector<Recipe> recipes_;
-  std::unordered_map<u64, bool> on_entry_;
+  std::vector<u32> block_order_;
+  // Without and with the mask.
+  std::array<std::unordered_map<u64, Maybe<Hindrance>>, 2> on_entry_;
   std::vector<u32> visited_;
+  std::vector<BlockId> pending_;
+  u32 search_ = 0;
+  Maybe<u64> proven_;
 };
 
 }  // namespace regbudget::detail

@@ -1,0 +1,64 @@
+// Whether plans and trackers grow linearly: one large input against ten that are a tenth of its size.
+#include <regbudget/analysis/remat.hpp>
+#include <regbudget/analysis/tracker.hpp>
+#include <regbudget/targets.hpp>
+
+#include "analysis/shapes.hpp"
+#include "comparison.hpp"
+
+namespace bench {
+namespace {
+
+using namespace regbudget;
+
+// The memory is that of one run, times the runs, so that both sides compare alike.
+Body repeated(int times, const std::function<void()>& action) {
+  return [=](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      state.SetIterationTime(seconds_for([&] {
+        for (int i = 0; i < times; ++i) action();
+      }));
+    }
+    state.counters["MiB"] = times * heap_mib_for(action);
+  };
+}
+
+std::function<void()> planning(const support::Program& program) {
+  return [program, liveness = *analyze(program.function)] {
+    if (!plan(gfx900, budget(gfx900, Waves{10}), liveness, program.traits, program.frequencies)->reached)
+      throw std::logic_error{"a plan of the benchmark misses its goal"};
+  };
+}
+
+// Regions of 10 instructions, from the top of the block down.
+std::function<void()> tracking(std::uint32_t regions) {
+  return [regions, liveness = *analyze(support::chain(10 * regions).function)] {
+    UpwardTracker tracker{liveness};
+    for (std::uint32_t first = 0; first < 10 * regions; first += 10) {
+      tracker.reset({{first}, {first + 10}});
+      for (std::uint32_t i = first + 10; i-- > first;) tracker.place({i});
+      benchmark::DoNotOptimize(tracker.max_pressure());
+    }
+  };
+}
+
+void add_growth_row(const std::string& name, std::uint32_t size,
+                    const std::function<std::function<void()>(std::uint32_t)>& make) {
+  add({name, "10 of a tenth the size", "0.67", repeated(1, make(size)), repeated(10, make(size / 10)), true});
+}
+
+}  // namespace
+
+void add_growth() {
+  add_growth_row("Plan for 20,000 constants", 20'000,
+                 [](std::uint32_t size) { return planning(support::constants(size)); });
+  add_growth_row("Plan for a chain of 20,000", 20'000,
+                 [](std::uint32_t size) { return planning(support::chain(size)); });
+  add_growth_row("Plan for 10,000 blocks", 10'000,
+                 [](std::uint32_t size) { return planning(support::blocks(size, false)); });
+  add_growth_row("Plan for loops 5,000 deep", 10'000,
+                 [](std::uint32_t size) { return planning(support::blocks(size, true)); });
+  add_growth_row("Tracker over 10,000 regions of one block", 10'000, tracking);
+}
+
+}  // namespace bench

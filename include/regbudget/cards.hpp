@@ -1,0 +1,128 @@
+// Opt-in: graphics cards with their CUs, found by the names that people and rocminfo use.
+#pragma once
+
+#include <array>
+#include <regbudget/targets.hpp>
+#include <string_view>
+
+namespace regbudget {
+
+/// A card as a program sees it. Each of the two dies of an MI250 is a device of this size.
+struct Card {
+  std::string_view name{};
+  std::string_view gpu{};
+  /// Absent where AMD gives no figure, or the name stands for two cards.
+  Maybe<ComputeUnits> compute_units{};
+
+  friend constexpr bool operator==(const Card&, const Card&) = default;
+};
+
+/// From ROCm's page of GPU specifications. Later releases add rows.
+inline constexpr std::array cards{
+    Card{"MI355X", "gfx950", ComputeUnits{256}},
+    Card{"MI350X", "gfx950", ComputeUnits{256}},
+    Card{"MI325X", "gfx942", ComputeUnits{304}},
+    Card{"MI300X", "gfx942", ComputeUnits{304}},
+    Card{"MI300A", "gfx942", ComputeUnits{228}},
+    Card{"MI308X", "gfx942"},
+    Card{"MI250X", "gfx90a", ComputeUnits{110}},
+    Card{"MI250", "gfx90a", ComputeUnits{104}},
+    Card{"MI250X/MI250", "gfx90a"},
+    Card{"MI210", "gfx90a", ComputeUnits{104}},
+    Card{"MI100", "gfx908", ComputeUnits{120}},
+    Card{"MI60", "gfx906", ComputeUnits{64}},
+    Card{"MI50", "gfx906", ComputeUnits{60}},
+    Card{"MI50/MI60", "gfx906"},
+    Card{"Radeon VII", "gfx906", ComputeUnits{60}},
+    Card{"MI25", "gfx900", ComputeUnits{64}},
+    Card{"MI8", "gfx803", ComputeUnits{64}},
+    Card{"MI6", "gfx803", ComputeUnits{36}},
+    Card{"R9700", "gfx1201", ComputeUnits{64}},
+    Card{"R9700S", "gfx1201", ComputeUnits{64}},
+    Card{"R9600D", "gfx1201", ComputeUnits{48}},
+    Card{"RX 9070 XT", "gfx1201", ComputeUnits{64}},
+    Card{"RX 9070", "gfx1201", ComputeUnits{56}},
+    Card{"RX 9070 GRE", "gfx1201", ComputeUnits{48}},
+    Card{"RX 9060 XT", "gfx1200", ComputeUnits{32}},
+    Card{"RX 9060", "gfx1200", ComputeUnits{28}},
+    Card{"W7900", "gfx1100", ComputeUnits{96}},
+    Card{"W7800", "gfx1100", ComputeUnits{70}},
+    Card{"RX 7900 XTX", "gfx1100", ComputeUnits{96}},
+    Card{"RX 7900 XT", "gfx1100", ComputeUnits{84}},
+    Card{"RX 7900 GRE", "gfx1100", ComputeUnits{80}},
+    Card{"V710", "gfx1101", ComputeUnits{54}},
+    Card{"W7700", "gfx1101", ComputeUnits{48}},
+    Card{"RX 7800 XT", "gfx1101", ComputeUnits{60}},
+    Card{"RX 7700 XT", "gfx1101", ComputeUnits{54}},
+    Card{"RX 7700", "gfx1101", ComputeUnits{40}},
+    Card{"RX 7600", "gfx1102", ComputeUnits{32}},
+    Card{"8065S", "gfx1151", ComputeUnits{40}},
+    Card{"8060S", "gfx1151", ComputeUnits{40}},
+    Card{"8050S", "gfx1151", ComputeUnits{32}},
+    Card{"8040S", "gfx1151", ComputeUnits{16}},
+    Card{"890M", "gfx1150", ComputeUnits{16}},
+    Card{"880M", "gfx1150", ComputeUnits{12}},
+    Card{"860M", "gfx1152", ComputeUnits{8}},
+    Card{"840M", "gfx1152", ComputeUnits{4}},
+    Card{"820M", "gfx1152", ComputeUnits{2}},
+    Card{"780M", "gfx1103", ComputeUnits{12}},
+    Card{"760M", "gfx1103", ComputeUnits{8}},
+    Card{"740M", "gfx1103", ComputeUnits{4}},
+    Card{"V620", "gfx1030", ComputeUnits{72}},
+    Card{"W6800", "gfx1030", ComputeUnits{60}},
+    Card{"RX 6950 XT", "gfx1030", ComputeUnits{80}},
+    Card{"RX 6900 XT", "gfx1030", ComputeUnits{80}},
+    Card{"RX 6800 XT", "gfx1030", ComputeUnits{72}},
+    Card{"RX 6800", "gfx1030", ComputeUnits{60}},
+    Card{"RX 6750 XT", "gfx1031", ComputeUnits{40}},
+    Card{"RX 6700 XT", "gfx1031", ComputeUnits{40}},
+    Card{"RX 6700", "gfx1031", ComputeUnits{36}},
+    Card{"RX 6650 XT", "gfx1032", ComputeUnits{32}},
+    Card{"RX 6600 XT", "gfx1032", ComputeUnits{32}},
+    Card{"RX 6600", "gfx1032", ComputeUnits{28}},
+};
+
+namespace detail {
+
+// Removes what does not tell one card from another: spaces, punctuation, brands and form factors.
+constexpr void skip_branding(std::string_view& text) {
+  constexpr std::array<std::string_view, 19> noise{
+      " ",      "\t",  "\r", "\n", "-",        "_",   "(tm)", "\xE2\x84\xA2", "amd",      "instinct",
+      "radeon", "pro", "ai", "rx", "graphics", "oam", "vf",   "accelerator",  "dual slot"};
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view word : noise) consume_folded(text, word);
+  }
+}
+
+constexpr bool is_same_card(std::string_view typed, std::string_view name) {
+  for (;; typed.remove_prefix(1), name.remove_prefix(1)) {
+    skip_branding(typed);
+    skip_branding(name);
+    if (typed.empty() || name.empty()) return typed.empty() && name.empty();
+    if (lower_case(typed.front()) != lower_case(name.front())) return false;
+  }
+}
+
+}  // namespace detail
+
+/// The card of that name, such as "AMD Radeon RX 7900 XTX" or "7900xtx". Target features may follow a colon.
+constexpr Maybe<Card> find_card(std::string_view id) {
+  std::string_view name = detail::take_until(id, ':');
+  detail::skip_branding(name);
+  for (const Card& card : cards) {
+    if (detail::is_same_card(name, card.name)) return card;
+  }
+  return {};
+}
+
+/// As `find_target`, for every one of `cards` too.
+constexpr Result<Target> find_card_or_target(std::string_view id, const Mode& mode = {}) {
+  if (const Result<Target> target = find_target(id, mode); target || target.error().code != ErrorCode::unknown_gpu)
+    return target;
+  const Maybe<Card> card = find_card(id);
+  const std::string_view name = detail::take_until(id, ':');
+  return detail::find_with_features(card ? card->gpu : name, id, mode);
+}
+
+}  // namespace regbudget

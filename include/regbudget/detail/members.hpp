@@ -1,0 +1,116 @@
+// What each value type is made of, for printing and hashing.
+//
+// `take_apart(value, visit)` calls `visit` with the members' names in one string, and then with the members.
+#pragma once
+
+#include <regbudget/analysis/demand.hpp>
+#include <regbudget/analysis/spill_placement.hpp>
+#include <regbudget/analysis/tracker.hpp>
+#include <regbudget/cards.hpp>
+#include <regbudget/regbudget.hpp>
+#include <regbudget/words.hpp>
+
+// The binding fails to compile if a type gains a member that is not listed.
+#define REGBUDGET_MEMBERS(Type, ...)               \
+  void take_apart(const Type& whole, auto visit) { \
+    const auto& [__VA_ARGS__] = whole;             \
+    visit(#__VA_ARGS__, __VA_ARGS__);              \
+  }
+
+namespace regbudget::detail {
+
+REGBUDGET_MEMBERS(Mode, rules, wave_size, cu_mode, dynamic_vgpr_block, xnack, sramecc)
+REGBUDGET_MEMBERS(Error, code, subject, block, instruction, value)
+REGBUDGET_MEMBERS(Product, name, gpu)
+REGBUDGET_MEMBERS(Card, name, gpu, compute_units)
+REGBUDGET_MEMBERS(Usage, vgprs, agprs, sgprs, lds, dynamic_lds, workgroup)
+REGBUDGET_MEMBERS(Occupancy, total_vgprs, by_vgprs, by_sgprs, by_workgroup, waves)
+REGBUDGET_MEMBERS(Limits, total_vgprs, sgprs)
+REGBUDGET_MEMBERS(NextStep, waves, total_vgprs, sgprs, lds)
+REGBUDGET_MEMBERS(Saving, total_vgprs, sgprs, lds)
+REGBUDGET_MEMBERS(Headroom, total_vgprs, sgprs, lds)
+REGBUDGET_MEMBERS(Residency, workgroups, waves, limited_by)
+REGBUDGET_MEMBERS(DeviceFill, workgroups, rounds, last_round)
+REGBUDGET_MEMBERS(Attributes, workgroup, waves_per_eu, lds, num_vgpr, num_sgpr, agpr_alloc, dynamic_vgpr_block)
+REGBUDGET_MEMBERS(Note, attribute, ignored, reason)
+REGBUDGET_MEMBERS(Budget, sgprs, total_vgprs, vgprs, agprs, waves_per_eu, workgroup, lds, capped_by, notes, free_split)
+REGBUDGET_MEMBERS(Pressure, sgprs, vgprs, agprs, avgprs, sgpr_tuples, vgpr_tuples, agpr_tuples, avgpr_tuples)
+REGBUDGET_MEMBERS(Excess, sgprs, spill_vgprs, vgprs, agprs, total_vgprs)
+REGBUDGET_MEMBERS(Margin, vgprs, agprs, total_vgprs)
+REGBUDGET_MEMBERS(Forecast, outcome, tight, margin, shortfall)
+REGBUDGET_MEMBERS(SpillSlot, vgpr, lane)
+REGBUDGET_MEMBERS(SpecialSgprs, vcc, flat_scratch)
+REGBUDGET_MEMBERS(DescriptorFields, vgpr_field, sgpr_field, accum_field)
+REGBUDGET_MEMBERS(Allocation, total_vgprs, sgprs, accum_offset)
+REGBUDGET_MEMBERS(Nops, wait_states, per_nop)
+REGBUDGET_MEMBERS(Launch, usage, has_size, waves_per_eu, compute_units, grid)
+REGBUDGET_MEMBERS(WaveShare, vgprs, padding, agprs, unused, size)
+REGBUDGET_MEMBERS(Advice, code, resources, waves, wanted, threads, total_vgprs, sgprs, lds, saving, note, cap,
+                  with_agprs, spare, grid, workgroups)
+REGBUDGET_MEMBERS(FinishedKernel, launch, allocation, printed_waves, launch_bound)
+REGBUDGET_MEMBERS(Assessment, waves, unpadded_waves, limited_by, next, resident, assured_waves, advice)
+REGBUDGET_MEMBERS(Parts, mask)
+REGBUDGET_MEMBERS(LiveParts, value, parts)
+REGBUDGET_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast)
+REGBUDGET_MEMBERS(TrackerStep, at, live)
+REGBUDGET_MEMBERS(BlockLocations, entry, exit)
+template <class T>
+REGBUDGET_MEMBERS(Range<T>, min, max)
+template <class T>
+REGBUDGET_MEMBERS(Request<T>, min, max)
+template <class T>
+REGBUDGET_MEMBERS(IdRange<T>, first, last)
+
+void take_apart(const Gpu& gpu, auto visit) {
+  visit("name", gpu.name);
+}
+void take_apart(const Target& target, auto visit) { visit("name, mode", target.name(), target.mode()); }
+
+template <u32 WaveSize>
+void take_apart(SpillLanes<WaveSize> lanes, auto visit) {
+  visit("sgprs, vgprs", lanes.sgprs(), lanes.vgprs());
+}
+
+struct RankKey {
+  static const auto& of(const Rank& rank) { return rank.key_; }
+};
+
+void take_apart(const Rank& rank, auto visit) { visit("key", RankKey::of(rank)); }
+
+template <class T>
+concept Compound = requires(const T& whole) { take_apart(whole, [](const auto & ...) {}); };
+
+template <class T, class... Others>
+concept OneOf = (std::is_same_v<T, Others> || ...);
+
+template <class T>
+concept Enumeration = OneOf<T, AdviceCode, AgprFile, Attribute, Cap, ErrorCode, Feature, Location, Reason, RegisterKind,
+                            Resource, Rules, SpillOutcome>;
+
+template <class T>
+concept Listed = OneOf<T, AdviceList, Notes>;
+
+template <class Kind>
+u32 number_of(Count<Kind> count) {
+  return count.value();
+}
+
+template <class Kind>
+u32 number_of(Id<Kind> id) {
+  return id.index;
+}
+
+template <class T>
+concept Numbered = requires(T value) { detail::number_of(value); };
+
+template <class T>
+inline constexpr bool is_maybe = false;
+template <class T>
+inline constexpr bool is_maybe<Maybe<T>> = true;
+
+template <class T>
+concept ValueType = Numbered<T> || Compound<T> || Listed<T> || is_maybe<T> || OneOf<T, ResourceSet>;
+
+}  // namespace regbudget::detail
+
+#undef REGBUDGET_MEMBERS

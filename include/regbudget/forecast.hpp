@@ -1,0 +1,91 @@
+// What the register allocator will do with a pressure. excess.hpp follows LLVM's scheduler, which charges every value
+// that is no AGPR to the ArchVGPR bank. The allocator also uses the other bank.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <regbudget/excess.hpp>
+#include <string_view>
+
+namespace regbudget {
+
+/// From the best to the worst.
+enum class SpillOutcome : std::uint8_t {
+  fits,    ///< Nothing spills.
+  lanes,   ///< Only SGPRs spill, to the lanes of VGPRs.
+  copies,  ///< One bank is too small, so values move between the banks, and some may spill.
+  memory,  ///< Both banks together are too small.
+};
+
+/// The enumerator's name, which is also its spelling in JSON.
+constexpr std::string_view name(SpillOutcome outcome) {
+  constexpr std::array<std::string_view, 4> names{"fits", "lanes", "copies", "memory"};
+  return names[static_cast<std::uint8_t>(outcome)];
+}
+
+/// Vector registers in each bank, and in both together. AVGPRs count only toward the last.
+struct Margin {
+  Vgprs vgprs{};
+  Agprs agprs{};
+  TotalVgprs total_vgprs{};
+
+  friend constexpr bool operator==(const Margin&, const Margin&) = default;
+};
+
+/// docs/model.md says how often it is right.
+struct Forecast {
+  SpillOutcome outcome = SpillOutcome::fits;
+  /// The banks hold it, but with at most a sixteenth to spare. Alignment and fragments usually take more.
+  bool tight = false;
+  /// What is left, and what does not fit. Of each pair, one is 0.
+  Margin margin{};
+  Margin shortfall{};
+
+  friend constexpr bool operator==(const Forecast&, const Forecast&) = default;
+};
+
+namespace detail {
+
+constexpr Margin capacity(const Target& target, const Budget& budget) {
+  const AgprFile file = target.gpu().agpr_file;
+  Margin room{budget.vgprs, budget.agprs, {}};
+  // A budget that was made by hand may give only the total.
+  const bool is_free = budget.free_split || budget.vgprs == Vgprs{};
+  if (is_free) {
+    room.vgprs = lesser(Vgprs{budget.total_vgprs.value()}, target.gpu().bank_vgprs);
+    room.agprs = Agprs{file == AgprFile::none ? 0 : room.vgprs.value()};
+  }
+  // Between two files, a copy from one AGPR to another goes through a VGPR, which the allocator keeps back.
+  if (file == AgprFile::separate) --room.vgprs;
+  room.total_vgprs = TotalVgprs{room.vgprs.value()} + TotalVgprs{room.agprs.value()};
+  if (file == AgprFile::shared) room.total_vgprs = lesser(room.total_vgprs, budget.total_vgprs);
+  return room;
+}
+
+constexpr Margin taken(const Pressure& pressure, Vgprs spill_vgprs) {
+  return {pressure.vgprs + spill_vgprs, pressure.agprs,
+          TotalVgprs{(arch_vgprs(pressure) + spill_vgprs).value()} + TotalVgprs{pressure.agprs.value()}};
+}
+
+constexpr Margin difference(const Margin& a, const Margin& b) {
+  return {a.vgprs - b.vgprs, a.agprs - b.agprs, a.total_vgprs - b.total_vgprs};
+}
+
+constexpr Forecast judge(const Margin& room, const Margin& used, Vgprs spill_vgprs) {
+  Forecast result{.margin = difference(room, used), .shortfall = difference(used, room)};
+  if (spill_vgprs != Vgprs{}) result.outcome = SpillOutcome::lanes;
+  if (result.shortfall != Margin{}) result.outcome = SpillOutcome::copies;
+  if (result.shortfall.total_vgprs != TotalVgprs{}) result.outcome = SpillOutcome::memory;
+  result.tight = result.outcome != SpillOutcome::memory && result.margin.total_vgprs <= room.total_vgprs / 16;
+  return result;
+}
+
+}  // namespace detail
+
+/// What becomes of `pressure`, taken after the scheduler, under `budget`.
+constexpr Forecast forecast(const Target& target, const Budget& budget, const Pressure& pressure) {
+  const Vgprs spills = spill_vgprs(target, pressure.sgprs - budget.sgprs);
+  return detail::judge(detail::capacity(target, budget), detail::taken(pressure, spills), spills);
+}
+
+}  // namespace regbudget

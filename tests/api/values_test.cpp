@@ -1,0 +1,123 @@
+// The value types as a user's own tests and containers meet them.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <optional>
+#include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/fmt.hpp>
+#include <regbudget/hash.hpp>
+#include <sstream>
+#include <unordered_set>
+
+#include "support/shell.hpp"
+#include "support/test.hpp"
+
+using namespace regbudget;
+
+namespace {
+
+template <class Factor>
+concept Scales = requires(Factor factor) { Vgprs{1} * factor; };
+
+// What `action` prints before it traps.
+std::string last_words(void (*action)()) {
+  const support::Scratch dir;
+  const pid_t child = fork();
+  if (child == 0) {
+    std::signal(SIGILL, SIG_DFL);
+    if (std::freopen((dir / "err").c_str(), "w", stderr) != nullptr) std::setvbuf(stderr, nullptr, _IONBF, 0);
+    action();
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  CHECK(status != 0);
+  return support::read_file(dir / "err");
+}
+
+template <class... Values>
+void require_usable() {
+  const auto check = [](const auto& value) {
+    std::ostringstream out;
+    out << value;
+    CHECK(out.str() == fmt::format("{}", value));
+    CHECK(std::unordered_set{value, value}.size() == 1);
+  };
+  (check(Values{}), ...);
+}
+
+}  // namespace
+
+TEST_CASE("counts scale, divide and count up") {
+  STATIC_REQUIRE(Vgprs{100} * 9 / 10 == Vgprs{90});
+  STATIC_REQUIRE(2 * Vgprs{3} == Vgprs{3} * std::size_t{2});
+  STATIC_REQUIRE(Vgprs{3} * (1ULL << 32) == Vgprs{UINT32_MAX});
+  STATIC_REQUIRE(Vgprs{512} / Vgprs{136} == 3);
+  STATIC_REQUIRE((Scales<short> && Scales<std::integral_constant<int, 2>> && !Scales<double> && !Scales<float>));
+  Waves waves{1};
+  CHECK(waves++ == Waves{1});
+  CHECK(++waves == Waves{3});
+  std::uint64_t sum = 0;
+  for (const Waves count : each(Range{Waves{2}, Waves{4}})) sum += count.value();
+  for (const Waves count : each(Range{Waves{4}, Waves{2}})) sum += count.value();
+  for (const Waves count : each(exactly(Waves{UINT32_MAX}))) sum += count.value();
+  CHECK(sum == 9ULL + UINT32_MAX);
+}
+
+TEST_CASE("a Maybe becomes an optional") {
+  const std::optional<Waves> some = Maybe<Waves>{Waves{2}};
+  const std::optional<bool> absent = Maybe<bool>{}.operator std::optional<bool>();
+  CHECK(some == Waves{2});
+  CHECK(!absent.has_value());
+  CHECK(Maybe<Waves>{Waves{2}}.value() == Waves{2});
+}
+
+TEST_CASE("a trap says why") {
+  CHECK(last_words([] { std::ignore = Vgprs{1} * -1; }) == "regbudget: a count cannot be negative\n");
+  CHECK(last_words([] { std::ignore = Vgprs{1} / Vgprs{}; }) == "regbudget: a count cannot be divided by 0\n");
+  CHECK(last_words([] { std::ignore = *find_target("gfx1"); }) ==
+        "regbudget: the result holds an error: unknown GPU\n");
+  CHECK(last_words([] {
+          FunctionBuilder builder;
+          const ValueId value = builder.add_value({});
+          builder.add_block();
+          builder.add_instruction({def(value)});
+          const InstructionId reader = builder.add_instruction({use(value)});
+          const Liveness liveness = *analyze(*builder.build());
+          DownwardTracker tracker{liveness};
+          tracker.check_order();
+          tracker.reset(liveness.function().instructions());
+          tracker.place(reader);
+        }) == "regbudget: the instruction is placed before one that it depends on\n");
+}
+
+TEST_CASE("an error names the value at fault") {
+  FunctionBuilder builder;
+  builder.add_value({});
+  builder.add_value({.bits = 24});
+  CHECK(builder.build().error().value == 1U);
+  builder.add_block();
+  builder.add_instruction({use({7})});
+  CHECK(builder.build().error().value == 7U);
+  CHECK(validate(gfx942, Waves{9})->value == 9U);
+}
+
+TEST_CASE("every value type prints, formats and hashes") {
+  CHECK(Catch::Detail::stringify(Waves{2}) == "2");
+  CHECK(Catch::Detail::stringify(Maybe<Waves>{}) == "none");
+  CHECK(fmt::format("{:>4} {}", Vgprs{64}, Limits{TotalVgprs{128}, Sgprs{102}}) ==
+        "  64 {total_vgprs: 128, sgprs: 102}");
+  CHECK(fmt::format("{}", ResourceSet{Resource::vgprs, Resource::lds}) == "[vgprs, lds]");
+  require_usable<Waves, Range<Waves>, Maybe<Bytes>, Request<Agprs>, Mode, Gpu, Error, Product, Card, Usage, Occupancy,
+                 Limits, NextStep, Saving, Headroom, Residency, DeviceFill, Attributes, Note, Budget, Pressure, Excess,
+                 Margin, Forecast, SpillSlot, SpillLanes<32>, SpecialSgprs, DescriptorFields, Allocation, Nops, Launch,
+                 WaveShare, Advice, FinishedKernel, Assessment, ResourceSet, Parts, LiveParts, Demand, TrackerStep,
+                 BlockLocations, ValueId, Region, Rules, SpillOutcome>();
+  CHECK(std::unordered_set<Target>{gfx942, gfx90a, *find_target("MI300X")}.size() == 2);
+  std::unordered_set<std::size_t> hashes;
+  for (const Vgprs vgprs : each(Range{Vgprs{0}, Vgprs{63}})) {
+    for (const Agprs agprs : each(Range{Agprs{0}, Agprs{63}})) hashes.insert(std::hash<Usage>{}({vgprs, agprs}));
+  }
+  CHECK(hashes.size() == 64UL * 64);
+}
