@@ -56,7 +56,7 @@ constexpr Range<Waves> waves_by_workgroup(const Target& target, Bytes lds, Range
   const bool widens = at_large < at_small;
   const u32 low = detail::branchless_select(widens, worst, at_small);
   const u32 high = detail::branchless_select(widens, best, at_large);
-  return {Waves{detail::greater(unit.per_simd(low), 1U)}, Waves{detail::greater(unit.per_simd_up(high), 1U)}};
+  return {Waves{unit.shown(low)}, Waves{unit.shown_up(high)}};
 }
 
 /// The compiler's occupancy, and the limit that each resource sets.

@@ -69,54 +69,65 @@ class Liveness {
     return block.index;
   }
 
-  bool find_live_sets(std::size_t live_limit) {
+  // Returns the pressure at the end of each block, or nothing past the limit.
+  Maybe<std::vector<detail::Counts>> find_live_sets(std::size_t live_limit) {
     detail::Dataflow dataflow{function_, accesses_};
-    std::vector<detail::Boundary> boundaries;
-    boundaries.reserve(accesses_.all().size());
-    for (const ValueId value : function_.values()) {
-      dataflow.solve(value.index, boundaries);
-      if (boundaries.size() > live_limit) return false;
-    }
-    live_in_ = by_block(boundaries, &detail::Boundary::in);
-    live_out_ = by_block(boundaries, &detail::Boundary::out);
-    return true;
-  }
-
-  [[nodiscard]] detail::Lists<LiveParts> by_block(const std::vector<detail::Boundary>& boundaries,
-                                                  detail::u64 detail::Boundary::* side) const {
-    return {function_.blocks().size(), boundaries,
-            [&](const detail::Boundary& boundary) { return boundary.*side != 0 ? boundary.block : detail::none; },
-            [&](const detail::Boundary& boundary) { return LiveParts{{boundary.value}, {boundary.*side}}; }};
-  }
-
-  // A use of a whole tuple may name parts that nothing defined. Those are not live.
-  void drop_undefined_reads() {
-    std::vector<detail::u64> defined(function_.values().size());
+    const auto boundaries = dataflow.solve(function_, live_limit);
+    if (!boundaries) return {};
+    std::size_t registers = 0;
+    for (const detail::Boundary& live : boundaries->all()) registers += detail::registers_in(live.in | live.out);
+    if (registers > live_limit && pair_count(dataflow, boundaries->all()) > live_limit) return {};
+    live_in_.reserve(function_.blocks().size(), detail::saturate(detail::lesser(registers, live_limit)));
+    live_out_.reserve(function_.blocks().size(), detail::saturate(detail::lesser(registers, live_limit)));
+    std::vector<detail::Counts> at_ends(function_.blocks().size());
     for (const BlockId block : function_.blocks()) {
-      const Region region = function_.instructions(block);
-      const std::span<detail::Access> accesses =
-          accesses_.all().subspan(accesses_.start(region.first.index),
-                                  accesses_.start(region.last.index) - accesses_.start(region.first.index));
-      for (const detail::Access& access : accesses) defined[access.value] = 0;
-      for (const LiveParts& live : live_in(block)) defined[live.value.index] = live.parts.mask;
-      for (detail::Access& access : accesses) {
-        detail::u64& parts = defined[access.value];
-        access.read &= parts;
-        parts = (access.discards ? 0 : parts) | access.written;
+      for (const detail::Boundary& live : (*boundaries)[block.index]) {
+        dataflow.unpack(live.word, live.in,
+                        [&](const auto& member, detail::u64 parts) { live_in_.add({{member.value}, {parts}}); });
+        dataflow.unpack(live.word, live.out, [&](const auto& member, detail::u64 parts) {
+          live_out_.add({{member.value}, {parts}});
+          at_ends[block.index].add(member.kind, parts <= 3 ? 1 : detail::registers_in(parts), member.weight);
+        });
       }
+      live_in_.close();
+      live_out_.close();
     }
+    return at_ends;
   }
 
-  void find_pressures() {
+  static std::size_t pair_count(const detail::Dataflow& dataflow, std::span<const detail::Boundary> boundaries) {
+    std::size_t pairs = 0;
+    for (const detail::Boundary& live : boundaries)
+      dataflow.unpack(live.word, live.in | live.out, [&](const auto&, detail::u64) { ++pairs; });
+    return pairs;
+  }
+
+  // Sets `parts` for the values that the block accesses, and for those in `live`.
+  static void load(std::vector<detail::u64>& parts, std::span<const detail::Access> accesses,
+                   std::span<const LiveParts> live) {
+    for (const detail::Access& access : accesses) parts[access.value] = 0;
+    for (const LiveParts& entry : live) parts[entry.value.index] = entry.parts.mask;
+  }
+
+  void find_pressures(const std::vector<detail::Counts>& at_ends) {
     counts_.resize(function_.instructions().size());
-    detail::LiveSet live{function_};
+    std::vector<detail::u64> parts(function_.values().size());
     for (const BlockId block : function_.blocks()) {
-      live.assign(live_out(block));
       const Region region = function_.instructions(block);
-      for (detail::u32 i = region.last.index; i-- > region.first.index;) {
-        counts_[i] = live.look_up(accesses_[i]).larger();
-        live.step_up(accesses_[i]);
+      const detail::u32 first = accesses_.start(region.first.index);
+      const std::span<detail::Access> accesses =
+          accesses_.all().subspan(first, accesses_.start(region.last.index) - first);
+      // A use of a whole tuple may name parts that nothing defined. Those are not live.
+      load(parts, accesses, live_in(block));
+      for (detail::Access& access : accesses) {
+        detail::u64& defined = parts[access.value];
+        access.read &= defined;
+        defined = (access.discards ? 0 : defined) | access.written;
       }
+      load(parts, accesses, live_out(block));
+      detail::Counts live = at_ends[block.index];
+      for (detail::u32 i = region.last.index; i-- > region.first.index;)
+        counts_[i] = detail::step_over(accesses_[i], parts, live);
     }
   }
 
@@ -133,9 +144,9 @@ inline Result<Liveness> analyze(Function function, std::size_t live_limit) {
   liveness.function_ = std::move(function);
   liveness.loops_ = Loops{liveness.function_.control_flow()};
   liveness.accesses_ = detail::merge_operands(liveness.function_);
-  if (!liveness.find_live_sets(live_limit)) return Error{ErrorCode::too_large, "function"};
-  liveness.drop_undefined_reads();
-  liveness.find_pressures();
+  const auto at_ends = liveness.find_live_sets(live_limit);
+  if (!at_ends) return Error{ErrorCode::too_large, "function"};
+  liveness.find_pressures(*at_ends);
   return liveness;
 }
 

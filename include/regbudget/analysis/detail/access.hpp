@@ -38,7 +38,13 @@ struct Counts {
 
   constexpr void change(u8 kind, u32 weight, u64 from, u64 to) {
     if (from == to) return;
-    slots[kind] += registers_in(to) - registers_in(from);
+    // Most values are one register, which has no weight and needs no counting.
+    if ((from | to) <= 3) {
+      slots[kind] += (to != 0 ? 1U : 0U) - (from != 0 ? 1U : 0U);
+      if (weight == 0) return;
+    } else {
+      slots[kind] += registers_in(to) - registers_in(from);
+    }
     slots[kind + 4] += (to != 0 ? weight : 0) - (from != 0 ? weight : 0);
   }
 
@@ -84,6 +90,28 @@ struct Moments {
     return counts;
   }
 };
+
+// Moves `parts` and their counts `live` up over one instruction, and returns the pressure at it. This is Moments for a
+// whole function at a time.
+inline Counts step_over(std::span<const Access> accesses, std::vector<u64>& parts, Counts& live) {
+  Counts most = live;
+  bool clobbers = false;
+  for (const Access& access : accesses) {
+    const u64 after = parts[access.value];
+    const u64 before = parts[access.value] = live_before(access, after);
+    if (access.written != 0) {
+      most.change(access.kind, access.weight, after, after & ~access.written);
+      most.add(access.kind, access.defined_registers, access.weight);
+      clobbers = clobbers || access.clobbered_registers != 0;
+    }
+    live.change(access.kind, access.weight, after, before);
+  }
+  Counts reading = live;
+  for (const Access& access : accesses.first(clobbers ? accesses.size() : 0))
+    reading.add(access.kind, access.clobbered_registers, access.weight);
+  most.raise_to(reading);
+  return most;
+}
 
 inline Lists<Access> merge_operands(const Function& function) {
   Lists<Access> accesses;

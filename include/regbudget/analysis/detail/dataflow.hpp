@@ -1,13 +1,15 @@
 // Liveness across blocks.
 //
-// Idea: solve one value at a time. Needs spread backward from the blocks that read it, until a definition ends them.
-// If a need meets a path with no definition, a second pass spreads the definitions forward, and only parts that are
-// both needed and defined are live.
-// Invariant: between two calls of `solve`, every block's State is empty, so a call clears only what it touched.
-// Cost: the blocks and edges that the value's live range covers, once for each group of parts that arrives there.
+// Idea: needs spread backward from the blocks that read a value, until a definition ends them. If a need meets a path
+// with no definition, a second pass spreads the definitions forward, and only parts that are both needed and defined
+// are live. Parts do not affect each other, so neighbouring values are packed into one 64-bit word and solved together.
+// Invariant: between two words, every block's State is empty, so each clears only what it touched.
+// Cost: the blocks and edges that a word's live ranges cover, once for each group of parts that arrives there.
 // It is never blocks x values.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <regbudget/analysis/detail/access.hpp>
 #include <regbudget/analysis/detail/traversal.hpp>
 #include <vector>
@@ -24,29 +26,29 @@ struct BlockEffect {
   u64 defined = 0;
 };
 
-// The parts of a value that are live at the ends of a block.
+// The bits of one word that are live at the ends of a block.
 struct Boundary {
   u64 in;
   u64 out;
   u32 block;
-  u32 value;
+  u32 word;
 };
 
 class Dataflow {
  public:
   Dataflow(const Function& function, const Lists<Access>& accesses)
-      : flow_(&function.control_flow()),
-        traversal_(*flow_),
-        order_(component_order(*flow_, traversal_)),
-        latest_(function.values().size(), none),
-        states_(function.blocks().size()) {
+      : flow_(&function.control_flow()), latest_(function.values().size(), none), states_(function.blocks().size()) {
+    const Traversal traversal{*flow_};
+    order_ = component_order(*flow_, traversal);
+    for (const BlockId block : function.blocks())
+      starts_undefined_.push_back(block.index == 0 || !traversal.descends(block, {0}) ? 1 : 0);
     effects_.reserve(accesses.all().size());
-    for (const InstructionId id : function.instructions()) {
-      const Instruction& instruction = function.instruction(id);
-      for (const Access& access : accesses[id.index]) {
-        if (latest_[access.value] == none || effects_[latest_[access.value]].block != instruction.block.index) {
-          add_effect(access.value, instruction.block);
-        }
+    for (const BlockId block : function.blocks()) {
+      const Region region = function.instructions(block);
+      const u32 first_effect = size_of(effects_);
+      for (u32 i = accesses.start(region.first.index); i < accesses.start(region.last.index); ++i) {
+        const Access& access = accesses.all()[i];
+        if (latest_[access.value] == none || latest_[access.value] < first_effect) add_effect(access.value, block);
         BlockEffect& effect = effects_[latest_[access.value]];
         effect.read_on_entry |= access.read & ~effect.killed;
         effect.killed |= access.discards ? Parts::all().mask : access.written;
@@ -64,42 +66,38 @@ class Dataflow {
     }
   }
 
-  // Appends the blocks at whose ends `value` is live: where a use can follow and a definition can reach.
-  void solve(u32 value, std::vector<Boundary>& boundaries) {
-    u64 defined = 0;
-    u64 crossing = 0;
-    u32 earliest = none;
-    each_effect(value, [&](const BlockEffect& effect) {
-      defined |= effect.defined;
-      crossing |= effect.read_on_entry | effect.read_on_exit;
-      if (effect.defined != 0) earliest = lesser(earliest, order_[effect.block]);
-    });
-    if ((crossing & defined) == 0) return;
-
-    each_effect(value, [&](const BlockEffect& effect) {
-      touch(effect.block).killed |= effect.killed;
-      states_[effect.block].defined |= effect.defined;
-    });
-    always_defined_ = true;
-    each_effect(value, [&](const BlockEffect& effect) {
-      need_on_entry(effect.block, effect.read_on_entry & defined);
-      need_on_exit(effect.block, effect.read_on_exit & defined);
-    });
-    spread_needs(earliest);
-    if (!always_defined_) {
-      each_effect(value, [&](const BlockEffect& effect) { supply_on_exit(effect.block, effect.defined); });
-      spread_definitions();
+  // For each block, its boundaries in the order of the values; or nothing if there are more than `limit`.
+  Maybe<Lists<Boundary>> solve(const Function& function, std::size_t limit) {
+    pack(function);
+    std::vector<Boundary> boundaries;
+    for (u32 word = 0; word < words_.size(); ++word) {
+      solve_word(word, boundaries);
+      if (boundaries.size() > limit) return {};
     }
-
-    for (const u32 block : touched_) {
-      const State& state = states_[block];
-      const Boundary live = always_defined_ ? Boundary{state.needed_in, state.needed_out, block, value}
-                                            : Boundary{state.live_in, state.live_out, block, value};
-      if ((live.in | live.out) != 0) boundaries.push_back(live);
-      states_[block] = {};
-    }
-    touched_.clear();
+    return Lists<Boundary>{function.blocks().size(), boundaries,
+                           [](const Boundary& boundary) { return boundary.block; },
+                           [](const Boundary& boundary) { return boundary; }};
   }
+
+  // Calls `visit` with each value that has some of `bits`, and those parts.
+  template <class Visit>
+  void unpack(u32 word, u64 bits, Visit visit) const {
+    const Word& packed = words_[word];
+    while (bits != 0) {
+      const Member& member = members_[packed.first + packed.owners[static_cast<u32>(std::countr_zero(bits)) / 2]];
+      visit(member, (bits & member.bits) >> member.shift);
+      bits &= ~member.bits;
+    }
+  }
+
+  struct Member {
+    // Its bits in the word.
+    u64 bits;
+    u32 value;
+    u8 shift;
+    u8 kind;
+    u8 weight;
+  };
 
  private:
   struct State {
@@ -112,6 +110,76 @@ class Dataflow {
     bool touched = false;
   };
 
+  struct Word {
+    u32 first = 0;
+    u32 count = 0;
+    // The order of the earliest block that defines a member.
+    u32 earliest = none;
+    // For each register, which member it belongs to.
+    std::array<u8, 32> owners{};
+  };
+
+  // A search for a missing definition ends at the word's earliest one, so members must be defined near each other.
+  static constexpr u32 nearby = 64;
+
+  // Leaves out the values that live within one block, which most do.
+  void pack(const Function& function) {
+    u32 used = 64;
+    for (const ValueId id : function.values()) {
+      u64 defined = 0;
+      u64 crossing = 0;
+      u32 earliest = none;
+      for (u32 i = latest_[id.index]; i != none; i = effects_[i].previous) {
+        defined |= effects_[i].defined;
+        crossing |= effects_[i].read_on_entry | effects_[i].read_on_exit;
+        if (effects_[i].defined != 0) earliest = lesser(earliest, order_[effects_[i].block]);
+      }
+      if ((crossing & defined) == 0) continue;
+      const Value& value = function.value(id);
+      const u32 width = 2 * divide_up(value.bits, 32);
+      if (used + width > 64 || earliest > words_.back().earliest + nearby ||
+          earliest + nearby < words_.back().earliest) {
+        words_.push_back({size_of(members_)});
+        used = 0;
+      }
+      Word& word = words_.back();
+      word.earliest = lesser(word.earliest, earliest);
+      for (u32 bit = used; bit < used + width; bit += 2) word.owners[bit / 2] = static_cast<u8>(word.count);
+      ++word.count;
+      members_.push_back({Parts::halves(used, width).mask, id.index, static_cast<u8>(used), static_cast<u8>(value.kind),
+                          tuple_weight(value)});
+      used += width;
+    }
+  }
+
+  void solve_word(u32 word, std::vector<Boundary>& boundaries) {
+    u64 defined = 0;
+    each_effect(word, [&](const BlockEffect& effect) {
+      touch(effect.block).killed |= effect.killed;
+      states_[effect.block].defined |= effect.defined;
+      defined |= effect.defined;
+    });
+    always_defined_ = true;
+    each_effect(word, [&](const BlockEffect& effect) {
+      need_on_entry(effect.block, effect.read_on_entry & defined);
+      need_on_exit(effect.block, effect.read_on_exit & defined);
+    });
+    spread_needs(words_[word].earliest);
+    if (!always_defined_) {
+      each_effect(word, [&](const BlockEffect& effect) { supply_on_exit(effect.block, effect.defined); });
+      spread_definitions();
+    }
+
+    for (const u32 block : touched_) {
+      const State& state = states_[block];
+      const Boundary live = always_defined_ ? Boundary{state.needed_in, state.needed_out, block, word}
+                                            : Boundary{state.live_in, state.live_out, block, word};
+      if ((live.in | live.out) != 0) boundaries.push_back(live);
+      states_[block] = {};
+    }
+    touched_.clear();
+  }
+
   BlockEffect& add_effect(u32 value, BlockId block) {
     effects_.push_back({block.index, latest_[value]});
     latest_[value] = size_of(effects_) - 1;
@@ -119,8 +187,15 @@ class Dataflow {
   }
 
   template <class Visit>
-  void each_effect(u32 value, Visit visit) {
-    for (u32 i = latest_[value]; i != none; i = effects_[i].previous) visit(effects_[i]);
+  void each_effect(u32 word, Visit visit) {
+    for (const Member& member : std::span{members_}.subspan(words_[word].first, words_[word].count)) {
+      const auto packed = [&](u64 parts) { return (parts << member.shift) & member.bits; };
+      for (u32 i = latest_[member.value]; i != none; i = effects_[i].previous) {
+        const BlockEffect& own = effects_[i];
+        visit(BlockEffect{own.block, none, packed(own.read_on_entry), packed(own.read_on_exit), packed(own.killed),
+                          packed(own.defined)});
+      }
+    }
   }
 
   State& touch(u32 block) {
@@ -148,7 +223,7 @@ class Dataflow {
     while (!pending_.empty()) {
       const u32 block = pending_.back();
       pending_.pop_back();
-      if (block == 0 || !traversal_.descends({block}, {0})) always_defined_ = false;
+      if (starts_undefined_[block] != 0) always_defined_ = false;
       for (const Edge& edge : flow_->edges_to({block})) {
         if (order_[edge.from.index] >= earliest) {
           need_on_exit(edge.from.index, states_[block].needed_in);
@@ -179,10 +254,13 @@ class Dataflow {
   }
 
   const ControlFlow* flow_;
-  Traversal traversal_;
+  // The entry, and blocks that it does not reach.
+  std::vector<u8> starts_undefined_;
   std::vector<u32> order_;
   std::vector<BlockEffect> effects_;
   std::vector<u32> latest_;
+  std::vector<Member> members_;
+  std::vector<Word> words_;
   std::vector<State> states_;
   std::vector<u32> touched_;
   std::vector<u32> pending_;

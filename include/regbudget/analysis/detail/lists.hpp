@@ -34,7 +34,7 @@ class Lists {
   }
 
   // Growing: add items, then close their list.
-  void add(const T& item) { items_.push_back(item); }
+  void add(const T& item) { items_.emplace_back() = item; }
   void close() { starts_.push_back(size_of(items_)); }
   void clear() {
     starts_.resize(1);

@@ -108,6 +108,7 @@ class Pruning {
     const auto [found, is_new] = timelines_.try_emplace(pair_key(value, block.index));
     Timeline& line = found->second;
     if (!is_new) return line;
+    built_.push_back(found->first);
     const Region region = function_->instructions(block);
     line.after[region.first.index] = line.on_entry = parts_in(trial_->liveness.live_in(block), value);
     for (const Touch& touch : touches_.in(value, region.first.index, region.last.index))
@@ -184,6 +185,7 @@ class Pruning {
     needs_.clear();
     charges_.clear();
     old_parts_.clear();
+    built_.clear();
     const std::map<u32, u64>& copy = timeline(move.copy.index, block).after;
     for (auto from = copy.begin(), to = std::next(from); to != copy.end(); from = to++) {
       charge(move.copy.index, from->first, to->first, -static_cast<int>(registers_in(from->second)));
@@ -198,6 +200,10 @@ class Pruning {
     for (Charge& undone : charges_) apply({undone.kind, undone.from, undone.to, -undone.registers});
     for (; !old_parts_.empty(); old_parts_.pop_back()) *old_parts_.back().first = old_parts_.back().second;
     copies_[{move.value.index, move.before.index}] = move.copy.index;
+    // Most drops fail, and a short timeline is quicker to build again than to keep.
+    for (const u64 key : built_) {
+      if (timelines_.at(key).after.size() < 8) timelines_.erase(key);
+    }
     return false;
   }
 
@@ -216,6 +222,7 @@ class Pruning {
   // The work and the undo log of one drop.
   std::vector<Need> needs_;
   std::vector<Charge> charges_;
+  std::vector<u64> built_;
   std::vector<std::pair<u64*, u64>> old_parts_;
 };
 

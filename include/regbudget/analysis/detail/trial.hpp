@@ -47,13 +47,13 @@ class Touches {
  public:
   explicit Touches(const Liveness& liveness) : liveness_(&liveness) {
     const Function& function = liveness.function();
-    std::vector<Touch> all;
-    all.reserve(all_accesses(liveness).size());
-    for (const InstructionId id : function.instructions()) {
-      for (const Access& access : access_lists(liveness)[id.index]) all.push_back({id.index, &access});
-    }
-    lists_ = {function.values().size(), all, [](const Touch& touch) { return touch.access->value; },
-              [](const Touch& touch) { return touch; }};
+    const Lists<Access>& accesses = access_lists(liveness);
+    u32 instruction = 0;
+    const auto touch = [&](const Access& access) {
+      while (accesses.start(instruction + 1) <= &access - accesses.all().data()) ++instruction;
+      return Touch{instruction, &access};
+    };
+    lists_ = {function.values().size(), accesses.all(), [](const Access& access) { return access.value; }, touch};
     complete_.resize(function.values().size());
   }
 
