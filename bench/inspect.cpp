@@ -17,6 +17,11 @@ void add_inspect() {
   };
   add({"`inspect --json` on rocSPARSE", "`llvm-objdump --offloading`, `llvm-readelf --notes`", "8",
        command("'" REGBUDGET_BINARY_DIR "/regbudget' inspect --json " + library), peer, true});
+  // Whatever diff takes beyond reading both sides is the pairing.
+  const std::string ours = "'" REGBUDGET_BINARY_DIR "/regbudget' ";
+  add({"`diff` of rocSPARSE with itself", "reading it twice, with `check`", "0.5",
+       command(ours + "diff " + library + " " + library),
+       command("sh -c 'for i in 1 2; do \"$0\" check --min-waves 0 " + library + "; done' " + ours), true});
 }
 
 }  // namespace bench

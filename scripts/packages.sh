@@ -2,10 +2,10 @@
 # The Debian packages that each job needs, and their installation. Sourced by ./dev and .ci/run.
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
-  libelf-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
+  libcsv-dev libelf-dev libiberty-dev libminizip-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
 test_packages=(catch2)
 llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libxml2-dev)
-conform_packages=(clang-tools-22 lld-22 librocrand1)
+conform_packages=(clang-tools-22 lld-22 llvm-19 librocrand1)
 package_packages=(clang-22 libc++-22-dev librocrand1 dpkg-dev file git jq)
 bench_packages=(libbenchmark-dev time)
 # 1.3 GB, so only the benchmarks install it.

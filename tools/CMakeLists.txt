@@ -3,7 +3,10 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET GLOBAL libelf libzstd yaml-0.1 zlib)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET GLOBAL libelf libzstd minizip yaml-0.1 zlib)
+# These two come with no package files.
+find_library(REGBUDGET_CSV_LIBRARY csv REQUIRED)
+find_library(REGBUDGET_IBERTY_LIBRARY iberty REQUIRED)
 # The CMake packages of these have changed names between releases, and their headers have not.
 find_path(REGBUDGET_MSGPACK_INCLUDE msgpack.hpp REQUIRED)
 find_path(REGBUDGET_RAPIDJSON_INCLUDE rapidjson/writer.h REQUIRED)
@@ -20,13 +23,13 @@ function(add_layer layer)
   set_target_properties(regbudget_${layer} PROPERTIES UNITY_BUILD ${REGBUDGET_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-add_layer(support regbudget::regbudget fmt::fmt Threads::Threads)
+add_layer(support regbudget::regbudget fmt::fmt Threads::Threads PRIVATE ${REGBUDGET_IBERTY_LIBRARY})
 target_include_directories(regbudget_support PUBLIC .)
 target_include_directories(regbudget_support SYSTEM PRIVATE ${REGBUDGET_UTFCPP_INCLUDE})
 
-add_layer(formats regbudget_support nlohmann_json::nlohmann_json PRIVATE PkgConfig::formats)
+add_layer(formats regbudget_support nlohmann_json::nlohmann_json PRIVATE PkgConfig::formats ${REGBUDGET_CSV_LIBRARY})
 target_include_directories(regbudget_formats SYSTEM PRIVATE ${REGBUDGET_MSGPACK_INCLUDE})
-target_compile_definitions(regbudget_formats PRIVATE MSGPACK_NO_BOOST)
+target_compile_definitions(regbudget_formats PRIVATE MSGPACK_NO_BOOST ZLIB_CONST)
 
 add_layer(answers regbudget_formats)
 

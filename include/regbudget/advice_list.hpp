@@ -45,6 +45,8 @@ enum class AdviceCode : std::uint8_t {
   spills_to_memory,      ///< The registers of `saving` do not fit at all.
   tight,                 ///< The `spare` registers are fewer than the allocator usually loses.
   lower_bound,           ///< The function calls others, which may need more.
+  metadata_disagrees,  ///< The descriptor asks for `total_vgprs`, which is more than the metadata says and no padding.
+  largest_launch,      ///< The assumed size cannot launch, but `threads` can.
 };
 
 /// A code, and those of the figures that it has.

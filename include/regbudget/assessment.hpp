@@ -16,6 +16,8 @@ struct FinishedKernel {
   Maybe<Waves> printed_waves{};
   /// The most threads that it was compiled for.
   Maybe<Threads> launch_bound{};
+  /// True if the launch size is only the largest that it allows, so that a smaller one may be meant.
+  bool size_assumed = false;
 
   friend constexpr bool operator==(const FinishedKernel&, const FinishedKernel&) = default;
 };
@@ -24,14 +26,14 @@ struct FinishedKernel {
 struct Assessment {
   /// The printed occupancy over its workgroup sizes.
   Range<Waves> waves{};
-  /// The waves that the counts alone would allow, if the descriptor costs some.
+  /// The waves that the counts alone would allow, if padding in the descriptor costs some.
   Maybe<Waves> unpadded_waves{};
   ResourceSet limited_by{};
   Maybe<NextStep> next{};
   /// Absent while the launch size is open.
   Maybe<Residency> resident{};
   /// The waves to hold against a minimum: the printed ones, or the resident ones of the fullest SIMD where the compiler
-  /// could not know better, which is with dynamic LDS and for a launch that fails.
+  /// could not know better, which is with dynamic LDS and for a launch that fails at a size that is known.
   Waves assured_waves{};
   AdviceList advice{};
 
@@ -60,6 +62,26 @@ constexpr Usage as_allocated(const Target& target, const FinishedKernel& kernel)
   return is_padded ? with_total_vgprs(target, counted, limits(target, *kernel.printed_waves).total_vgprs) : counted;
 }
 
+// A compiler raises the descriptor only to the least count that allows no more than some number of waves.
+constexpr bool disagrees_with_metadata(const Target& target, const FinishedKernel& kernel) {
+  if (!kernel.allocation) return false;
+  const auto field = [&](TotalVgprs count) { return encode_field(count.value(), vgpr_encoding_unit(target)); };
+  const u32 asked = field(kernel.allocation->total_vgprs);
+  if (asked <= field(total_vgprs(target, kernel.launch.usage.vgprs, kernel.launch.usage.agprs))) return false;
+  for (const Waves most : each(Range{Waves{1}, target.max_waves()})) {
+    if (asked == field(least_vgprs(target, most))) return false;
+  }
+  return true;
+}
+
+constexpr Maybe<Threads> largest_launch(const Target& target, const Usage& usage) {
+  for (u32 size = round_down(lesser(usage.workgroup.max, any_workgroup.max).value(), target.wave_size()); size > 0;
+       size -= target.wave_size()) {
+    if (residency(target, launched_with(usage, Threads{size})).workgroups != Workgroups{}) return Threads{size};
+  }
+  return {};
+}
+
 constexpr void assess_launch(const Target& target, const FinishedKernel& kernel, const Usage& allocated,
                              Assessment& result) {
   if (allocated.workgroup.max > kernel.launch_bound.value_or(Threads{u32_max})) {
@@ -67,13 +89,17 @@ constexpr void assess_launch(const Target& target, const FinishedKernel& kernel,
     result.advice.push_back({.code = AdviceCode::above_launch_bound, .threads = kernel.launch_bound});
   } else {
     result.resident = residency(target, allocated);
-    add_launch_failure(target, {allocated, true}, result.advice);
+    if (result.resident->workgroups == Workgroups{}) add_launch_failure(target, {allocated, true}, result.advice);
+  }
+  Waves resident = result.resident->waves;
+  if (const auto size =
+          kernel.size_assumed && resident == Waves{} ? largest_launch(target, allocated) : Maybe<Threads>{}) {
+    result.advice.push_back({.code = AdviceCode::largest_launch, .threads = size});
+    resident = residency(target, launched_with(allocated, *size)).waves;
   }
   const bool has_dynamic_lds = allocated.dynamic_lds != Bytes{};
-  if (has_dynamic_lds || result.resident->workgroups == Workgroups{}) {
-    const Waves on_fullest_simd{pools(target).workgroups.per_simd_up(result.resident->waves.value())};
-    result.assured_waves = lesser(result.assured_waves, on_fullest_simd);
-  }
+  if (has_dynamic_lds || resident == Waves{})
+    result.assured_waves = lesser(result.assured_waves, Waves{pools(target).workgroups.per_simd_up(resident.value())});
   if (!has_dynamic_lds || !result.resident->limited_by.contains(Resource::lds)) return;
   if (const Maybe<NextStep> step = next_workgroup(target, allocated))
     result.advice.push_back(advice_for_step(AdviceCode::next_workgroup, target, allocated, *step));
@@ -83,11 +109,14 @@ constexpr void assess_launch(const Target& target, const FinishedKernel& kernel,
 
 /// The occupancy that the compiler printed or would print for `kernel`, what is resident, and what to change.
 constexpr Assessment assess(const Target& target, const FinishedKernel& kernel) {
-  const Usage& counted = kernel.launch.usage;
   const Usage allocated = detail::as_allocated(target, kernel);
   // The compiler prints the occupancy of the descriptor's VGPRs and the metadata's SGPRs.
   Usage printed = allocated;
-  printed.sgprs = counted.sgprs;
+  printed.sgprs = kernel.launch.usage.sgprs;
+  const bool disagrees = detail::disagrees_with_metadata(target, kernel);
+  Launch launch = kernel.launch;
+  if (disagrees) launch.usage = printed;
+  const Usage& counted = launch.usage;
   const Waves unpadded = occupancy(target, counted).waves.max;
 
   Assessment result{.waves = occupancy(target, printed).waves};
@@ -98,9 +127,12 @@ constexpr Assessment assess(const Target& target, const FinishedKernel& kernel) 
   result.assured_waves = result.waves.max;
 
   if (kernel.launch.has_size) detail::assess_launch(target, kernel, allocated, result);
+  if (disagrees)
+    result.advice.push_back({.code = AdviceCode::metadata_disagrees, .total_vgprs = kernel.allocation->total_vgprs});
   if (result.unpadded_waves)
     result.advice.push_back({.code = AdviceCode::padded, .waves = result.waves.max, .wanted = unpadded});
-  if (result.next) detail::add_next_wave(target, kernel.launch, *result.next, result.advice);
+  if (result.next) detail::add_next_wave(target, launch, *result.next, result.advice);
+  if (launch.compute_units) detail::add_grid_advice(target, launch, result.advice);
   return result;
 }
 

@@ -86,14 +86,21 @@ struct Gpu {
   friend constexpr bool operator==(const Gpu&, const Gpu&) = default;
 };
 
-/// Whose occupancy arithmetic to follow. LLVM 23 counts the trap handler's SGPRs and rounds LDS up.
-enum class Rules : std::uint8_t { llvm23, llvm22 };
+/// Whose occupancy arithmetic to follow. LLVM 23 counts the trap handler's SGPRs and rounds LDS up. LLVM 19 is as 22,
+/// but looks only at the largest workgroup size.
+enum class Rules : std::uint8_t { llvm23, llvm22, llvm19 };
 
 /// The enumerator's name, which is also its spelling in flags and JSON.
-constexpr std::string_view name(Rules rules) { return rules == Rules::llvm22 ? "llvm22" : "llvm23"; }
+constexpr std::string_view name(Rules rules) {
+  if (rules == Rules::llvm19) return "llvm19";
+  return rules == Rules::llvm22 ? "llvm22" : "llvm23";
+}
 
-/// The rules of the LLVM release with that major version.
-constexpr Rules rules_of_llvm(std::uint32_t version) { return version < 23 ? Rules::llvm22 : Rules::llvm23; }
+/// The rules of the LLVM release with that major version. Only 19, 22 and 23 were tried.
+constexpr Rules rules_of_llvm(std::uint32_t version) {
+  if (version < 20) return Rules::llvm19;
+  return version < 23 ? Rules::llvm22 : Rules::llvm23;
+}
 
 /// A feature of a target ID: left out, `+` or `-`.
 enum class Feature : std::uint8_t { any, on, off };

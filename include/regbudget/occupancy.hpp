@@ -20,13 +20,13 @@ constexpr Waves waves_by_sgprs(const Target& target, Sgprs sgprs) {
 namespace detail {
 
 constexpr u32 compiler_lds_granule(const Target& target) {
-  return target.mode().rules == Rules::llvm22 ? 1 : target.gpu().lds_granule.value();
+  return target.mode().rules != Rules::llvm23 ? 1 : target.gpu().lds_granule.value();
 }
 
 // Workgroups that fit the compiler's LDS pool.
 constexpr u32 groups_by_lds(const Target& target, Bytes lds) {
   const u32 bytes = greater(lds.value(), 1U);
-  if (target.mode().rules == Rules::llvm22) return target.lds_bytes().value() / bytes;
+  if (target.mode().rules != Rules::llvm23) return target.lds_bytes().value() / bytes;
   // No LDS must not round up to a granule, which could be a limit on a chip with little LDS and many slots.
   return lds == Bytes{} ? u32_max
                         : target.lds_bytes().value() / saturate(round_up(bytes, compiler_lds_granule(target)));
@@ -43,8 +43,10 @@ constexpr Range<Waves> waves_by_workgroup(const Target& target, Bytes lds, Range
   using detail::u32;
   const detail::WorkgroupSlots& unit = detail::pools(target).workgroups;
   const u32 by_lds = detail::groups_by_lds(target, lds);
-  const u32 most = unit.waves_of(workgroup.max.value());
-  const u32 fewest = detail::lesser(unit.waves_of(workgroup.min.value()), most);
+  const u32 largest = detail::within(workgroup.max.value(), 1U, detail::largest_workgroup);
+  const u32 most = unit.waves_of_legal(largest);
+  const u32 fewest =
+      unit.waves_of_legal(detail::within(workgroup.min.value(), detail::pools(target).least_size_counted, largest));
   const u32 large_groups = detail::lesser(by_lds, unit.groups(most));
   const u32 small_groups = detail::lesser(by_lds, unit.groups(fewest));
   const u32 at_large = most * large_groups;

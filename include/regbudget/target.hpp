@@ -30,6 +30,8 @@ struct Pools {
   // All ones where AGPRs follow the ArchVGPRs in one file, and 0 elsewhere.
   u32 stacked_agpr_mask = 0;
   Division hardware_vgprs;
+  // The compiler takes a smaller workgroup size to be this, or else the largest of the range.
+  u32 least_size_counted = 1;
 };
 
 constexpr const Pools& pools(const Target& target);
@@ -95,8 +97,9 @@ class Target {
                                 : vector_division(gpu.hardware_vgpr_file, gpu.hardware_vgpr_granule);
     pools_.sgprs =
         detail::RegisterFile{{gpu.sgpr_file.value(), gpu.sgpr_granule.value(), detail::trap_handler_sgprs, slots},
-                             mode.rules == Rules::llvm22 ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
+                             mode.rules != Rules::llvm23 ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
     pools_.workgroups = {mode_.wave_size, gpu.has_wgp ? 2 * cus : 4, slots, 16 * cus};
+    pools_.least_size_counted = mode.rules == Rules::llvm19 ? detail::largest_workgroup : 1;
     pools_.stacked_agpr_mask = gpu.agpr_file == AgprFile::shared ? detail::u32_max : 0;
   }
 

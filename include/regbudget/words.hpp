@@ -47,6 +47,8 @@ constexpr std::string_view name(AdviceCode code) {
     case spills_to_memory: return "spills_to_memory";
     case tight: return "tight";
     case lower_bound: return "lower_bound";
+    case metadata_disagrees: return "metadata_disagrees";
+    case largest_launch: return "largest_launch";
   }
   return "unknown";
 }
@@ -211,7 +213,12 @@ constexpr void say_advice(Sentence& out, const Target& target, const Advice& adv
       return out.say("It spills to memory: it is ", counted(saved.total_vgprs, "vector register"), " over its budget");
     case tight:
       return out.say("That is tight: the allocator usually needs more than ", spare,
-                     " to spare, so expect spills to memory");
+                     " to spare, so it may well spill to memory");
+    case metadata_disagrees:
+      return out.say("The descriptor asks for ", vgprs,
+                     " VGPRs, more than the metadata says, and the hardware reads the descriptor");
+    case largest_launch:
+      return out.say("That size is only an assumption, and it can launch with up to ", counted(threads, "thread"));
     case lower_bound:
       return out.say("It calls other functions, which may need more, so these figures are a lower bound");
   }

@@ -103,3 +103,18 @@ TEST_CASE("bad MIR gives the file, the line and the cause") {
   dir.refuse("regbudget peak -", "LLVM IR, not MIR", "; a module\ndefine void @f() {\n}\n");
   dir.refuse("regbudget peak missing.mir", "No such file");
 }
+
+TEST_CASE("MIR is read as llc reads it, and a cut file or a wrong GPU gets a message") {
+  const Scratch dir;
+  const std::string first =
+      "---\nname: a\nbody: |\n  bb.0:\n    %0 : vreg_512 = IMPLICIT_DEF\n"
+      "    S_NOP 0, implicit %0.sub3_lo16_sub3_hi16_sub4_lo16_sub4_hi16,\n    S_ENDPGM 0\n...\n";
+  const std::string line = "regbudget pressure - --target gfx908 --json";
+  const json both =
+      json::parse(dir.succeed(line, first + replaced(first, "---\nname: a", "name: b") + "name: a log line\n"));
+  CHECK(both["functions"].size() == 2);
+  CHECK(both["functions"][1]["instructions"][1]["vgprs"] == 2);
+  CHECK(both["notes"].empty());
+  require_text(dir.run(line, first.substr(0, first.find("    S_ENDPGM"))).err, "may be cut short");
+  dir.refuse("regbudget peak - --target gfx1100", "uses AGPRs, and gfx1100 has none", replaced(first, "vreg", "areg"));
+}

@@ -36,3 +36,19 @@ TEST_CASE("a line past the limit is refused, and the next is answered") {
   CHECK(outcome.status == 2);
   CHECK(outcome.out == "{\"error\":\"the line is longer than 64 MiB\"}\n{\"immediates\":[]}\n");
 }
+
+TEST_CASE("no spelling of a path overwrites an input, and a dash is standard output") {
+  const Scratch dir;
+  dir.succeed("cp $DATA/mir/loop.mir k.mir && ln -s k.mir link && ln k.mir hard");
+  for (const std::string command :
+       {"pad k.mir --wait-states 1 --output ", "plan k.mir --output ", "pressure k.mir --svg "}) {
+    for (const char* name : {"none/../k.mir", "none/../link", "hard", "./link", "- >>k.mir", "/dev/stdout >>k.mir"})
+      dir.refuse("regbudget " + command + name, "overwrite the input");
+    dir.refuse("regbudget " + command + "''", "is empty");
+    dir.refuse("regbudget " + command + "- --json", "cannot both");
+    dir.succeed("regbudget " + command + "file");
+    for (const char* name : {"-", "/dev/stdout"})
+      CHECK(dir.succeed("regbudget " + command + name) == read_file(dir / "file"));
+  }
+  CHECK(dir.succeed("cmp k.mir $DATA/mir/loop.mir; ls") == "file\nhard\nk.mir\nlink\n");
+}

@@ -125,6 +125,20 @@ TEST_CASE("random kernels with a cap on waves and with LDS get the printed occup
   }
 }
 
+TEST_CASE("the llvm19 rules give what llc 19 prints") {
+  const Scratch dir;
+  support::Random random{2};
+  for (const std::string gpu : {"gfx900", "gfx908", "gfx940", "gfx942", "gfx1030", "gfx1100"}) {
+    std::string module;
+    for (int i = 0; i < 60; ++i) module += random_kernel(random, i, gpu > "gfx906");
+    dir.write("k.ll", module);
+    dir.succeed(
+        fmt::format("{0} -filetype=obj -o k.o && {0} -o k.s -pass-remarks-analysis=kernel-resource-usage 2>k.remarks",
+                    "llc-19 k.ll -mtriple=amdgcn-amd-amdhsa -mcpu=" + gpu));
+    compare_forms(dir, "k", gpu, " --rules llvm19");
+  }
+}
+
 TEST_CASE("every version and method of compressed bundle is read") {
   const Scratch dir;
   // The bundler writes zstd in versions 2 and 3. Version 1 is version 2 without its total size.

@@ -6,8 +6,11 @@
 #include <regbudget/analysis/remat.hpp>
 #include <string_view>
 
+#include "formats/archives.hpp"
+#include "formats/baseline.hpp"
 #include "formats/kernels/containers.hpp"
 #include "formats/kernels/readers.hpp"
+#include "formats/kernels/tables.hpp"
 #include "formats/mir/traits.hpp"
 
 namespace fuzz {
@@ -31,13 +34,33 @@ inline void mir_file(std::string_view text) {
   }
 }
 
+inline void archive(std::string_view bytes) {
+  std::vector<Member> members;
+  if (is_archive(bytes)) list_members({bytes}, members);
+  for (const Member& member : members) {
+    if (member.open) member.open(1 << 16);
+  }
+}
+
+inline void table(std::string_view bytes) {
+  const InputFile file{Buffer{bytes}};
+  read_analyzer_table(file, "k");
+  read_profiler_table(file, {});
+  read_profiler_table(file, read_agents(file));
+}
+
+inline const std::map<std::string_view, void (*)(std::string_view)> targets{
+    {"code_object", [](std::string_view bytes) { read_code_object(bytes); }},
+    {"container", [](std::string_view bytes) { read_container(bytes); }},
+    {"archive", archive},
+    {"assembly", [](std::string_view text) { read_assembly(text); }},
+    {"remarks", [](std::string_view text) { read_remarks(text); }},
+    {"summaries", [](std::string_view text) { read_summaries(text); }},
+    {"table", table},
+    {"baseline", [](std::string_view text) { read_baseline(text); }},
+    {"mir", mir_file}};
+
 inline void run(std::string_view target, std::string_view input) {
-  static const std::map<std::string_view, void (*)(std::string_view)> targets{
-      {"code_object", [](std::string_view bytes) { read_code_object(bytes); }},
-      {"container", [](std::string_view bytes) { read_container(bytes); }},
-      {"assembly", [](std::string_view text) { read_assembly(text); }},
-      {"remarks", [](std::string_view text) { read_remarks(text); }},
-      {"mir", mir_file}};
   const auto parse = targets.at(target);
   try {
     parse(input);

@@ -1,117 +1,122 @@
 #include "answers/check.hpp"
 
-#include <algorithm>
-
+#include "answers/diff.hpp"
 #include "formats/baseline.hpp"
-#include "support/input_file.hpp"
 #include "support/names.hpp"
 #include "support/phrases.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-void lacks(const KernelKey& kernel, std::string_view what, CheckAnswer& verdict) {
-  verdict.unknown.push_back(
-      fmt::format("the file has no figure for the {} of {}{}", what, kernel_words(kernel.first),
-                  kernel.second.empty() ? "; it names no GPU, so give --target" : " on " + kernel.second));
+KernelKey key_of(const KernelSurvey& survey, const std::vector<std::string>& origins, std::size_t index) {
+  const KernelRow& row = survey.rows[index];
+  return {row.kernel->name, row.kernel->target, survey.source(row).file, origins[index]};
 }
 
-Figures figures_of(const KernelRow& row) {
-  return {row.waves ? row.waves->max.value() : Figure{}, row.resident ? row.resident->workgroups.value() : Figure{},
-          row.kernel->vgpr_spills, row.kernel->sgpr_spills, row.kernel->scratch};
-}
+class Gate {
+ public:
+  explicit Gate(CheckAnswer& verdict) : verdict_(&verdict), origins_(verdict.survey.origins()) {}
 
-void check_min_waves(const KernelRow& row, const KernelKey& key, Waves least, CheckAnswer& verdict) {
-  if (!row.waves) {
-    lacks(key, "waves", verdict);
-    return;
+  void check_min_waves(std::size_t index, Waves least) {
+    const KernelRow& row = row_at(index);
+    if (!row.waves) {
+      lacks(index, "waves");
+      return;
+    }
+    if (row.dynamic_lds.value_or(0) != 0 && !row.resident) lacks(index, "launch size (give --workgroup)");
+    if (const Advice* smaller = row.find(AdviceCode::largest_launch)) {
+      smaller_launches.push_back(fmt::format("{} launches with at most {} threads, and not with the {} that it allows",
+                                             kernel_words(row.kernel->name), *smaller->threads, *row.workgroup));
+    }
+    const Waves waves = row.assured_waves;
+    if (waves >= least) return;
+    fail(index, "min_waves", "waves", least.value(), waves.value(),
+         waves == Waves{} && row.workgroup ? fmt::format("it cannot launch with {} threads", *row.workgroup)
+                                           : fmt::format("{}, below {}", counted(waves, "wave"), least));
   }
-  if (row.dynamic_lds.value_or(0) != 0 && !row.resident) lacks(key, "launch size (give --workgroup)", verdict);
-  const Waves waves = row.assured_waves;
-  if (waves < least) {
-    verdict.violations.push_back({key, "min_waves", "waves", least.value(), waves.value(),
-                                  waves == Waves{} && row.workgroup
-                                      ? fmt::format("it cannot launch with {} threads", *row.workgroup)
-                                      : fmt::format("{}, below {}", counted(waves, "wave"), least)});
-  }
-}
 
-void check_no_spills(const KernelRow& row, const KernelKey& key, CheckAnswer& verdict) {
-  const Figures figures = figures_of(row);
-  for (std::size_t i = 0; i < figures.size(); ++i) {
-    const GuardedFigure& guarded = guarded_figures[i];
-    if (!guarded.key.ends_with("_spills")) continue;
-    if (!figures[i]) {
-      lacks(key, guarded.words, verdict);
-    } else if (*figures[i] != 0) {
-      verdict.violations.push_back(
-          {key, "no_spills", guarded.key, 0, *figures[i], fmt::format("{} {}", *figures[i], guarded.words)});
+  void check_zero(std::size_t index, std::string_view rule, const GuardedFigure& guarded) {
+    const Figure figure = guarded.of(row_at(index));
+    if (figure.value_or(0) != 0) {
+      fail(index, rule, guarded.key, 0, *figure, fmt::format("{} {}", *figure, guarded.words));
+    } else if (guarded.key == "scratch" && row_at(index).kernel->dynamic_stack == 1U) {
+      fail(index, rule, "dynamic_stack", 0, 1, "its stack grows at run time, in scratch");
+    } else if (!figure) {
+      lacks(index, guarded.words);
     }
   }
-}
 
-// The known values of one figure, worst first.
-std::vector<std::uint32_t> worst_first(const std::vector<Figures>& kernels, std::size_t figure) {
-  std::vector<std::uint32_t> values;
-  for (const Figures& figures : kernels) {
-    if (figures[figure]) values.push_back(*figures[figure]);
-  }
-  std::ranges::sort(values);
-  if (!guarded_figures[figure].more_is_better) std::ranges::reverse(values);
-  return values;
-}
-
-// Namesakes cannot be told apart, so they are paired by rank; if their number changed, only the worst are.
-void compare(const KernelKey& key, const std::vector<Figures>& before, const std::vector<Figures>& now,
-             CheckAnswer& verdict) {
-  for (std::size_t figure = 0; figure < guarded_figures.size(); ++figure) {
-    const GuardedFigure& guarded = guarded_figures[figure];
-    const std::vector<std::uint32_t> old_values = worst_first(before, figure);
-    const std::vector<std::uint32_t> new_values = worst_first(now, figure);
-    if (new_values.empty() && !old_values.empty()) lacks(key, guarded.words, verdict);
-    if (new_values.empty() || old_values.empty()) continue;
-    for (std::size_t i = 0; i < (old_values.size() == new_values.size() ? old_values.size() : 1); ++i) {
-      if (guarded.more_is_better ? new_values[i] >= old_values[i] : new_values[i] <= old_values[i]) continue;
-      verdict.violations.push_back({key, "baseline", guarded.key, old_values[i], new_values[i],
-                                    fmt::format("{} went from {} to {}", guarded.words, old_values[i], new_values[i])});
+  void check_baseline(const KernelSurvey& baseline, bool strict) {
+    const Comparison comparison = compare_surveys(baseline, verdict_->survey);
+    verdict_->compared = comparison.compared;
+    if (comparison.compared == 0)
+      verdict_->unknown.emplace_back("no kernel has a counterpart in the baseline, so none was compared");
+    for (const KernelChange& change : comparison.changed) {
+      const std::string rename = change.renamed ? " (it was " + kernel_words(change.before.kernel->name) + ")" : "";
+      for (const GuardedFigure* guarded : change.lost) lacks(change.new_index, guarded->words);
+      for (const GuardedFigure* guarded : change.worse) {
+        const std::uint32_t was = *guarded->of(change.before);
+        const std::uint32_t now = *guarded->of(row_at(change.new_index));
+        fail(change.new_index, "baseline", guarded->key, was, now,
+             fmt::format("{} went from {} to {}{}", guarded->words, was, now, rename));
+      }
     }
+    const std::vector<std::string> old_origins = baseline.origins();
+    for (const std::size_t index : comparison.added)
+      verdict_->added.push_back(key_of(verdict_->survey, origins_, index));
+    for (const std::size_t index : comparison.removed)
+      verdict_->removed.push_back(key_of(baseline, old_origins, index));
+    if (!strict) return;
+    for (const KernelKey& key : verdict_->added)
+      verdict_->violations.push_back({key, "strict", "added", 0, 1, "it is not in the baseline"});
+    for (const KernelKey& key : verdict_->removed)
+      verdict_->violations.push_back({key, "strict", "removed", 0, 1, "it is only in the baseline"});
   }
-}
 
-void check_baseline(const KernelFilter& filter, const Baseline& baseline, CheckAnswer& verdict) {
-  Baseline current;
-  for (const KernelRow& row : verdict.survey.rows)
-    current[{row.kernel->name, row.kernel->target}].push_back(figures_of(row));
-  for (const auto& [key, now] : current) {
-    if (const auto before = baseline.find(key); before != baseline.end()) {
-      compare(key, before->second, now, verdict);
-    } else {
-      verdict.added.push_back(key);
-    }
+  std::vector<std::string> smaller_launches;
+
+ private:
+  [[nodiscard]] const KernelRow& row_at(std::size_t index) const { return verdict_->survey.rows[index]; }
+
+  void fail(std::size_t index, std::string_view rule, std::string_view figure, std::uint32_t limit, std::uint32_t value,
+            std::string message) {
+    verdict_->violations.push_back(
+        {key_of(verdict_->survey, origins_, index), rule, figure, limit, value, std::move(message)});
   }
-  if (!current.empty() && verdict.added.size() == current.size())
-    verdict.survey.notes.emplace_back("no kernel has the name and target of one in the baseline, so none was compared");
-  for (const auto& [key, before] : baseline) {
-    if (!current.contains(key) && filter.selects(key.first, key.second)) verdict.removed.push_back(key);
+
+  void lacks(std::size_t index, std::string_view what) {
+    const Kernel& kernel = *row_at(index).kernel;
+    verdict_->unknown.push_back(
+        fmt::format("the file has no figure for the {} of {}{}", what, kernel_words(kernel.name),
+                    kernel.target.empty() ? "; it names no GPU, so give --target" : " on " + kernel.target));
   }
-}
+
+  CheckAnswer* verdict_;
+  std::vector<std::string> origins_;
+};
 
 }  // namespace
 
 CheckAnswer answer(const CheckRequest& request) {
-  if (!request.min_waves && !request.no_spills && request.baseline.empty())
-    refuse("give a rule: --min-waves, --no-spills or --baseline");
-  Baseline baseline;
-  if (!request.baseline.empty())
-    baseline = at_place(request.baseline, [&] { return read_baseline(InputFile{request.baseline}.text()); });
+  if (!request.min_waves && !request.no_spills && !request.no_scratch && !request.baseline)
+    refuse("give a rule: --min-waves, --no-spills, --no-scratch or --baseline");
+  Collection stored;
+  if (request.baseline)
+    stored = at_place(*request.baseline, [&] { return read_baseline(InputFile{*request.baseline}.text()); });
   CheckAnswer verdict;
   verdict.survey = survey_kernels(request.input);
-  for (const KernelRow& row : verdict.survey.rows) {
-    const KernelKey key{row.kernel->name, row.kernel->target};
-    if (request.min_waves) check_min_waves(row, key, *request.min_waves, verdict);
-    if (request.no_spills) check_no_spills(row, key, verdict);
+  std::ranges::copy(stored.notes, std::back_inserter(verdict.survey.notes));
+  Gate gate{verdict};
+  for (std::size_t i = 0; i < verdict.survey.rows.size(); ++i) {
+    if (request.min_waves) gate.check_min_waves(i, *request.min_waves);
+    for (const GuardedFigure& guarded : guarded_figures) {
+      if (request.no_spills && guarded.key.ends_with("_spills")) gate.check_zero(i, "no_spills", guarded);
+      if (request.no_scratch && guarded.key == "scratch") gate.check_zero(i, "no_scratch", guarded);
+    }
   }
-  if (!baseline.empty()) check_baseline(KernelFilter{request.input}, baseline, verdict);
+  if (!gate.smaller_launches.empty()) verdict.survey.notes.push_back(first_of(gate.smaller_launches, "kernel"));
+  if (request.baseline && !verdict.survey.rows.empty())
+    gate.check_baseline(survey_of(std::move(stored), request.input), request.strict);
   return verdict;
 }
 

@@ -1,8 +1,7 @@
-// Do the kernels in these files keep the rules?
+// Do the kernels in these files keep the rules? Every kernel is judged, or the answer says why not.
 #pragma once
 
 #include "answers/kernel_survey.hpp"
-#include "model/baseline.hpp"
 
 namespace regbudget::tool {
 
@@ -10,8 +9,19 @@ struct CheckRequest {
   KernelRequest input;
   Maybe<Waves> min_waves;
   bool no_spills = false;
-  // The path of an earlier `inspect --json`, or empty.
-  std::string baseline;
+  bool no_scratch = false;
+  // The path of an earlier `inspect --json`.
+  Maybe<std::string> baseline;
+  // An added or removed kernel is a violation.
+  bool strict = false;
+};
+
+struct KernelKey {
+  std::string name;
+  std::string target;
+  std::string file;
+  // What tells it from its namesakes, or empty.
+  std::string origin;
 };
 
 struct Violation {
@@ -28,6 +38,8 @@ struct CheckAnswer {
   std::vector<Violation> violations;
   std::vector<KernelKey> added;
   std::vector<KernelKey> removed;
+  // Kernels that were held against the baseline.
+  std::size_t compared = 0;
   // Rules that could not be tested, which must never pass for met.
   std::vector<std::string> unknown;
 

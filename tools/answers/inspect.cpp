@@ -24,6 +24,11 @@ std::pair<std::int64_t, std::int64_t> sort_key(KernelOrder order, const KernelRo
       return {-std::int64_t{row.total_vgprs.value_or(0)}, -std::int64_t{row.kernel->sgprs.value_or(0)}};
     case KernelOrder::spills: return {-spills_of(row), waves};
     case KernelOrder::next: return {row.registers_to_next_wave().value_or(UINT32_MAX), waves};
+    case KernelOrder::time: {
+      const Dispatches seen = row.kernel->dispatches ? *row.kernel->dispatches : Dispatches{};
+      return {-static_cast<std::int64_t>(std::min<std::uint64_t>(seen.time_ns.value_or(0), INT64_MAX)),
+              -std::int64_t{saturate(seen.count)}};
+    }
     case KernelOrder::waves: break;
   }
   return {waves, -spills_of(row)};
@@ -53,7 +58,8 @@ KernelOrder parse_kernel_order(std::string_view text) {
   if (equal_folded(text, "registers") || equal_folded(text, "vgprs")) return KernelOrder::registers;
   if (equal_folded(text, "spills")) return KernelOrder::spills;
   if (equal_folded(text, "next")) return KernelOrder::next;
-  refuse("'{}' is none of waves, registers, spills and next", text);
+  if (equal_folded(text, "time")) return KernelOrder::time;
+  refuse("'{}' is none of waves, registers, spills, next and time", text);
 }
 
 InspectAnswer answer(const InspectRequest& request) {
@@ -62,8 +68,10 @@ InspectAnswer answer(const InspectRequest& request) {
   result.total = rows.size();
   const std::size_t shown =
       request.top.value_or(saturate(request.brief && rows.size() > listed_whole ? worst_few : rows.size()));
-  if (request.order || shown < rows.size()) {
-    const KernelOrder order = request.order.value_or(KernelOrder::waves);
+  const bool is_timed =
+      std::ranges::any_of(rows, [](const KernelRow& row) { return row.kernel->dispatches != nullptr; });
+  if (request.order || is_timed || shown < rows.size()) {
+    const KernelOrder order = request.order.value_or(is_timed ? KernelOrder::time : KernelOrder::waves);
     std::ranges::stable_sort(rows, {}, [&](const KernelRow& row) { return sort_key(order, row); });
   }
   if (shown < rows.size()) {

@@ -5,13 +5,14 @@
 
 namespace regbudget::tool {
 
-enum class KernelOrder : std::uint8_t { waves, registers, spills, next };
+enum class KernelOrder : std::uint8_t { waves, registers, spills, next, time };
 
 KernelOrder parse_kernel_order(std::string_view text);
 
 struct InspectRequest {
   KernelRequest input;
-  // By default the file's order, or by waves where only some are listed.
+  // By default by time for a profiler's kernels, and otherwise in the file's order, or by waves where only some are
+  // listed.
   Maybe<KernelOrder> order;
   Figure top;
   // List only the worst few of a long list.

@@ -3,8 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "answers/what_if.hpp"
+#include "formats/kernels/tables.hpp"
 #include "support/names.hpp"
 #include "support/parallel.hpp"
 #include "support/phrases.hpp"
@@ -50,23 +52,44 @@ class TargetCache {
 };
 
 Figure footprint(const Kernel& kernel, const Target* target) {
-  if (!kernel.vgprs) return kernel.total_vgprs;
+  if (kernel.total_vgprs) return kernel.total_vgprs;
+  if (!kernel.vgprs)
+    return kernel.fields && target != nullptr ? decode_descriptor(*target, *kernel.fields).total_vgprs.value()
+                                              : Figure{};
   if (target != nullptr) return total_vgprs(*target, Vgprs{*kernel.vgprs}, Agprs{kernel.agprs.value_or(0)}).value();
   return kernel.agprs.value_or(0) == 0 ? kernel.vgprs : Figure{};
 }
 
+// A count that cannot limit the waves need not be known.
+Maybe<Sgprs> sgprs_to_assess(const Kernel& kernel, const Target& target) {
+  if (kernel.sgprs || target.gpu().sgpr_file == Sgprs{}) return Sgprs{kernel.sgprs.value_or(0)};
+  return kernel.fields ? decode_descriptor(target, *kernel.fields).sgprs : Maybe<Sgprs>{};
+}
+
 void add_assessment(Range<Threads> sizes, KernelRow& row) {
   const Kernel& kernel = *row.kernel;
+  if (row.target == nullptr || !row.total_vgprs || !kernel.lds) return;
   const Target& target = *row.target;
-  const Usage others{.sgprs = Sgprs{*kernel.sgprs},
+  const Maybe<Sgprs> sgprs = sgprs_to_assess(kernel, target);
+  if (!sgprs) return;
+  const Usage others{.sgprs = *sgprs,
                      .lds = Bytes{*kernel.lds},
                      .dynamic_lds = Bytes{row.dynamic_lds.value_or(0)},
                      .workgroup = sizes};
-  const Assessment verdicts = assess(
-      target, {.launch = {with_total_vgprs(target, others, TotalVgprs{*row.total_vgprs}), row.workgroup.has_value()},
-               .allocation = kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation,
-               .printed_waves = count_of<Waves>(kernel.printed_waves),
-               .launch_bound = count_of<Threads>(kernel.max_workgroup)});
+  const Launch launch{with_total_vgprs(target, others, TotalVgprs{*row.total_vgprs}),
+                      row.workgroup.has_value(),
+                      {},
+                      row.compute_units,
+                      kernel.dispatches ? kernel.dispatches->grid : Maybe<Workgroups>{}};
+  Maybe<Waves> printed = count_of<Waves>(kernel.printed_waves);
+  // A driver may have another wave size, or limits that are not modelled here.
+  if (kernel.printed_by_driver && printed != occupancy(target, launch.usage).waves.max) return;
+  if (kernel.stored && kernel.stored->unpadded_waves && kernel.stored->waves) printed = kernel.stored->waves->max;
+  const Assessment verdicts =
+      assess(target, {launch, kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation, printed,
+                      count_of<Threads>(kernel.max_workgroup), row.workgroup_assumed});
+  if (row.compute_units && launch.has_size && kernel.dispatches)
+    row.device = device_fill(target, launch.usage, *row.compute_units, launch.grid);
   row.waves = verdicts.waves;
   row.unpadded_waves = verdicts.unpadded_waves;
   row.limited_by = verdicts.limited_by;
@@ -76,26 +99,37 @@ void add_assessment(Range<Threads> sizes, KernelRow& row) {
   row.advice = stored(verdicts.advice);
 }
 
+Maybe<Range<Threads>> sizes_in_file(const Kernel& kernel) {
+  if (kernel.required_workgroup.value_or(0) != 0) return exactly(Threads{*kernel.required_workgroup});
+  return kernel.max_workgroup.value_or(0) != 0 ? Range{Threads{1}, Threads{*kernel.max_workgroup}}
+                                               : Maybe<Range<Threads>>{};
+}
+
 void complete_row(const KernelRequest& request, KernelRow& row) {
   const Kernel& kernel = *row.kernel;
+  // A baseline holds the what-if flags of its own run.
+  const bool takes_flags = !kernel.stored;
   row.total_vgprs = footprint(kernel, row.target);
-  row.dynamic_lds = request.dynamic_lds ? request.dynamic_lds->value() : kernel.dynamic_lds;
-  Maybe<Range<Threads>> sizes = request.workgroup;
-  if (!sizes && kernel.required_workgroup.value_or(0) != 0) sizes = exactly(Threads{*kernel.required_workgroup});
-  if (!sizes && kernel.max_workgroup.value_or(0) != 0) {
-    sizes = Range<Threads>{Threads{1}, Threads{*kernel.max_workgroup}};
-    row.workgroup_assumed = true;
-  }
+  row.dynamic_lds = request.dynamic_lds && takes_flags ? request.dynamic_lds->value() : kernel.dynamic_lds;
+  row.rules_assumed = !request.gpu.rules && !kernel.rules;
+  const Maybe<Range<Threads>> sizes = request.workgroup && takes_flags ? request.workgroup : sizes_in_file(kernel);
+  row.workgroup_assumed = sizes && !(request.workgroup && takes_flags) && kernel.required_workgroup.value_or(0) == 0;
   if (sizes) row.workgroup = sizes->max.value();
+  if (kernel.dispatches)
+    row.compute_units =
+        kernel.dispatches->compute_units ? kernel.dispatches->compute_units : request.gpu.compute_units();
   if (kernel.printed_waves) row.waves = exactly(row.assured_waves = Waves{*kernel.printed_waves});
-  if (row.target != nullptr && row.total_vgprs && kernel.sgprs && kernel.lds)
-    add_assessment(sizes.value_or(any_workgroup), row);
+  add_assessment(sizes.value_or(any_workgroup), row);
+  if (!kernel.stored) return;
+  row.waves = kernel.stored->waves;
+  row.resident = kernel.stored->resident;
 }
 
 // Remarks name no GPU, so a log for another one shows only in its figures.
 void require_possible(const Kernel& kernel, const Target& target) {
-  if (kernel.printed_waves && (validate(target, Waves{*kernel.printed_waves}) ||
-                               validate(target, Usage{.agprs = Agprs{kernel.agprs.value_or(0)}}))) {
+  if (kernel.printed_waves && !kernel.printed_by_driver &&
+      (validate(target, Waves{*kernel.printed_waves}) ||
+       validate(target, Usage{.agprs = Agprs{kernel.agprs.value_or(0)}}))) {
     refuse("the remarks of {} cannot be for {}: they have more waves or AGPRs than it does", kernel_words(kernel.name),
            target.name());
   }
@@ -115,6 +149,11 @@ void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
        [&](const KernelRow& row) { return choice.cu_mode && row.target != nullptr && row.target->wgp_mode(); });
   note("--rules", "the occupancy that was printed",
        [&](const KernelRow& row) { return choice.rules && row.kernel->printed_waves; });
+  if (std::ranges::any_of(survey.rows, [](const KernelRow& row) {
+        return row.kernel->printed_by_driver && row.target != nullptr && row.limited_by.empty();
+      }))
+    survey.notes.emplace_back(
+        "where the driver's waves differ from ours, no limiter is given; it may use another --wave-size");
   if (std::ranges::any_of(survey.rows, [](const KernelRow& row) { return row.kernel->target.empty(); }))
     survey.notes.emplace_back("the file names no GPU; give --target for the limiter and the next step");
 }
@@ -148,11 +187,61 @@ bool KernelFilter::selects(std::string_view name, std::string_view target) const
 
 std::string KernelFilter::target_id() const { return fmt::format("{}", fmt::join(target_parts_, ":")); }
 
+std::vector<std::string> KernelSurvey::origins() const {
+  std::vector<std::string> words(rows.size());
+  if (found.sources.size() < 2) return words;
+  struct Spread {
+    const Source* first;
+    bool by_place = false;
+    bool by_configuration = false;
+  };
+  std::unordered_map<std::string, Spread> namesakes;
+  const auto spread_of = [&](const KernelRow& row) -> Spread& {
+    return namesakes.try_emplace(row.kernel->name + '\0' + row.kernel->target, Spread{&source(row)}).first->second;
+  };
+  for (const KernelRow& row : rows) {
+    Spread& spread = spread_of(row);
+    spread.by_place = spread.by_place || *spread.first != source(row);
+    spread.by_configuration = spread.by_configuration || spread.first->configuration != source(row).configuration;
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Spread& spread = spread_of(rows[i]);
+    const Source& own = source(rows[i]);
+    if (spread.by_place) words[i] = own.label();
+    if (spread.by_configuration && !own.configuration.empty()) words[i] = own.configuration + " in " + words[i];
+  }
+  return words;
+}
+
+KernelRow with_current_rules(const KernelRow& stored, const Target& target) {
+  KernelRow today = stored;
+  today.target = &target;
+  add_assessment(sizes_in_file(*stored.kernel).value_or(any_workgroup), today);
+  if (!stored.waves || today.waves->max > stored.waves->max) today.waves = stored.waves;
+  if (!stored.resident || !today.resident || today.resident->workgroups > stored.resident->workgroups)
+    today.resident = stored.resident;
+  return today;
+}
+
+void refuse_empty_choice(const KernelRequest& request, std::size_t found) {
+  if (!request.gpu.id.empty()) choose_target(request.gpu.id, {});
+  refuse("none of the {} found matches the filters", counted(found, "kernel"));
+}
+
 KernelSurvey survey_kernels(const KernelRequest& request) {
+  // A bad flag is refused before any file is read.
+  std::ignore = KernelFilter{request};
+  KernelSurvey survey = survey_of(collect_kernels(request.paths, {request.progress}), request);
+  if (survey.rows.empty() && survey.found.errors.empty()) refuse_empty_choice(request, survey.found.kernels.size());
+  return survey;
+}
+
+KernelSurvey survey_of(Collection found, const KernelRequest& request) {
   const KernelFilter filter{request};
   if (request.workgroup) require_valid(validate(gfx900, Usage{.workgroup = *request.workgroup}));
   KernelSurvey survey;
-  survey.found = collect_kernels(request.paths, request.progress);
+  survey.found = std::move(found);
+  survey.notes = survey.found.notes;
   TargetCache targets{request.gpu, survey.targets};
   survey.rows.reserve(survey.found.kernels.size());
   for (Kernel& kernel : survey.found.kernels) {
@@ -164,10 +253,7 @@ KernelSurvey survey_kernels(const KernelRequest& request) {
     KernelRow& row = survey.rows.emplace_back();
     row.kernel = &kernel;
     row.target = targets.find(kernel);
-  }
-  if (survey.rows.empty() && survey.found.errors.empty()) {
-    if (!request.gpu.id.empty()) choose_target(request.gpu.id, {});
-    refuse("none of the {} found matches the filters", counted(survey.found.kernels.size(), "kernel"));
+    if (kernel.dispatches && row.target != nullptr) settle_profiler_counts(row.target->gpu(), kernel);
   }
   parallel_for(survey.rows.size(), [&](std::size_t i) { complete_row(request, survey.rows[i]); });
   add_notes(request.gpu, survey);

@@ -1,4 +1,4 @@
-// What `inspect` and `check` share: the kernels that a request chooses, and what the library says of each.
+// What `inspect`, `check` and `diff` share: the kernels that a request chooses, and what the library says of each.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@
 namespace regbudget::tool {
 
 struct KernelRequest {
-  std::vector<std::string> paths;
+  std::vector<Input> paths;
   // Filters. The GPU also stands in where a file names none.
   std::string name;
   TargetChoice gpu;
@@ -28,6 +28,10 @@ struct KernelRow {
   Figure workgroup;
   bool workgroup_assumed = false;
   Figure dynamic_lds;
+  // Neither the file nor the request says whose rules to follow.
+  bool rules_assumed = false;
+  // Of the card that a profiler ran on, or that the request names.
+  Maybe<ComputeUnits> compute_units;
 
   // These are those of an Assessment, and need a known GPU and known counts. Only remarks give `waves` without.
   Maybe<Range<Waves>> waves;
@@ -35,6 +39,7 @@ struct KernelRow {
   ResourceSet limited_by;
   Maybe<NextStep> next;
   Maybe<Residency> resident;
+  Maybe<DeviceFill> device;
   Waves assured_waves;
   std::vector<Advice> advice;
 
@@ -66,10 +71,21 @@ struct KernelSurvey {
   // What the reader should know of how the answer came about.
   std::vector<std::string> notes;
 
-  [[nodiscard]] const std::string& file(const KernelRow& row) const { return found.files[row.kernel->file]; }
+  [[nodiscard]] const Source& source(const KernelRow& row) const { return found.sources[row.kernel->source]; }
+  // The file, member or configuration of each row that has a namesake from elsewhere; empty for the others.
+  [[nodiscard]] std::vector<std::string> origins() const;
 };
 
-// A bad file becomes one of `found.errors`, and does not hide the others.
+// The rows of the kernels in `found` that the request chooses, which may be none.
+KernelSurvey survey_of(Collection found, const KernelRequest& request);
+
+// Reads the request's files. A bad one becomes one of `found.errors`, and does not hide the others.
 KernelSurvey survey_kernels(const KernelRequest& request);
+
+// Refuses a request whose filters leave nothing of the `found` kernels.
+[[noreturn]] void refuse_empty_choice(const KernelRequest& request, std::size_t found);
+
+// The row of a baseline's kernel, with no more waves or workgroups than today's rules give its counts on `target`.
+KernelRow with_current_rules(const KernelRow& stored, const Target& target);
 
 }  // namespace regbudget::tool

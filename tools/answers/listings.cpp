@@ -37,6 +37,9 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
   Result<Liveness> liveness = analyze(std::move(listing.function));
   if (!liveness) throw LineError{listing.legend.line, std::string{describe(liveness.error().code)}};
   const Target target = target_of(compilation, listing.legend.name, choice);
+  if (validate(target, liveness->max_pressure(liveness->function().instructions())))
+    throw LineError{listing.legend.line,
+                    fmt::format("'{}' uses AGPRs, and {} has none", listing.legend.name, target.name())};
   Attributes attributes;
   if (compilation.is_graphics) attributes.workgroup = Range<Threads>{Threads{1}, Threads{target.wave_size()}};
   for (const auto& [key, value] : compilation.attributes) {

@@ -39,6 +39,9 @@ class MirInput {
 
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const mir::IrModule& module() const { return documents_.module; }
+  [[nodiscard]] std::vector<std::string> notes() const {
+    return std::vector(documents_.warning.empty() ? 0 : 1, documents_.warning);
+  }
   // In the file's order.
   [[nodiscard]] const std::vector<const mir::FunctionText*>& chosen() const { return chosen_; }
 

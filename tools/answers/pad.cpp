@@ -16,7 +16,7 @@ PadAnswer answer(const PadRequest& request) {
     }
   });
   return {padder.instructions, padder.code_bytes,
-          request.with_rewrite ? apply_edits(input.text(), std::move(padder.edits)) : ""};
+          request.with_rewrite ? apply_edits(input.text(), std::move(padder.edits)) : "", input.notes()};
 }
 
 }  // namespace regbudget::tool

@@ -16,6 +16,7 @@ struct PadAnswer {
   std::uint64_t code_bytes = 0;
   // The whole file with the padding, if asked for.
   std::string rewritten;
+  std::vector<std::string> notes;
 };
 
 PadAnswer answer(const PadRequest& request);

@@ -63,9 +63,10 @@ PeakKind parse_peak_kind(std::string_view text) {
 }
 
 PeakAnswer answer(const PeakRequest& request) {
-  PeakAnswer result;
+  const MirInput input{request.input};
+  PeakAnswer result{{}, input.notes()};
   const auto report = [&](const Analysis& analysis, std::size_t) { return peaks_of(analysis, request); };
-  for (std::optional<FunctionPeaks>& function : MirInput{request.input}.report_each(report)) {
+  for (std::optional<FunctionPeaks>& function : input.report_each(report)) {
     if (function) result.functions.push_back(std::move(*function));
   }
   if (result.functions.empty())

@@ -31,6 +31,7 @@ struct FunctionPeaks {
 
 struct PeakAnswer {
   std::vector<FunctionPeaks> functions;
+  std::vector<std::string> notes;
 };
 
 PeakKind parse_peak_kind(std::string_view text);

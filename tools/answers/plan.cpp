@@ -92,6 +92,7 @@ PlanAnswer answer(const PlanRequest& request) {
     return plan_function(request, input, analysis, *input.chosen()[i], weigh(analysis, input.module(), profile),
                          edits[i]);
   });
+  result.notes = input.notes();
   std::vector<Edit> all;
   for (std::vector<Edit>& some : edits) std::ranges::move(some, std::back_inserter(all));
   if (request.with_rewrite) result.rewritten = apply_edits(input.text(), std::move(all));

@@ -46,6 +46,7 @@ struct PlanAnswer {
   std::vector<FunctionPlan> functions;
   // The whole file with the plans applied, if asked for.
   std::string rewritten;
+  std::vector<std::string> notes;
 };
 
 PlanAnswer answer(const PlanRequest& request);

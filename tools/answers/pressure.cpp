@@ -33,8 +33,10 @@ FunctionPressure pressure_of(const Analysis& analysis, bool with_text) {
 }  // namespace
 
 PressureAnswer answer(const PressureRequest& request) {
-  return {MirInput{request.input}.report_each(
-      [&](const Analysis& analysis, std::size_t) { return pressure_of(analysis, request.with_text); })};
+  const MirInput input{request.input};
+  return {input.report_each(
+              [&](const Analysis& analysis, std::size_t) { return pressure_of(analysis, request.with_text); }),
+          input.notes()};
 }
 
 }  // namespace regbudget::tool

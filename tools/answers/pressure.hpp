@@ -42,6 +42,7 @@ struct FunctionPressure {
 
 struct PressureAnswer {
   std::vector<FunctionPressure> functions;
+  std::vector<std::string> notes;
 };
 
 inline constexpr std::array peak_kinds{PeakKind::sgpr, PeakKind::vgpr, PeakKind::agpr, PeakKind::avgpr,

@@ -20,6 +20,12 @@ CLI::Option* add(CLI::App& app, const std::string& names, const char* form, Out&
   return app.add_option_function<std::string>(names, store, help)->type_name(form);
 }
 
+// An empty value is mostly a shell variable that was not set.
+std::string parse_name(std::string_view text) {
+  if (trim(text).empty()) refuse("the value is empty");
+  return std::string{text};
+}
+
 template <class T>
 T parse_count(std::string_view text) {
   return T{parse_number(text)};
@@ -38,7 +44,7 @@ std::uint32_t parse_block(std::string_view text) {
 }
 
 void add_mode(CLI::App& app, TargetChoice& choice) {
-  add(app, "--rules", "SET", choice.rules, parse_rules, "Whose arithmetic: llvm23 (the default) or llvm22");
+  add(app, "--rules", "SET", choice.rules, parse_rules, "Whose arithmetic: llvm23 (the default), llvm22 or llvm19");
   add(app, "--wave-size", "N", choice.wave_size, parse_wave_size, "32 or 64, where the GPU has both");
   app.add_flag("--cu-mode", choice.cu_mode, "Place workgroups on a CU, not on a WGP");
   add(app, "--dynamic-vgpr-block", "N", choice.dynamic_vgpr_block, parse_number, "Dynamic VGPRs in blocks of 16 or 32");
@@ -52,7 +58,7 @@ void add_gpu(CLI::App& app, TargetChoice& choice) {
 }
 
 void add_output_file(CLI::App& app, const std::string& names, Output& output, const std::string& help) {
-  app.add_option(names, output.file, help)->type_name("FILE");
+  add(app, names, "FILE", output.file, parse_name, help + "; - is standard output");
 }
 
 void add_flags(CLI::App& app, TargetChoice& request, Output& /*output*/) { add_mode(app, request); }
@@ -94,9 +100,8 @@ void add_flags(CLI::App& app, BudgetRequest& request, Output& /*output*/) {
 
 void add_listing(CLI::App& app, ListingRequest& input) {
   app.add_option("FILE", input.path, "Machine IR, or - for standard input")->required();
-  app.add_option("--function", input.function, "Only this function, or those with this in their name")
-      ->type_name("NAME");
-  app.add_option("--target", input.gpu.id, "The GPU, in place of the file's")->type_name("GPU");
+  add(app, "--function", "NAME", input.function, parse_name, "Only this function, or those with this in their name");
+  add(app, "--target", "GPU", input.gpu.id, parse_name, "The GPU, in place of the file's");
   add_mode(app, input.gpu);
 }
 
@@ -133,7 +138,7 @@ void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
   app.add_flag_callback(
          "--no-scratch", [&request] { request.goal = Goal::no_scratch; }, "Aim only at no spill to memory")
       ->excludes("--vectors-fit");
-  app.add_option("--profile", request.profile, "Weigh the moves by measured wave counts")->type_name("FILE.json");
+  add(app, "--profile", "FILE.json", request.profile, parse_name, "Weigh the moves by measured wave counts");
   add_output_file(app, "-o,--output", output, "Write the rewritten MIR");
   add_listing(app, request.input);
 }
@@ -144,12 +149,21 @@ void add_flags(CLI::App& app, PadRequest& request, Output& output) {
   add_listing(app, request.input);
 }
 
-void add_kernels(CLI::App& app, KernelRequest& input) {
+CLI::Option* add_paths(CLI::App& app, std::vector<Input>& inputs, const std::string& help) {
+  const auto store = [&inputs](const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) inputs.push_back({at_place("a path", [&] { return parse_name(path); })});
+  };
+  return app.add_option_function<std::vector<std::string>>("PATH", store, help)->required();
+}
+
+void add_kernels(
+    CLI::App& app, KernelRequest& input,
+    const std::string& help = "Binaries, archives, assembly, logs, profiles, folders, or - for standard input") {
   input.progress = show_progress;
-  app.add_option("PATH", input.paths, "Binaries, assembly, build logs, folders, or - for standard input")->required();
-  app.add_option("--name,--kernel", input.name, "Only kernels with this in their name")->type_name("TEXT");
-  app.add_option("--target,--gpu", input.gpu.id, "Only this GPU; for remarks, the GPU that they are for")
-      ->type_name("GPU");
+  add_paths(app, input.paths, help);
+  add(app, "--name,--kernel", "TEXT", input.name, parse_name, "Only kernels with this in their name");
+  add(app, "--target,--gpu", "GPU", input.gpu.id, parse_name,
+      "Only this GPU; for a file that names none, the GPU that it is for");
   add(app, "--workgroup,--wg-size", "N[:M]", input.workgroup, parse_workgroup, "The launch size");
   add(app, "--dynamic-lds", "BYTES", input.dynamic_lds, parse_bytes, "LDS added at launch");
   add_mode(app, input.gpu);
@@ -159,7 +173,7 @@ void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
   request.brief = true;
   add_kernels(app, request.input);
   add(app, "--sort", "KEY", request.order, parse_kernel_order,
-      "waves, registers, spills, or next: the fewest registers from a wave");
+      "waves, registers, spills, time, or next: the fewest registers from a wave");
   CLI::Option* top = add(app, "--top", "N", request.top, parse_number, "Only the first N in that order");
   app.add_flag_callback(
          "--all", [&request] { request.brief = false; }, "List every kernel, however many")
@@ -170,9 +184,18 @@ void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
 void add_flags(CLI::App& app, CheckRequest& request, Output& /*output*/) {
   add(app, "--min-waves", "N", request.min_waves, parse_count<Waves>, "Fail below this many waves per SIMD");
   app.add_flag("--no-spills", request.no_spills, "Fail on a spilled VGPR or SGPR");
-  app.add_option("--baseline", request.baseline, "Fail on what got worse since this output of inspect --json")
-      ->type_name("FILE");
+  app.add_flag("--no-scratch", request.no_scratch, "Fail on any scratch, which also catches spills in a callee");
+  add(app, "--baseline", "FILE", request.baseline, parse_name,
+      "Fail on what got worse since this output of inspect --json");
+  app.add_flag("--strict", request.strict, "Also fail on a kernel that was added or removed since the baseline");
   add_kernels(app, request.input);
+}
+
+void add_flags(CLI::App& app, DiffRequest& request, Output& output) {
+  request.brief = true;
+  add_kernels(app, request.input, "OLD and NEW: anything that inspect reads, or a baseline");
+  app.add_flag("--markdown", output.markdown, "Print Markdown, for a pull request")->excludes("--json");
+  app.add_flag_callback("--all", [&request] { request.brief = false; }, "List every change, however many");
 }
 
 class CommandLine {
@@ -194,13 +217,16 @@ class CommandLine {
         "budget", "The registers that a kernel's attributes let it use",
         "regbudget budget gfx942\n  regbudget budget gfx90a --workgroup 256 --waves-per-eu 2 --agpr-alloc 0");
     command<InspectRequest>(
-        "inspect", "The kernels in binaries, assembly, build logs and Triton caches",
+        "inspect", "The kernels in binaries, assembly, build logs, profiles and Triton caches",
         "regbudget inspect libkernels.so --target gfx942 --sort spills\n  regbudget inspect ~/.triton/cache\n"
         "  make 2>&1 | regbudget inspect - --target MI300X --workgroup 256");
     command<CheckRequest>(
         "check", "Fail if kernels lose waves or spill: a gate for CI",
         "regbudget check libkernels.so --min-waves 4 --no-spills\n  regbudget check libkernels.so --baseline "
         "kernels.json");
+    command<DiffRequest>(
+        "diff", "What a change or a new compiler did to the kernels",
+        "regbudget diff old/libkernels.so new/libkernels.so\n  regbudget diff kernels.json build --markdown");
     command<PeakRequest>(
         "peak", "The values that make the peak of register pressure in machine IR",
         "clang -x hip --offload-arch=gfx942 --cuda-device-only -O3 -g -S -mllvm -stop-before=machine-scheduler "

@@ -9,15 +9,43 @@
 namespace regbudget::tool {
 namespace {
 
+void report_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) report_error("note: " + note);
+}
+
 template <class Answer>
 int show(const Answer& result, const Output& output) {
-  output.json ? write_json(result, print_output) : print_output(text_report(result, output_style()));
+  if (is_standard_output(output.file)) {
+    print_aside(text_report(result, {}));
+  } else {
+    output.json ? write_json(result, print_output) : print_output(text_report(result, output_style()));
+  }
+  if constexpr (requires { result.notes; }) report_notes(result.notes);
   return 0;
 }
 
+// Called before any work, so that a bad name costs nothing.
+void check_output(const Output& output, const std::vector<std::string>& inputs) {
+  if (output.json && is_standard_output(output.file))
+    refuse("--json and '{}' cannot both have standard output", output.file);
+  require_distinct(output.file, inputs);
+}
+
+void write_output(const Output& output, std::string_view content) {
+  is_standard_output(output.file) ? print_output(content) : write_file(output.file, content);
+}
+
+void report_reading(const std::vector<std::string>& errors, const std::vector<Skipped>& skipped) {
+  for (const std::string& error : errors) report_error(error);
+  std::vector<std::string> reasons;
+  reasons.reserve(skipped.size());
+  for (const Skipped& one : skipped) reasons.push_back(one.file + ": " + one.reason);
+  if (!reasons.empty()) report_notes({"skipped " + first_of(reasons, "file")});
+}
+
 void report_remarks(const KernelSurvey& survey) {
-  for (const std::string& error : survey.found.errors) report_error(error);
-  for (const std::string& note : survey.notes) report_error("note: " + note);
+  report_reading(survey.found.errors, survey.found.skipped);
+  report_notes(survey.notes);
 }
 
 }  // namespace
@@ -27,8 +55,9 @@ int run(const TargetChoice& request, const Output& output) { return show(answer_
 int run(const LimitsRequest& request, const Output& output) { return show(answer(request), output); }
 
 int run(const OccupancyRequest& request, const Output& output) {
+  check_output(output, {});
   const OccupancyAnswer result = answer(request);
-  if (!output.file.empty()) write_file(output.file, occupancy_chart(result, curves_of(result)));
+  if (!output.file.empty()) write_output(output, occupancy_chart(result, curves_of(result)));
   return show(result, output);
 }
 
@@ -40,9 +69,9 @@ int run(const BudgetRequest& request, const Output& output) {
 }
 
 int run(const PressureRequest& request, const Output& output) {
-  require_distinct(output.file, {request.input.path});
+  check_output(output, {request.input.path});
   const PressureAnswer result = answer(request);
-  if (!output.file.empty()) write_file(output.file, pressure_chart(result));
+  if (!output.file.empty()) write_output(output, pressure_chart(result));
   return show(result, output);
 }
 
@@ -52,19 +81,19 @@ int run(PeakRequest request, const Output& output) {
 }
 
 int run(PlanRequest request, const Output& output) {
-  require_distinct(output.file, {request.input.path, request.profile});
+  check_output(output, {request.input.path, request.profile});
   request.with_rewrite = !output.file.empty();
   request.with_values = output.json;
   const PlanAnswer result = answer(request);
-  if (request.with_rewrite) write_file(output.file, result.rewritten);
+  if (request.with_rewrite) write_output(output, result.rewritten);
   return show(result, output);
 }
 
 int run(PadRequest request, const Output& output) {
-  require_distinct(output.file, {request.input.path});
+  check_output(output, {request.input.path});
   request.with_rewrite = !output.file.empty();
   const PadAnswer result = answer(request);
-  if (request.with_rewrite) write_file(output.file, result.rewritten);
+  if (request.with_rewrite) write_output(output, result.rewritten);
   return show(result, output);
 }
 
@@ -78,6 +107,19 @@ int run(InspectRequest request, const Output& output) {
   }
   report_remarks(result.survey);
   return result.survey.found.errors.empty() ? 0 : exit_bad_input;
+}
+
+int run(DiffRequest request, const Output& output) {
+  request.brief = request.brief && !output.json;
+  const DiffAnswer result = answer(request);
+  if (output.markdown) {
+    print_output(markdown_report(result));
+    report_notes(result.notes);
+  } else {
+    show(result, output);
+  }
+  report_reading(result.errors, result.skipped);
+  return result.errors.empty() ? 0 : exit_bad_input;
 }
 
 int run(const CheckRequest& request, const Output& output) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "answers/check.hpp"
+#include "answers/diff.hpp"
 #include "answers/inspect.hpp"
 #include "answers/pad.hpp"
 #include "answers/peak.hpp"
@@ -14,6 +15,7 @@ namespace regbudget::tool {
 struct Output {
   bool json = false;
   bool csv = false;
+  bool markdown = false;
   // What --svg or --output names, or empty.
   std::string file;
 };
@@ -28,6 +30,7 @@ int run(PlanRequest request, const Output& output);
 int run(PadRequest request, const Output& output);
 int run(InspectRequest request, const Output& output);
 int run(const CheckRequest& request, const Output& output);
+int run(DiffRequest request, const Output& output);
 int run_query();
 
 }  // namespace regbudget::tool

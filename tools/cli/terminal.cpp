@@ -29,6 +29,8 @@ void print_output(std::string_view text) {
 
 void flush_output() { require_written(std::fflush(stdout) == 0); }
 
+void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
 void report_error(std::string_view message) {
   // A message may quote input of any length.
   constexpr std::size_t longest = 1000;

@@ -17,6 +17,8 @@ Style output_style();
 void print_output(std::string_view text);
 void flush_output();
 
+// A report on standard error, where standard output holds a file.
+void print_aside(std::string_view text);
 // One line on standard error.
 void report_error(std::string_view message);
 

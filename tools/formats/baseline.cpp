@@ -1,37 +1,89 @@
 #include "formats/baseline.hpp"
 
 #include "formats/json.hpp"
+#include "support/text.hpp"
+#include "support/typed_values.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-// Keys that it does not compare are let through, since releases add some.
-void add_kernel(const Json& json, Baseline& baseline) {
-  ObjectReader kernel{json};
-  KernelKey key{kernel.required<std::string>("name"), ""};
-  kernel.optional("target", key.second);
-  Figures figures;
-  if (Range<Waves> waves; kernel.optional("waves", waves)) figures[0] = waves.max.value();
-  kernel.visit("resident",
-               [&](const Json& resident) { ObjectReader{resident}.optional(guarded_figures[1].key, figures[1]); });
-  for (std::size_t i = 2; i < figures.size(); ++i) kernel.optional(guarded_figures[i].key, figures[i]);
-  baseline[key].push_back(figures);
+StoredVerdicts read_verdicts(ObjectReader& object) {
+  StoredVerdicts stored;
+  object.optional("waves", stored.waves);
+  object.optional("unpadded_waves", stored.unpadded_waves);
+  object.visit("resident", [&](const Json& json) {
+    ObjectReader members{json};
+    Residency resident;
+    members.optional("waves", resident.waves);
+    std::vector<std::string> limiters;
+    members.optional("limited_by", limiters);
+    for (const Resource resource : resources) {
+      if (std::ranges::count(limiters, name(resource)) != 0) resident.limited_by.insert(resource);
+    }
+    if (members.optional("workgroups", resident.workgroups)) stored.resident = resident;
+  });
+  return stored;
+}
+
+// Keys that it does not need are let through, since releases add some.
+void add_stored_kernel(const Json& json, Collection& baseline) {
+  ObjectReader object{json};
+  Kernel& kernel = baseline.kernels.emplace_back();
+  kernel.name = object.required<std::string>("name");
+  object.optional("target", kernel.target);
+  for (const auto& [key, figure] : {std::pair{"total_vgprs", &kernel.total_vgprs},
+                                    {"agprs", &kernel.agprs},
+                                    {"sgprs", &kernel.sgprs},
+                                    {"lds", &kernel.lds},
+                                    {"dynamic_lds", &kernel.dynamic_lds},
+                                    {"scratch", &kernel.scratch},
+                                    {"vgpr_spills", &kernel.vgpr_spills},
+                                    {"sgpr_spills", &kernel.sgpr_spills},
+                                    {"wave_size", &kernel.wave_size}}) {
+    object.optional(key, *figure);
+  }
+  bool assumed = false;
+  object.optional("workgroup_assumed", assumed);
+  object.optional("workgroup", assumed ? kernel.max_workgroup : kernel.required_workgroup);
+  bool rules_assumed = false;
+  object.optional("rules_assumed", rules_assumed);
+  if (std::string rules; object.optional("rules", rules) && !rules_assumed) kernel.rules = parse_rules(rules);
+  if (Dispatches seen; object.optional("dispatches", seen.count)) {
+    object.optional("time_ns", seen.time_ns);
+    object.optional("grid", seen.grid);
+    kernel.dispatches = std::make_shared<Dispatches>(std::move(seen));
+  }
+  kernel.stored = std::make_shared<StoredVerdicts>(read_verdicts(object));
+
+  Source source;
+  object.optional("file", source.file);
+  object.optional("member", source.member);
+  object.optional("configuration", source.configuration);
+  if (baseline.sources.empty() || baseline.sources.back() != source) baseline.sources.push_back(std::move(source));
+  kernel.source = baseline.sources.size() - 1;
 }
 
 }  // namespace
 
-Baseline read_baseline(std::string_view text) {
+bool is_baseline(const InputFile& file) {
+  const std::string head = file.head();
+  return trim(head).starts_with('{') && contains_any(head, {"\"kernels\"", "\"format\""});
+}
+
+Collection read_baseline(std::string_view text) {
   const Json json = parse_json(text);
   ObjectReader document{json};
   if (const auto format = document.required<std::uint32_t>("format"); format != json_format) {
     refuse("this release reads baselines of format {}, not {}", json_format, format);
   }
-  Baseline baseline;
+  Collection baseline;
+  if (std::vector<std::string> errors; document.optional("errors", errors) && !errors.empty())
+    baseline.notes.push_back("the baseline was written by a run that could not read everything: " + errors.front());
   document.visit("kernels", [&](const Json& kernels) {
     expect_json(kernels.is_array(), "an array", kernels);
-    for (const Json& kernel : kernels) add_kernel(kernel, baseline);
+    for (const Json& kernel : kernels) add_stored_kernel(kernel, baseline);
   });
-  if (baseline.empty()) refuse("it lists no kernels; a baseline is the output of 'regbudget inspect --json'");
+  if (baseline.kernels.empty()) refuse("it lists no kernels; a baseline is the output of 'regbudget inspect --json'");
   return baseline;
 }
 

@@ -3,10 +3,12 @@
 
 #include <string_view>
 
-#include "model/baseline.hpp"
+#include "formats/collect.hpp"
 
 namespace regbudget::tool {
 
-Baseline read_baseline(std::string_view text);
+bool is_baseline(const InputFile& file);
+
+Collection read_baseline(std::string_view text);
 
 }  // namespace regbudget::tool

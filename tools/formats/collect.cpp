@@ -3,10 +3,9 @@
 #include <filesystem>
 #include <set>
 
-#include "formats/json.hpp"
-#include "formats/kernels/containers.hpp"
-#include "formats/kernels/readers.hpp"
-#include "support/input_file.hpp"
+#include "formats/baseline.hpp"
+#include "formats/kernels/triton.hpp"
+#include "formats/recognise.hpp"
 #include "support/phrases.hpp"
 #include "support/text.hpp"
 
@@ -15,117 +14,171 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path sibling(fs::path path, const char* extension) {
-  std::error_code missing;
-  return fs::is_regular_file(path.replace_extension(extension), missing) ? path : fs::path{};
-}
-
-// Triton keeps NAME.json beside NAME.hsaco and NAME.amdgcn. This is the one of them to read, or empty.
-fs::path triton_code(const fs::path& path) {
-  const fs::path extension = path.extension();
-  if ((extension != ".json" && extension != ".hsaco" && extension != ".amdgcn") || sibling(path, ".json").empty())
-    return {};
-  return sibling(path, sibling(path, ".hsaco").empty() ? ".amdgcn" : ".hsaco");
-}
-
-// Triton's LDS is dynamic, so only its JSON has the bytes.
-void add_triton_launch(const fs::path& path, Kernels& kernels) {
-  InputFile file{path};
-  const std::string_view text = file.text();
-  if (!contains(text, "\"num_warps\"") && !contains(text, "\"shared\"") && sibling(path, ".amdgcn").empty()) return;
-  const Json json = parse_json(text);
-  ObjectReader object{json};
-  const auto shared = object.required<std::uint32_t>("shared");
-  const Threads warps{object.required<std::uint32_t>("num_warps")};
-  Figure warp_size;
-  object.visit("target", [&](const Json& target) {
-    if (target.is_object()) ObjectReader{target}.optional("warp_size", warp_size);
-  });
-  for (Kernel& kernel : kernels) {
-    kernel.dynamic_lds = shared;
-    kernel.required_workgroup = (warps * warp_size.value_or(kernel.wave_size.value_or(64))).value();
-  }
-}
-
-Findings read_file(const std::string& path, const ProgressSink& sink) {
-  InputFile file{path};
-  if (is_container(file.bytes())) return read_container(file.bytes(), sink);
-  if (file.bytes().empty()) throw NoGpuCode{"it is empty, and so holds no GPU code"};
-  const bool is_binary = TextDecoder{}.decode(file.bytes().substr(0, 64)).find('\0') != std::string_view::npos;
-  const std::string_view text = is_binary ? std::string_view{} : file.text();
-  Kernels kernels = read_assembly(contains(text, ".amdgpu_metadata") || contains(text, ".amdhsa_kernel") ? text : "");
-  if (kernels.empty()) kernels = read_remarks(text);
-  if (kernels.empty())
-    throw NoGpuCode{"it holds no GPU code: it is no code object, bundle, HIP binary, assembly or log with remarks"};
-  return {std::move(kernels), {}};
-}
+// A file that waits to be read.
+struct Job {
+  Source source;
+  // Its name on its shelf.
+  std::string name;
+  std::shared_ptr<const Shelf> shelf;
+  std::function<Buffer(std::size_t)> open{};
+  // How many archives it lies in.
+  std::size_t depth = 0;
+  // The user named it, and did not just name its folder.
+  bool is_named = false;
+};
 
 class Collector {
  public:
-  explicit Collector(const ProgressSink& sink) : sink_(&sink) {}
+  explicit Collector(const ReadOptions& options) : options_(&options) {}
 
-  void add_file(const std::string& path, bool in_folder) {
-    const fs::path code = triton_code(path);
-    const bool stands_for_code = !code.empty() && code != path && (in_folder || path.ends_with(".json"));
-    if (stands_for_code && in_folder) return;
-    const std::string source = stands_for_code ? code.string() : path;
-    try {
-      Findings found = read_file(source, *sink_);
-      if (!code.empty()) {
-        at_place(sibling(path, ".json").filename().string(),
-                 [&] { add_triton_launch(sibling(path, ".json"), found.kernels); });
-      }
-      if (!found.faults.empty()) add_error(source, first_of(found.faults, "fault"));
-      for (Kernel& kernel : found.kernels) kernel.file = all.files.size();
-      all.files.push_back(display_name(source));
-      if (all.kernels.empty()) all.kernels.swap(found.kernels);
-      std::ranges::move(found.kernels, std::back_inserter(all.kernels));
-    } catch (const NoGpuCode& why) {
-      if (!in_folder) add_error(source, why.what());
-    } catch (const BadInput& error) {
-      add_error(source, error.what());
-    }
-  }
-
-  void add_folder(const std::string& folder) {
-    const std::size_t before = all.kernels.size() + all.errors.size();
-    std::set<fs::path> files;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry{folder, error}; !error && entry != end(entry); entry.increment(error)) {
-      if (std::error_code broken_link; entry->is_regular_file(broken_link)) files.insert(entry->path());
-    }
-    if (error) add_error(folder, error.message());
-    // A library often stands under several links.
-    std::set<fs::path> seen;
-    Progress progress{*sink_, "files", files.size()};
-    for (const fs::path& file : files) {
-      if (seen.insert(fs::canonical(file, error)).second) add_file(file, true);
+  void add(const Input& input) {
+    ++inputs_;
+    const std::size_t before = all.kernels.size() + all.errors.size() + repeats_;
+    const std::size_t skipped_before = all.skipped.size();
+    std::error_code missing;
+    const bool is_folder = !input.content && input.path != "-" && fs::is_directory(input.path, missing);
+    std::vector<std::string> files = is_folder ? files_under(input.path) : std::vector{input.path};
+    Progress progress{options_->progress, "files", files.size()};
+    for (const std::string& file : files) {
+      pending_.push_back({{display_name(file)}, file, input.content ? nowhere_ : disk_, {}, 0, !is_folder});
+      if (input.content) pending_.back().open = [&](std::size_t) { return *input.content; };
+      while (!pending_.empty()) run_next();
       progress.advance();
     }
-    if (all.kernels.size() + all.errors.size() == before) add_error(folder, "the folder holds no GPU code");
+    if (all.kernels.size() + all.errors.size() + repeats_ != before) return;
+    std::string why = is_folder ? "the folder holds no GPU code"
+                                : "it holds no GPU code in any form that compilers or profilers write";
+    if (all.skipped.size() > skipped_before) {
+      const Skipped& first = all.skipped[skipped_before];
+      why = first.file == display_name(input.path)
+                ? first.reason
+                : fmt::format("it holds no finished kernel; {}: {}", first.file, first.reason);
+      all.skipped.resize(skipped_before);
+    }
+    all.errors.push_back(fmt::format("{}: {}", display_name(input.path), why));
   }
 
   Collection all;
 
  private:
-  void add_error(const std::string& path, std::string_view why) {
-    all.errors.push_back(fmt::format("{}: {}", display_name(path), why));
+  // Links are followed, so a file may turn up under several names.
+  bool is_new(const fs::path& path) {
+    std::error_code unreadable;
+    const fs::path real = fs::canonical(path, unreadable);
+    if (unreadable) return true;
+    const auto [seen, first_time] = seen_.try_emplace(real, inputs_);
+    if (seen->second != inputs_) ++repeats_;
+    return first_time;
   }
 
-  const ProgressSink* sink_;
+  std::vector<std::string> files_under(const std::string& top) {
+    std::vector<std::string> files;
+    // Real folders come first, so that a file keeps its own name.
+    std::set<std::pair<bool, fs::path>> folders{{false, top}};
+    std::set<fs::path> walked;
+    while (!folders.empty()) {
+      const auto [is_linked, folder] = folders.extract(folders.begin()).value();
+      if (std::error_code unreadable; !walked.insert(fs::canonical(folder, unreadable)).second && !unreadable) continue;
+      std::error_code error;
+      for (fs::directory_iterator entry{folder, error}; !error && entry != end(entry); entry.increment(error)) {
+        std::error_code broken;
+        const fs::file_status status = entry->status(broken);
+        const std::string path = entry->path().string();
+        if (fs::is_directory(status)) folders.emplace(is_linked || entry->is_symlink(broken), path);
+        if (fs::is_regular_file(status)) files.push_back(path);
+        // A link that leads to itself leads nowhere. One without an extension may have led to a folder.
+        if (!fs::exists(status) && broken != std::errc::too_many_symbolic_link_levels &&
+            (should_hold_kernels(path, false) || extension_of(path).empty() || broken == std::errc::permission_denied))
+          all.errors.push_back(fmt::format("{}: {}", path, broken.message()));
+      }
+      if (error) all.errors.push_back(fmt::format("{}: {}", folder.string(), error.message()));
+    }
+    std::ranges::sort(files);
+    return files;
+  }
+
+  void run_next() {
+    Job job = std::move(pending_.back());
+    pending_.pop_back();
+    Findings found;
+    found.attempt([&] { found = read(job); });
+    const std::string label = job.source.label();
+    if (!found.faults.empty()) all.errors.push_back(fmt::format("{}: {}", label, first_of(found.faults, "fault")));
+    for (std::string& reason : found.skipped) all.skipped.push_back({label, std::move(reason)});
+    for (std::string& note : found.notes) Findings::add_once(all.notes, std::move(note));
+    if (found.kernels.empty()) return;
+    for (Kernel& kernel : found.kernels) kernel.source = all.sources.size();
+    all.sources.push_back(std::move(job.source));
+    if (all.kernels.empty()) all.kernels.swap(found.kernels);
+    std::ranges::move(found.kernels, std::back_inserter(all.kernels));
+  }
+
+  Findings read(Job& job) {
+    const std::string code = triton_code(*job.shelf, job.name);
+    if (!code.empty() && code != job.name && !job.is_named) return {};
+    if (!code.empty() && extension_of(job.name) == ".json") job.source.file = job.name = code;
+    if (!job.open && job.name != "-" && !is_new(job.name)) return {};
+    // An archive may hold gigabytes of other data.
+    if (job.open && !should_hold_kernels(job.name, true) && !may_hold_kernels(job.open(4096).bytes)) return {};
+    InputFile file = job.open ? InputFile{job.open(SIZE_MAX)} : InputFile{job.name};
+    if (is_archive(file.bytes())) return add_members(job, file.buffer());
+    if (job.is_named && options_->takes_baseline && is_baseline(file)) return add_baseline(file);
+    Findings found = read_kernel_file(file, job.name, *job.shelf, *options_);
+    if (!code.empty()) job.source.configuration = add_triton_record(*job.shelf, code, found.kernels);
+    return found;
+  }
+
+  Findings add_baseline(InputFile& file) {
+    Collection stored = read_baseline(file.text());
+    for (Kernel& kernel : stored.kernels) kernel.source += all.sources.size();
+    std::ranges::move(stored.kernels, std::back_inserter(all.kernels));
+    std::ranges::move(stored.sources, std::back_inserter(all.sources));
+    return {.notes = std::move(stored.notes)};
+  }
+
+  Findings add_members(const Job& job, const Buffer& archive) {
+    if (job.depth == limit::nested_archives) refuse("archives are nested more than {} deep", limit::nested_archives);
+    struct Opened {
+      std::vector<Member> members;
+      Shelf shelf;
+    };
+    const auto opened = std::make_shared<Opened>();
+    Findings found;
+    found.attempt([&] { list_members(archive, opened->members); });
+    opened->shelf = Shelf{opened->members};
+    for (auto member = opened->members.rbegin(); member != opened->members.rend(); ++member) {
+      if (member->open) {
+        const std::string inner = job.source.member.empty() ? member->name : job.source.member + "/" + member->name;
+        pending_.push_back(
+            {{job.source.file, inner}, member->name, {opened, &opened->shelf}, member->open, job.depth + 1});
+      } else if (job.open) {
+        found.faults.push_back(fmt::format("the member {} of this thin archive is not in it", member->name));
+      } else {
+        std::error_code piped;
+        const std::string path = (fs::canonical(job.name, piped).parent_path() / member->name).string();
+        if (fs::is_other(path, piped)) refuse("the member {} is no regular file", member->name);
+        pending_.push_back({{job.source.file, member->name}, path, disk_, {}, job.depth + 1});
+      }
+    }
+    return found;
+  }
+
+  const ReadOptions* options_;
+  std::shared_ptr<const Shelf> disk_ = std::make_shared<Shelf>();
+  std::shared_ptr<const Shelf> nowhere_ = std::make_shared<Shelf>(std::vector<Member>{});
+  std::vector<Job> pending_;
+  // Each file, and the number of the input that first led to it.
+  std::map<fs::path, std::size_t> seen_;
+  std::size_t inputs_ = 0;
+  // How often a file was passed over because an earlier input had it.
+  std::size_t repeats_ = 0;
 };
 
 }  // namespace
 
-Collection collect_kernels(const std::vector<std::string>& paths, const ProgressSink& sink) {
-  Collector collector{sink};
-  for (const std::string& path : paths) {
-    if (std::error_code missing; path != "-" && fs::is_directory(path, missing)) {
-      collector.add_folder(path);
-    } else {
-      collector.add_file(path, false);
-    }
-  }
+Collection collect_kernels(const std::vector<Input>& inputs, const ReadOptions& options) {
+  Collector collector{options};
+  for (const Input& input : inputs) collector.add(input);
   return std::move(collector.all);
 }
 

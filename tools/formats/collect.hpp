@@ -1,23 +1,35 @@
-// Every kernel under some paths.
+// Every kernel under some paths. Whatever holds finished kernels is read, or else is an error.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "model/kernel.hpp"
-#include "support/progress.hpp"
+#include "formats/kernels/findings.hpp"
+#include "support/input_file.hpp"
 
 namespace regbudget::tool {
 
-struct Collection {
-  Kernels kernels;
-  // What `Kernel::file` indexes.
-  std::vector<std::string> files;
-  // Each names its file. One bad file does not hide the others.
-  std::vector<std::string> errors;
+struct Skipped {
+  std::string file;
+  std::string reason;
 };
 
-// A path is a file, a folder, or "-" for standard input.
-Collection collect_kernels(const std::vector<std::string>& paths, const ProgressSink& sink);
+struct Collection {
+  Kernels kernels;
+  // What `Kernel::source` indexes.
+  std::vector<Source> sources;
+  // Each names its file. One bad file does not hide the others.
+  std::vector<std::string> errors;
+  std::vector<std::string> notes;
+  std::vector<Skipped> skipped;
+};
+
+// A file, a folder, or "-" for standard input. With `content`, only the name for that.
+struct Input {
+  std::string path;
+  Maybe<Buffer> content{};
+};
+
+Collection collect_kernels(const std::vector<Input>& inputs, const ReadOptions& options);
 
 }  // namespace regbudget::tool

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <regbudget/regbudget.hpp>
 #include <string>
 #include <vector>
@@ -11,12 +12,41 @@
 
 namespace regbudget::tool {
 
+// Where kernels came from.
+struct Source {
+  std::string file;
+  // Within an archive, or empty.
+  std::string member{};
+  // What tells namesakes apart besides, such as Triton's options; or empty.
+  std::string configuration{};
+
+  [[nodiscard]] std::string label() const { return member.empty() ? file : file + "(" + member + ")"; }
+
+  friend bool operator==(const Source&, const Source&) = default;
+};
+
+// What a profiler saw of one kernel at one launch shape.
+struct Dispatches {
+  std::uint64_t count = 0;
+  Maybe<std::uint64_t> time_ns;
+  Maybe<Workgroups> grid;
+  std::string card;
+  Maybe<ComputeUnits> compute_units;
+};
+
+// The verdicts that a baseline holds.
+struct StoredVerdicts {
+  Maybe<Range<Waves>> waves;
+  Maybe<Waves> unpadded_waves;
+  Maybe<Residency> resident;
+};
+
 struct Kernel {
   std::string name;
   // A target ID without its triple, or empty.
   std::string target;
-  // Which of the files read it came from.
-  std::size_t file = 0;
+  // An index into the sources that were read.
+  std::size_t source = 0;
 
   // Remarks give the ArchVGPRs, and the metadata the footprint.
   Figure vgprs;
@@ -26,13 +56,16 @@ struct Kernel {
   Figure lds;
   Figure dynamic_lds;
   Figure scratch;
+  // 1 if its stack grows at run time, and so takes scratch beyond that.
+  Figure dynamic_stack;
   Figure vgpr_spills;
   Figure sgpr_spills;
   // The most threads, and the exact launch size.
   Figure max_workgroup;
   Figure required_workgroup;
-  // Only remarks give this.
+  // The occupancy that a compiler printed, by LLVM's rules or by a graphics driver's own.
   Figure printed_waves;
+  bool printed_by_driver = false;
 
   // From the descriptor: its fields in a code object, or its counts in assembly.
   Maybe<DescriptorFields> fields;
@@ -40,14 +73,15 @@ struct Kernel {
   Figure wave_size;
   Maybe<bool> wgp_mode;
   Maybe<Rules> rules;
+
+  // Few kernels have these, and a large library has many kernels.
+  std::shared_ptr<const Dispatches> dispatches;
+  std::shared_ptr<const StoredVerdicts> stored;
+  // Its code object, if the reader was asked to keep it.
+  std::shared_ptr<const std::string> code;
 };
 
 using Kernels = std::vector<Kernel>;
-
-// A sound file without kernels, which is no fault inside a folder.
-struct NoGpuCode : BadInput {
-  using BadInput::BadInput;
-};
 
 // "amdgcn-amd-amdhsa--gfx90a:xnack-" gives "gfx90a:xnack-".
 inline std::string target_id(std::string_view text) { return std::string{bare_target_id(text)}; }

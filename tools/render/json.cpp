@@ -67,32 +67,35 @@ void write_document(Json document, const Sink& sink) {
   sink(document.dump(2, ' ', true, Json::error_handler_t::replace) + "\n");
 }
 
-void write_document(Json head, std::string_view key, std::size_t count,
-                    const std::function<void(std::size_t, JsonStream&)>& write_item, const Sink& sink) {
+void JsonStream::long_list(const LongList& list, const Sink& sink) {
   // Items are written in batches, so that memory does not grow with the list.
   constexpr std::size_t batch_size = 2048;
-  std::vector<JsonStream> batch(std::min(count, batch_size));
-  head["format"] = json_format;
-  JsonStream out;
-  out.writer_.StartObject();
-  out.members(head);
-  out.key(key).writer_.StartArray();
-  for (std::size_t first = 0; first < count; first += batch_size) {
-    const auto items = std::span{batch}.first(std::min(batch_size, count - first));
+  std::vector<JsonStream> batch(std::min(list.count, batch_size));
+  key(list.key).writer_.StartArray();
+  for (std::size_t first = 0; first < list.count; first += batch_size) {
+    const auto items = std::span{batch}.first(std::min(batch_size, list.count - first));
     parallel_for(items.size(), [&](std::size_t i) {
       items[i].buffer_.Clear();
       items[i].buffer_.Put('\n');
       items[i].writer_.Reset(items[i].buffer_);
-      write_item(first + i, items[i]);
+      list.write_item(first + i, items[i]);
     });
     for (const JsonStream& item : items)
-      out.writer_.RawValue(item.text().data(), item.text().size(), rapidjson::kObjectType);
-    sink(out.text());
-    out.buffer_.Clear();
+      writer_.RawValue(item.text().data(), item.text().size(), rapidjson::kObjectType);
+    sink(text());
+    buffer_.Clear();
   }
-  out.buffer_.Put('\n');
-  out.writer_.EndArray();
-  out.writer_.EndObject();
+  buffer_.Put('\n');
+  writer_.EndArray();
+}
+
+void write_document(Json head, const std::vector<LongList>& lists, const Sink& sink) {
+  head["format"] = json_format;
+  JsonStream out;
+  out.object([&] {
+    out.members(head);
+    for (const LongList& list : lists) out.long_list(list, sink);
+  });
   out.buffer_.Put('\n');
   sink(out.text());
 }

@@ -15,6 +15,15 @@ namespace regbudget::tool {
 std::string json_line(const Json& json);
 Json advice_json(const Target& target, std::span<const Advice> advice);
 
+class JsonStream;
+
+// A list that is written one item a line. Several threads may call `write_item` at once.
+struct LongList {
+  std::string_view key;
+  std::size_t count;
+  std::function<void(std::size_t, JsonStream&)> write_item;
+};
+
 // Writes JSON without building a tree, which for a long list would take longer than reading the file.
 class JsonStream {
  public:
@@ -75,9 +84,9 @@ class JsonStream {
   void advice(const Target& target, const Advice& item);
 
  private:
-  friend void write_document(Json head, std::string_view key, std::size_t count,
-                             const std::function<void(std::size_t, JsonStream&)>& write_item, const Sink& sink);
+  friend void write_document(Json head, const std::vector<LongList>& lists, const Sink& sink);
 
+  void long_list(const LongList& list, const Sink& sink);
   [[nodiscard]] std::string_view text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
 
   rapidjson::StringBuffer buffer_;
@@ -87,8 +96,7 @@ class JsonStream {
 // Writes `document` with its format number.
 void write_document(Json document, const Sink& sink);
 
-// The same with a long list under `key`, one item a line. Several threads may call `write_item` at once.
-void write_document(Json head, std::string_view key, std::size_t count,
-                    const std::function<void(std::size_t, JsonStream&)>& write_item, const Sink& sink);
+// The same with long lists after the members of `head`.
+void write_document(Json head, const std::vector<LongList>& lists, const Sink& sink);
 
 }  // namespace regbudget::tool

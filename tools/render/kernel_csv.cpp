@@ -19,10 +19,12 @@ std::string csv_text(std::string_view text) {
 void write_csv(const InspectAnswer& answer, const Sink& sink) {
   sink(
       "name,target,file,total_vgprs,agprs,sgprs,lds,dynamic_lds,scratch,vgpr_spills,sgpr_spills,workgroup,waves,"
-      "resident_workgroups,resident_waves,registers_to_next_wave,limited_by,demangled\n");
+      "resident_workgroups,resident_waves,registers_to_next_wave,limited_by,demangled,rules,member,configuration,grid,"
+      "dispatches,time_ns\n");
   for (const KernelRow& row : answer.survey.rows) {
     const Kernel& kernel = *row.kernel;
-    std::vector<std::string> cells{csv_text(kernel.name), csv_text(kernel.target), csv_text(answer.survey.file(row))};
+    std::vector<std::string> cells{csv_text(kernel.name), csv_text(kernel.target),
+                                   csv_text(answer.survey.source(row).file)};
     for (const Figure& value :
          {row.total_vgprs, kernel.agprs, kernel.sgprs, kernel.lds, row.dynamic_lds, kernel.scratch, kernel.vgpr_spills,
           kernel.sgpr_spills, row.workgroup, row.waves ? row.waves->max.value() : Figure{},
@@ -34,7 +36,13 @@ void write_csv(const InspectAnswer& answer, const Sink& sink) {
     for (const Resource resource : resources) {
       if (row.limited_by.contains(resource)) limiters.push_back(name(resource));
     }
-    sink(fmt::format("{},{},{}\n", fmt::join(cells, ","), fmt::join(limiters, " "), csv_text(demangled(kernel.name))));
+    const Source& source = answer.survey.source(row);
+    const Dispatches seen = kernel.dispatches ? *kernel.dispatches : Dispatches{};
+    const auto or_blank = [](const auto& figure) { return figure ? fmt::format("{}", *figure) : ""; };
+    sink(fmt::format("{},{},{},{},{},{},{},{},{}\n", fmt::join(cells, ","), fmt::join(limiters, " "),
+                     csv_text(demangled(kernel.name)), row.target != nullptr ? name(row.target->mode().rules) : "",
+                     csv_text(source.member), csv_text(source.configuration), or_blank(seen.grid),
+                     kernel.dispatches ? std::to_string(seen.count) : "", or_blank(seen.time_ns)));
   }
 }
 

@@ -1,7 +1,8 @@
-// The answers on finished kernels, as text, JSON and CSV.
+// The answers on finished kernels, as text, JSON, CSV and Markdown.
 #pragma once
 
 #include "answers/check.hpp"
+#include "answers/diff.hpp"
 #include "answers/inspect.hpp"
 #include "render/layout.hpp"
 #include "render/sink.hpp"
@@ -10,7 +11,10 @@ namespace regbudget::tool {
 
 std::string text_report(const InspectAnswer& answer, Style style);
 std::string text_report(const CheckAnswer& answer, Style style);
+std::string text_report(const DiffAnswer& answer, Style style);
+std::string markdown_report(const DiffAnswer& answer);
 
+void write_json(const DiffAnswer& answer, const Sink& sink);
 void write_json(const InspectAnswer& answer, const Sink& sink);
 void write_json(const CheckAnswer& answer, const Sink& sink);
 

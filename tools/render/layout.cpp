@@ -21,6 +21,30 @@ Table::Table(std::vector<std::string> headings) {
   rows_.push_back(std::move(headings));
 }
 
+Table& Table::without_empty_columns() {
+  for (std::size_t i = right_aligned_.size(); i-- > 0;) {
+    if (std::any_of(rows_.begin() + 1, rows_.end(), [&](const auto& row) { return i < row.size() && !row[i].empty(); }))
+      continue;
+    const auto column = static_cast<std::ptrdiff_t>(i);
+    right_aligned_.erase(right_aligned_.begin() + column);
+    for (auto& row : rows_) {
+      if (i < row.size()) row.erase(row.begin() + column);
+    }
+  }
+  return *this;
+}
+
+std::string Table::markdown() const {
+  std::string lines;
+  for (const auto& row : rows_) {
+    lines += fmt::format("| {} |\n", fmt::join(row, " | "));
+    if (&row != &rows_.front()) continue;
+    for (const bool right : right_aligned_) lines += right ? "|--:" : "|---";
+    lines += "|\n";
+  }
+  return lines;
+}
+
 std::string Table::text(std::string_view indent) const {
   std::string lines;
   std::vector<std::size_t> widths(right_aligned_.size());

@@ -30,6 +30,11 @@ class Table {
     rows_.push_back({fmt::format("{}", cells)...});
   }
 
+  void add_row(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+  // Leaves out each column that is empty below its heading.
+  Table& without_empty_columns();
+
+  [[nodiscard]] std::string markdown() const;
   [[nodiscard]] std::string text(std::string_view indent = "") const;
 
  private:

@@ -122,21 +122,23 @@ void write_function(const FunctionPlan& plan, JsonStream& out) {
   out.members(json);
 }
 
-template <class Function>
-void write_functions(const std::vector<Function>& functions, const Sink& sink) {
-  write_document(
-      Json::object(), "functions", functions.size(),
-      [&](std::size_t i, JsonStream& out) { out.object([&] { write_function(functions[i], out); }); }, sink);
+template <class Answer>
+void write_functions(const Answer& answer, const Sink& sink) {
+  const auto& functions = answer.functions;
+  write_document({{"notes", answer.notes}},
+                 {{"functions", functions.size(),
+                   [&](std::size_t i, JsonStream& out) { out.object([&] { write_function(functions[i], out); }); }}},
+                 sink);
 }
 
 }  // namespace
 
-void write_json(const PeakAnswer& answer, const Sink& sink) { write_functions(answer.functions, sink); }
-void write_json(const PressureAnswer& answer, const Sink& sink) { write_functions(answer.functions, sink); }
-void write_json(const PlanAnswer& answer, const Sink& sink) { write_functions(answer.functions, sink); }
+void write_json(const PeakAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
+void write_json(const PressureAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
+void write_json(const PlanAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
 
 void write_json(const PadAnswer& answer, const Sink& sink) {
-  write_document({{"instructions", answer.instructions}, {"bytes", answer.code_bytes}}, sink);
+  write_document({{"instructions", answer.instructions}, {"bytes", answer.code_bytes}, {"notes", answer.notes}}, sink);
 }
 
 }  // namespace regbudget::tool

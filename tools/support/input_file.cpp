@@ -31,22 +31,41 @@ InputFile::InputFile(const std::string& path) {
     const auto size = static_cast<std::size_t>(status.st_size);
     void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0);
     if (start == MAP_FAILED) refuse_for_errno();
-    mapping_.reset(start, [size](void* mapped) { munmap(mapped, size); });
-    bytes_ = {static_cast<const char*>(start), size};
+    buffer_ = {{static_cast<const char*>(start), size},
+               std::shared_ptr<void>{start, [size](void* mapped) { munmap(mapped, size); }}};
+    is_mapped_ = true;
     return;
   }
+  std::string piped;
   std::string chunk(limit::mib / 16, '\0');
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
-    check_size(piped_.size() + size);
-    piped_.append(chunk, 0, size);
+    check_size(piped.size() + size);
+    piped.append(chunk, 0, size);
   }
   if (std::ferror(file.get()) != 0) refuse_for_errno();
-  bytes_ = piped_;
+  buffer_ = buffer_of(std::move(piped));
 }
 
 std::string_view InputFile::text() {
-  check_size(bytes_.size());
-  return decoder_.decode(bytes_);
+  check_size(bytes().size());
+  if (!decoder_) text_ = (decoder_ = std::make_shared<TextDecoder>())->decode(bytes());
+  return text_;
+}
+
+std::string InputFile::head() const { return std::string{TextDecoder{}.decode(bytes().substr(0, limit::mib / 16))}; }
+
+void InputFile::each_piece(const std::function<void(std::string_view)>& visit) const {
+  TextDecoder decoder;
+  for (std::size_t at = 0; at < bytes().size(); at += limit::mib) {
+    const std::string_view piece = bytes().substr(at, limit::mib);
+    visit(decoder.decode(piece));
+    if (is_mapped_) madvise(const_cast<char*>(piece.data()), piece.size(), MADV_DONTNEED);
+  }
+}
+
+Buffer buffer_of(std::string bytes) {
+  const auto owner = std::make_shared<const std::string>(std::move(bytes));
+  return {*owner, owner};
 }
 
 }  // namespace regbudget::tool

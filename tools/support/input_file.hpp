@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,23 +9,33 @@
 
 namespace regbudget::tool {
 
+// Bytes that are in memory already, and whatever keeps them there.
+struct Buffer {
+  std::string_view bytes;
+  std::shared_ptr<const void> owner{};
+};
+
+Buffer buffer_of(std::string bytes);
+
 // A file's content: mapped, so that only what is read costs anything, or read whole from a pipe. "-" is standard input.
 class InputFile {
  public:
   explicit InputFile(const std::string& path);
-  InputFile(const InputFile&) = delete;
-  InputFile& operator=(const InputFile&) = delete;
-  ~InputFile() = default;
+  explicit InputFile(Buffer buffer) : buffer_(std::move(buffer)) {}
 
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
-  // As UTF-8. Call it once.
+  [[nodiscard]] std::string_view bytes() const { return buffer_.bytes; }
+  [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+
+  // These three give UTF-8: all of it, its start, and one piece after another without holding on to any.
   std::string_view text();
+  [[nodiscard]] std::string head() const;
+  void each_piece(const std::function<void(std::string_view)>& visit) const;
 
  private:
-  std::shared_ptr<void> mapping_;
-  std::string piped_;
-  std::string_view bytes_;
-  TextDecoder decoder_;
+  Buffer buffer_;
+  bool is_mapped_ = false;
+  std::shared_ptr<TextDecoder> decoder_;
+  std::string_view text_;
 };
 
 // How messages name `path`.

@@ -15,6 +15,14 @@ inline constexpr std::size_t json_values = 8'000'000;
 inline constexpr std::size_t text_file = 1024 * mib;
 inline constexpr std::size_t decompressed = 1024 * mib;
 inline constexpr std::size_t bundle_entries = 4096;
+inline constexpr std::size_t nested_archives = 3;
+// All members of a zip file together.
+inline constexpr std::size_t unzipped = mib * 1024 * 64;
+inline constexpr std::size_t csv_cell = mib;
+inline constexpr std::size_t csv_columns = 16'384;
+// Past these a symbol is shown as it is.
+inline constexpr std::size_t mangled_name = 8192;
+inline constexpr std::size_t demangled_name = 65'536;
 // In one file.
 inline constexpr std::size_t kernels = 1'000'000;
 inline constexpr std::size_t target_id = 128;

@@ -1,13 +1,15 @@
 #include "support/names.hpp"
 
-#include <cxxabi.h>
+// Without this, libiberty declares a basename that clashes with the C library's.
+#define HAVE_DECL_BASENAME 1
 #include <fmt/format.h>
+#include <libiberty/demangle.h>
 #include <utf8/core.h>
 #include <utf8/unchecked.h>
 
-#include <cstdlib>
-#include <memory>
+#include <stdexcept>
 
+#include "support/input_limits.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
@@ -51,10 +53,20 @@ std::string shortened(std::string_view text, std::size_t width) {
 
 std::string demangled(std::string_view symbol) {
   std::string name{symbol};
-  if (!name.starts_with("_Z")) return name;
-  const std::unique_ptr<char, decltype(&std::free)> readable{
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free};
-  return readable ? readable.get() : name;
+  if (!name.starts_with("_Z") || name.size() > limit::mangled_name) return name;
+  // A short symbol can stand for gigabytes. This demangler holds no memory, so its output may simply be broken off.
+  const auto append = [](const char* piece, std::size_t size, void* text) {
+    if (static_cast<std::string*>(text)->append(piece, size).size() > limit::demangled_name)
+      throw std::length_error{"name"};
+  };
+  try {
+    std::string readable;
+    return cplus_demangle_v3_callback(name.c_str(), DMGL_PARAMS | DMGL_NO_RECURSE_LIMIT, append, &readable) != 0
+               ? readable
+               : name;
+  } catch (const std::length_error&) {
+    return name;
+  }
 }
 
 bool is_named(std::string_view symbol, std::string_view part) {
@@ -63,7 +75,7 @@ bool is_named(std::string_view symbol, std::string_view part) {
 
 std::string kernel_words(std::string_view symbol) {
   std::string name = demangled(symbol);
-  if (name == symbol) return shortened(name, 200);
+  if (name == symbol && !name.ends_with(')')) return shortened(name, 200);
   // Every kernel returns void, and its template arguments tell it from its kin better than its parameters do.
   if (name.starts_with("void ")) name.erase(0, 5);
   if (const std::size_t parameters = name.find(">("); parameters != std::string::npos) name.resize(parameters + 1);

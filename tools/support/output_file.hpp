@@ -6,6 +6,8 @@
 
 namespace regbudget::tool {
 
+bool is_standard_output(std::string_view path);
+
 // Refuses an `output` that is one of the `inputs`, under any name.
 void require_distinct(const std::string& output, const std::vector<std::string>& inputs);
 

@@ -49,10 +49,10 @@ Range<Threads> parse_workgroup(std::string_view text) {
 }
 
 Rules parse_rules(std::string_view text) {
-  for (const Rules rules : {Rules::llvm23, Rules::llvm22}) {
+  for (const Rules rules : {Rules::llvm23, Rules::llvm22, Rules::llvm19}) {
     if (equal_folded(text, name(rules))) return rules;
   }
-  refuse("'{}' is no rule set; use llvm23 or llvm22", text);
+  refuse("'{}' is no rule set; use llvm23, llvm22 or llvm19", text);
 }
 
 std::uint32_t parse_wave_size(std::string_view text) {

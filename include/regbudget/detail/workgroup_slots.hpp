@@ -37,8 +37,9 @@ class WorkgroupSlots {
 
   // The waves of a workgroup, whose size is held within the legal ones.
   [[nodiscard]] constexpr u32 waves_of(u32 threads) const {
-    return ((within(threads, 1U, largest_workgroup) - 1) >> wave_shift_) + 1;
+    return waves_of_legal(within(threads, 1U, largest_workgroup));
   }
+  [[nodiscard]] constexpr u32 waves_of_legal(u32 threads) const { return ((threads - 1) >> wave_shift_) + 1; }
 
   [[nodiscard]] constexpr u32 per_simd_up(u32 waves) const { return divide_up(waves, simds()); }
 

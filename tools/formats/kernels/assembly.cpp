@@ -9,12 +9,19 @@
 namespace regbudget::tool {
 namespace {
 
+using Symbols = std::map<std::string_view, std::string_view>;
+
 // The directives of one .amdhsa_kernel, without their prefix.
 class Directives {
  public:
-  void add(std::string_view key, std::string_view value) { values_[key] = value; }
+  // A symbol that stands for a plain number is replaced at once, since it may be set again later.
+  void add(std::string_view key, std::string_view value, const Symbols& symbols) {
+    const auto symbol = symbols.find(value);
+    values_[key] = symbol != symbols.end() && parse_integer(symbol->second) ? symbol->second : value;
+  }
 
   [[nodiscard]] Figure number(std::string_view key) const { return parse_integer(text(key)); }
+  [[nodiscard]] bool is_expression(std::string_view key) const { return !text(key).empty() && !number(key); }
 
   // For a kernel that calls functions a count is "max(expression, 1, N)", where N is the padding.
   [[nodiscard]] Figure padded(std::string_view key, Figure unpadded) const {
@@ -22,6 +29,8 @@ class Directives {
     if (!unpadded || !value.starts_with("max(")) return unpadded;
     return std::max(*unpadded, leading_number(trim(value.substr(value.rfind(',') + 1))).value_or(0));
   }
+
+  bool listed = false;
 
  private:
   [[nodiscard]] std::string_view text(std::string_view key) const {
@@ -35,16 +44,21 @@ class Directives {
 void apply(const Directives& directives, Kernel& kernel) {
   const Figure vgprs = directives.number("next_free_vgpr");
   Figure sgprs;
-  const Result<Target> target = find_target(kernel.target);
+  const Result<Target> target = find_target(
+      kernel.target.substr(0, contains(kernel.target, ":") ? kernel.target.size() : kernel.target.find('+')));
   if (const Figure named = directives.number("next_free_sgpr"); named && target) {
     const SpecialSgprs special{directives.number("reserve_vcc") != 0U, directives.number("reserve_flat_scratch") != 0U};
     sgprs = with_special_sgprs(*target, Sgprs{*named}, special).value();
   }
   // Assembly that people write may have no metadata.
   if (!kernel.total_vgprs) kernel.total_vgprs = vgprs;
-  if (!kernel.sgprs) kernel.sgprs = sgprs;
-  if (!kernel.lds) kernel.lds = directives.number("group_segment_fixed_size");
-  if (!kernel.scratch) kernel.scratch = directives.number("private_segment_fixed_size");
+  if (!kernel.sgprs) kernel.sgprs = sgprs ? sgprs : directives.number("next_free_sgpr");
+  for (const auto& [key, figure] :
+       {std::pair{"group_segment_fixed_size", &kernel.lds}, {"private_segment_fixed_size", &kernel.scratch}}) {
+    if (!directives.is_expression(key)) *figure = std::max(figure->value_or(0), directives.number(key).value_or(0));
+  }
+  if (const Figure grows = directives.number("uses_dynamic_stack"); grows && !kernel.dynamic_stack)
+    kernel.dynamic_stack = grows;
   if (const Figure wave32 = directives.number("wavefront_size32")) kernel.wave_size = *wave32 != 0 ? 32U : 64U;
   if (const Figure wgp = directives.number("workgroup_processor_mode")) kernel.wgp_mode = *wgp != 0;
   if (!sgprs) sgprs = directives.padded("next_free_sgpr", kernel.sgprs);
@@ -55,76 +69,166 @@ void apply(const Directives& directives, Kernel& kernel) {
 
 std::string_view unquoted(std::string_view text) { return consume(text, "\"") ? before_any(text, "\"") : text; }
 
+// The assembler takes its comments out of the metadata before it reads the YAML.
+std::string without_comments(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    std::size_t end = 0;
+    for (char quote = 0; end < line.size() && (quote != 0 || (line[end] != ';' && line.substr(end, 2) != "//"));
+         ++end) {
+      if (line[end] == quote) {
+        quote = 0;
+      } else if (quote == 0 && (line[end] == '"' || line[end] == '\'')) {
+        quote = line[end];
+      }
+    }
+    const std::string_view kept = line.substr(0, end);
+    plain.append(kept.substr(0, kept.find_last_not_of(" \t") + 1)) += '\n';
+  }
+  return plain;
+}
+
+std::size_t indentation(std::string_view line) { return line.find_first_not_of(' '); }
+
 class AssemblyReader {
  public:
-  Kernels read(std::string_view text) {
+  Findings read(std::string_view text) {
     while (!text.empty()) {
+      const std::string_view start = text;
       const std::string_view line = trim(take_line(text));
-      if (line == "; Kernel info:") compiled_ = !descriptors_.empty();
-      if (!line.starts_with('.')) continue;
-      std::string_view directive = before_any(line, " \t;");
-      const std::string_view rest = trim(line.substr(directive.size()));
-      const std::string_view value = trim(before_any(rest.substr(0, rest.find("//")), ";"));
-      if (directive == ".amdgcn_target") {
-        // Several files may follow each other in one stream.
-        finish_file();
-        target_ = target_id(unquoted(rest).substr(0, limit::target_id));
-      } else if (directive == ".ident") {
-        rules_ = producer_rules(rest);
-      } else if (directive == ".amdgpu_metadata") {
-        read_metadata(text);
-      } else if (directive == ".amdhsa_kernel") {
-        if (kernels_.size() + descriptors_.size() >= limit::kernels) refuse("more than {} kernels", limit::kernels);
-        open_ = &descriptors_[rest.starts_with('"') ? unquoted(rest) : value];
-      } else if (directive == ".end_amdhsa_kernel") {
-        open_ = nullptr;
-      } else if (open_ != nullptr && consume(directive, ".amdhsa_")) {
-        open_->add(directive, value);
+      if (line.starts_with('.')) {
+        read_directive(line, text);
+      } else if (line.starts_with("amdhsa.kernels:")) {
+        text = read_notes(start);
+      } else if (line.starts_with("; Kernel info:") && !descriptors_.empty()) {
+        awaits_end_ = true;
+      } else if (contains(line, "= ")) {
+        symbols_[trim(before_any(line, "="))] = trim(before_any(after(line, "="), ";/"));
+      } else if (line.ends_with("amdgpu_metadata") || line.ends_with("end_amdhsa_kernel")) {
+        if (!starts_with_any(line, {";", "//", "#"}))
+          found_.faults.push_back(fmt::format("a directive does not start its line: '{}'", line.substr(0, 80)));
       }
     }
     finish_file();
-    return std::move(kernels_);
+    return std::move(found_);
   }
 
  private:
+  void read_directive(std::string_view line, std::string_view& text) {
+    std::string_view directive = before_any(line, " \t;");
+    const std::string_view rest = trim(line.substr(directive.size()));
+    const std::string_view value = trim(before_any(rest.substr(0, rest.find("//")), ";"));
+    if (directive == ".amdgcn_target") {
+      // Several files may follow each other in one stream.
+      finish_file();
+      target_ = target_id(unquoted(rest).substr(0, limit::target_id));
+    } else if (directive == ".ident" || directive == ".addrsig" || contains(rest, ".note.GNU-stack")) {
+      if (directive == ".ident") rules_ = producer_rules(rest);
+      awaits_end_ = false;
+    } else if (contains(rest, "; -- Begin function")) {
+      awaits_end_ = !target_.empty();
+    } else if (directive == ".set" || directive == ".equ") {
+      symbols_[trim(before_any(value, ","))] = trim(after(value, ","));
+    } else if (directive == ".amdgpu_metadata") {
+      read_metadata(text);
+    } else if (directive == ".amdhsa_kernel") {
+      open_descriptor(rest.starts_with('"') ? unquoted(rest) : value);
+    } else if (directive == ".end_amdhsa_kernel" || directive == ".end_amdgpu_metadata") {
+      if (std::exchange(open_, nullptr) == nullptr)
+        found_.faults.push_back(fmt::format("{} has no start; a line was lost", directive));
+    } else if (open_ != nullptr && consume(directive, ".amdhsa_")) {
+      open_->add(directive, value, symbols_);
+    }
+  }
+
+  void open_descriptor(std::string_view name) {
+    if (open_ != nullptr) refuse("an .amdhsa_kernel has no .end_amdhsa_kernel; a line was lost");
+    if (contains(name, "\\")) refuse("its kernels are made by macros; assemble the file and inspect the object");
+    if (descriptors_.contains(name)) finish_file();
+    if (descriptors_.size() >= limit::kernels) refuse("more than {} kernels", limit::kernels);
+    open_ = &descriptors_[name];
+    order_.push_back(name);
+  }
+
   void read_metadata(std::string_view& text) {
-    const std::size_t end = text.find(".end_amdgpu_metadata");
-    if (end == std::string_view::npos) refuse("the metadata has no .end_amdgpu_metadata; the file is cut short");
-    const std::string_view yaml = text.substr(0, text.rfind('\n', end) + 1).substr(0, end);
-    for (Kernel& kernel : read_yaml_metadata(yaml)) listed_.push_back(std::move(kernel));
-    text.remove_prefix(end);
+    constexpr std::string_view closer = ".end_amdgpu_metadata";
+    const std::size_t end = text.find(closer);
+    if (end == std::string_view::npos) refuse("the metadata has no {}; the file is cut short", closer);
+    for (Kernel& kernel :
+         at_place("the metadata", [&] { return read_yaml_metadata(without_comments(text.substr(0, end))); }))
+      listed_.push_back(std::move(kernel));
+    text.remove_prefix(end + closer.size());
+    awaits_end_ = false;
+  }
+
+  // The metadata as llvm-readelf prints it, with no directive around it. Returns what follows.
+  std::string_view read_notes(std::string_view text) {
+    std::string_view rest = text;
+    const std::size_t margin = indentation(take_line(rest));
+    for (std::string_view ahead = rest; !ahead.empty(); rest = ahead) {
+      const std::string_view line = take_line(ahead);
+      const bool goes_on =
+          trim(line).empty() || indentation(line) > margin || starts_with_any(trim(line), {"amdhsa.", "- "});
+      if (!goes_on || trim(line).starts_with("amdhsa.kernels:")) break;
+    }
+    const std::string_view yaml = text.substr(0, text.size() - rest.size());
+    found_.attempt([&] { found_.add({at_place("the metadata", [&] { return read_yaml_metadata(yaml); })}); });
+    if (!contains(yaml, "amdhsa.version"))
+      found_.faults.emplace_back("the metadata has no amdhsa.version; the file is cut short");
+    return rest;
+  }
+
+  void finish_kernel(Kernel kernel) {
+    if (kernel.target.empty()) kernel.target = target_;
+    kernel.rules = rules_;
+    if (const auto found = descriptors_.find(kernel.name); found != descriptors_.end()) {
+      Directives& directives = found->second;
+      directives.listed = true;
+      apply(directives, kernel);
+      if (!kernel.total_vgprs || !kernel.lds) {
+        found_.faults.push_back(fmt::format(
+            "the figures of '{}' need macros or expressions; assemble the file and inspect the object", kernel.name));
+        return;
+      }
+      if (directives.is_expression("next_free_vgpr") && !symbols_.contains(kernel.name + ".num_vgpr"))
+        Findings::add_once(found_.notes, "a descriptor needs macros or expressions, so its metadata is taken on trust");
+    }
+    found_.add_kernel() = std::move(kernel);
   }
 
   void finish_file() {
-    if (open_ != nullptr) refuse("an .amdhsa_kernel has no .end_amdhsa_kernel; the file is cut short");
-    if (listed_.empty() && compiled_) refuse("the compiler's metadata is missing; the file is cut short");
-    if (listed_.empty()) {
-      for (const auto& [name, directives] : descriptors_) listed_.emplace_back().name = name;
+    if (std::exchange(open_, nullptr) != nullptr)
+      refuse("an .amdhsa_kernel has no .end_amdhsa_kernel; the file is cut short");
+    if (std::exchange(awaits_end_, false))
+      found_.faults.emplace_back("the end of the compiler's output is missing; the file is cut short");
+    for (Kernel& kernel : std::exchange(listed_, {})) finish_kernel(std::move(kernel));
+    for (const std::string_view name : std::exchange(order_, {})) {
+      Kernel kernel;
+      kernel.name = name;
+      if (!descriptors_[name].listed) finish_kernel(std::move(kernel));
     }
-    for (Kernel& kernel : listed_) {
-      if (kernel.target.empty()) kernel.target = target_;
-      kernel.rules = rules_;
-      if (const auto found = descriptors_.find(kernel.name); found != descriptors_.end()) apply(found->second, kernel);
-      kernels_.push_back(std::move(kernel));
-    }
-    listed_.clear();
     descriptors_.clear();
     rules_ = {};
-    compiled_ = false;
   }
 
-  Kernels kernels_;
+  Findings found_;
   Kernels listed_;
   std::map<std::string_view, Directives> descriptors_;
+  std::vector<std::string_view> order_;
+  Symbols symbols_;
   Directives* open_ = nullptr;
   std::string target_;
   Maybe<Rules> rules_;
-  // A compiler wrote it, and so metadata must follow.
-  bool compiled_ = false;
+  // A compiler wrote it, and has not yet written its last lines.
+  bool awaits_end_ = false;
 };
 
 }  // namespace
 
-Kernels read_assembly(std::string_view text) { return AssemblyReader{}.read(text); }
+Findings read_assembly(std::string_view text) {
+  if (!contains_any(text, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"})) return {};
+  return AssemblyReader{}.read(text);
+}
 
 }  // namespace regbudget::tool

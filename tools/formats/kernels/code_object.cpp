@@ -1,4 +1,4 @@
-#include <unordered_map>
+#include <algorithm>
 
 #include "formats/kernels/binary.hpp"
 #include "formats/kernels/elf_file.hpp"
@@ -13,17 +13,29 @@ namespace {
 constexpr std::uint32_t metadata_note = 32;
 constexpr std::uint32_t version2_metadata_note = 10;
 
-// Version 3 names the GPU only here.
-std::string gpu_in_flags(std::uint32_t flags) {
-  for (const Gpu& gpu : gpus) {
-    if (gpu.elf_machine == (flags & 0xFF)) return std::string{gpu.name};
-  }
-  return fmt::format("unknown-0x{:02x}", flags & 0xFF);
+constexpr std::uint32_t early_pal_note = 12;
+
+// Version 3 and PAL name the GPU only here. They have one bit for each feature, and later versions two.
+std::string target_in_flags(const GElf_Ehdr& header) {
+  const auto* const gpu = std::ranges::find(gpus, header.e_flags & 0xFF, &Gpu::elf_machine);
+  if (gpu == gpus.end()) return fmt::format("unknown-0x{:02x}", header.e_flags & 0xFF);
+  const std::uint32_t bits = header.e_flags >> 8;
+  const unsigned abi = header.e_ident[EI_ABIVERSION];
+  const auto feature = [&](std::string_view name, bool exists, std::uint32_t index) -> std::string {
+    const std::uint32_t setting = abi >= 2 ? (bits >> (2 * index)) & 3 : 2 + ((bits >> index) & 1);
+    return exists && setting >= 2 && (abi != 0 || setting == 3) ? fmt::format(":{}{}", name, setting == 3 ? '+' : '-')
+                                                                : "";
+  };
+  return std::string{gpu->name} + feature("sramecc", gpu->has_sramecc, 1) + feature("xnack", gpu->has_xnack, 0);
 }
 
 void read_descriptor(std::string_view bytes, Kernel& kernel) {
-  std::string_view rest = slice(bytes, 0, 64, "a kernel descriptor").substr(44);
+  std::string_view rest = slice(bytes, 0, 64, "a kernel descriptor");
   const auto word = [&] { return static_cast<std::uint32_t>(take_integer(rest, 4, "")); };
+  // The hardware reads these, so they count where the metadata has less.
+  kernel.lds = std::max(word(), kernel.lds.value_or(0));
+  kernel.scratch = std::max(word(), kernel.scratch.value_or(0));
+  rest.remove_prefix(36);
   const std::uint32_t rsrc3 = word();
   const std::uint32_t rsrc1 = word();
   word();
@@ -33,34 +45,58 @@ void read_descriptor(std::string_view bytes, Kernel& kernel) {
   kernel.wave_size = ((properties >> 10) & 1) == 1 ? 32U : 64U;
 }
 
+void refuse_unread_form(const ElfFile& elf) {
+  if (elf.find_section(".AMDGPU.config") != nullptr)
+    refuse(
+        "it is a shader for Mesa, whose ELF is not read; inspect the log of RADV_DEBUG=shaderstats, or the assembly");
+  if (!elf.notes("AMD", early_pal_note).empty())
+    refuse("its PAL metadata is of the early form, which is not read; inspect the assembly");
+  if (!elf.notes("AMD", version2_metadata_note).empty() || !elf.notes("AMD", 1).empty())
+    refuse("code objects of version 2 are not read; build with version 4 or later");
+}
+
 }  // namespace
 
-Kernels read_code_object(std::string_view bytes) {
+Findings read_code_object(std::string_view bytes) {
   const ElfFile elf{bytes};
   if (elf.header().e_machine != EM_AMDGPU) return {};
-  Kernels kernels;
-  for (const std::string_view note : elf.notes("AMDGPU", metadata_note)) {
-    for (Kernel& kernel : read_msgpack_metadata(note)) kernels.push_back(std::move(kernel));
-  }
-  if (kernels.empty() && !elf.notes("AMD", version2_metadata_note).empty())
-    refuse("code objects of version 2 are not supported");
+  Findings found;
+  for (const std::string_view note : elf.notes("AMDGPU", metadata_note)) found.add({read_msgpack_metadata(note)});
 
-  std::unordered_map<std::string_view, std::string_view> descriptors;
+  struct Descriptor {
+    std::string_view name;
+    std::string_view bytes;
+    bool listed = false;
+  };
+  std::vector<Descriptor> descriptors;
   elf.each_object([&](std::string_view name, std::string_view contents) {
-    if (name.ends_with(".kd")) descriptors[name.substr(0, name.size() - 3)] = contents;
+    if (name.ends_with(".kd")) descriptors.push_back({name.substr(0, name.size() - 3), contents});
   });
-  if (kernels.empty() && !descriptors.empty()) refuse("the code object has kernels but no metadata");
-  Maybe<Rules> rules;
-  for (const ElfFile::Section& section : elf.sections()) {
-    if (section.name == ".comment") rules = producer_rules(section.bytes);
+  std::ranges::sort(descriptors, {}, &Descriptor::name);
+  for (Kernel& kernel : found.kernels) {
+    const auto own = std::ranges::lower_bound(descriptors, kernel.name, {}, &Descriptor::name);
+    if (own == descriptors.end() || own->name != kernel.name) continue;
+    own->listed = true;
+    read_descriptor(own->bytes, kernel);
   }
-  for (Kernel& kernel : kernels) {
-    if (kernel.target.empty()) kernel.target = gpu_in_flags(elf.header().e_flags);
+  for (const Descriptor& descriptor : descriptors) {
+    if (descriptor.listed) continue;
+    Kernel& kernel = found.add_kernel();
+    kernel.name = descriptor.name;
+    read_descriptor(descriptor.bytes, kernel);
+    Findings::add_once(found.notes, "a kernel without metadata has the rounded counts of its descriptor");
+  }
+  if (found.kernels.empty()) {
+    refuse_unread_form(elf);
+    found.skipped.emplace_back(no_kernels);
+  }
+  const ElfFile::Section* comment = elf.find_section(".comment");
+  const Maybe<Rules> rules = comment != nullptr ? producer_rules(comment->bytes) : Maybe<Rules>{};
+  for (Kernel& kernel : found.kernels) {
+    if (kernel.target.empty()) kernel.target = target_in_flags(elf.header());
     kernel.rules = rules;
-    if (const auto found = descriptors.find(kernel.name); found != descriptors.end())
-      read_descriptor(found->second, kernel);
   }
-  return kernels;
+  return found;
 }
 
 }  // namespace regbudget::tool

@@ -3,24 +3,71 @@
 #include <algorithm>
 
 #include "formats/kernels/binary.hpp"
+#include "formats/kernels/coff.hpp"
 #include "formats/kernels/decompress.hpp"
 #include "formats/kernels/elf_file.hpp"
 #include "formats/kernels/readers.hpp"
 #include "support/input_limits.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
+#include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-// Code objects and compressed bundles, which can be read apart from each other.
+constexpr std::string_view offload_magic = "\x10\xFF\x10\xAD";
+
+// Code objects and compressed bundles, which can be read apart from each other, and what else turned up.
 struct Pieces {
   std::vector<std::string_view> list;
-  std::string_view why_none = "it holds no GPU code";
+  Findings rest;
 };
 
-constexpr std::string_view holds_ir =
-    "its GPU code is not compiled yet (bitcode or SPIR-V, as with -fgpu-rdc); inspect the linked file";
+// LLVM's bitcode, bare or wrapped, and SPIR-V.
+bool is_ir(std::string_view bytes) {
+  return starts_with_any(bytes, {"BC\xC0\xDE", "\xDE\xC0\x17\x0B", "\x03\x02\x23\x07"});
+}
+
+void note_ir(Pieces& pieces) {
+  Findings::add_once(pieces.rest.skipped,
+                     "its code is not compiled yet (bitcode or SPIR-V, as with -fgpu-rdc); inspect the linked file");
+}
+
+// `label` says which GPU it is for, among other things.
+void add_image(std::string_view image, std::string_view label, Pieces& pieces) {
+  if (is_elf(image)) {
+    pieces.list.push_back(image);
+  } else if (is_ir(image) || contains(label, "spirv")) {
+    note_ir(pieces);
+  } else if (contains_any(label, {"amdgcn", "amdgpu"})) {
+    pieces.rest.faults.push_back(fmt::format("the entry {} is not a code object", label.substr(0, limit::target_id)));
+  }
+}
+
+// The format of clang's offload packager. Returns its size.
+std::size_t split_offload_binary(std::string_view bytes, Pieces& pieces) {
+  constexpr std::string_view what = "an offload binary";
+  constexpr std::uint64_t entry_size = 40;
+  std::string_view header = bytes.substr(offload_magic.size());
+  const std::uint64_t version = take_integer(header, 4, what);
+  if (version < 1 || version > 2) refuse("an offload binary has the unknown version {}", version);
+  bytes = slice(bytes, 0, std::max<std::uint64_t>(take_integer(header, 8, what), 32), what);
+  const std::uint64_t first = take_integer(header, 8, what);
+  // Version 1 has one entry, and gives its size in place of their number.
+  const std::uint64_t count = version == 1 ? 1 : take_integer(header, 8, what);
+  if (count > limit::bundle_entries) refuse("an offload binary claims {} entries; the file is corrupt", count);
+  std::uint64_t total = 0;
+  for (std::string_view entries = slice(bytes, first, count * entry_size, what); !entries.empty();) {
+    entries.remove_prefix(24);
+    const std::uint64_t offset = take_integer(entries, 8, what);
+    const std::string_view image = slice(bytes, offset, take_integer(entries, 8, what), what);
+    if ((total += image.size()) > bytes.size()) refuse("the images of an offload binary overlap; the file is corrupt");
+    if (!image.empty())
+      add_image(image, contains(bytes.substr(0, std::min<std::uint64_t>(offset, 4096)), "amdg") ? "for amdgcn" : "",
+                pieces);
+  }
+  return bytes.size();
+}
 
 // Returns the bundle's size.
 std::size_t split_plain_bundle(std::string_view bytes, Pieces& pieces) {
@@ -41,114 +88,115 @@ std::size_t split_plain_bundle(std::string_view bytes, Pieces& pieces) {
     end = std::max(end, offset + size);
     total += size;
     if (total > end) refuse("a bundle's entries overlap; the file is corrupt");
-    if (is_elf(entry)) {
-      pieces.list.push_back(entry);
-    } else if (entry.starts_with("BC") || id.find("spirv") != std::string_view::npos) {
-      pieces.why_none = holds_ir;
-    } else if (id.find("amdgcn") != std::string_view::npos) {
-      refuse("the bundle's entry {} is not a code object", id.substr(0, limit::target_id));
-    }
+    add_image(entry, id, pieces);
   }
   return std::max(end, bytes.size() - rest.size());
 }
 
-// Bundles stand in a row, with padding between.
-void split_bundles(std::string_view bytes, Pieces& pieces) {
-  constexpr std::string_view padding{"\0\n", 2};
-  for (std::size_t at = bytes.find_first_not_of(padding); at != std::string_view::npos;
-       at = bytes.find_first_not_of(padding, at)) {
-    const std::string_view rest = bytes.substr(at);
-    if (rest.starts_with(plain_magic)) {
-      at += split_plain_bundle(rest, pieces);
-    } else if (rest.starts_with(compressed_magic)) {
-      at += pieces.list.emplace_back(rest.substr(0, compressed_size(rest))).size();
-    } else {
-      refuse("expected a bundle at byte {} of the GPU code; the file is corrupt", at);
-    }
-  }
+// Returns the size of the bundle or offload binary at the start of `bytes`, or 0 if there is none.
+std::size_t split_bundle(std::string_view bytes, Pieces& pieces) {
+  if (bytes.starts_with(plain_magic)) return split_plain_bundle(bytes, pieces);
+  if (bytes.starts_with(offload_magic)) return split_offload_binary(bytes, pieces);
+  return bytes.starts_with(compressed_magic) ? pieces.list.emplace_back(bytes.substr(0, compressed_size(bytes))).size()
+                                             : 0;
 }
 
-void split_elf(std::string_view bytes, Pieces& pieces) {
-  const ElfFile elf{bytes};
-  if (elf.header().e_machine == EM_AMDGPU) {
-    pieces.list.push_back(bytes);
-    pieces.why_none = "the code object has no kernels";
+std::string_view without_padding(std::string_view bytes) {
+  return bytes.substr(std::min(bytes.find_first_not_of(std::string_view{"\0\n", 2}), bytes.size()));
+}
+
+// A section of a host file. Windows cuts the names in a DLL to 8 letters.
+void split_section(std::string_view name, std::string_view bytes, Pieces& pieces) {
+  if (name.starts_with(plain_magic) && !contains(name, "host-")) add_image(bytes, name, pieces);
+  if (!is_one_of(name, {".hip_fatbin", ".hip_fat", ".llvm.offloading", ".llvm.offloading.relocatable", ".llvm.of"}))
     return;
-  }
-  const bool has_kpack = std::ranges::count(elf.sections(), ".rocm_kpack_ref", &ElfFile::Section::name) != 0;
-  if (has_kpack) {
-    pieces.why_none =
-        "its GPU code was moved to .kpack archives (see its .rocm_kpack_ref section), which regbudget does not read";
-  }
-  for (const ElfFile::Section& section : elf.sections()) {
-    if (section.name == ".llvm.offloading" || section.name.starts_with(plain_magic)) pieces.why_none = holds_ir;
-    if (section.name != ".hip_fatbin") continue;
-    if (section.bytes.empty() && !has_kpack)
-      pieces.why_none = "it is a debug-only file: its .hip_fatbin section has no contents";
-    split_bundles(section.bytes, pieces);
+  if (bytes.empty())
+    Findings::add_once(pieces.rest.skipped,
+                       fmt::format("it is a debug-only file: its {} section has no contents", name));
+  for (std::string_view rest = without_padding(bytes); !rest.empty();) {
+    std::size_t size = split_bundle(rest, pieces);
+    if (size == 0 && is_elf(rest)) size = pieces.list.emplace_back(rest.substr(0, ElfFile{rest}.size())).size();
+    if (size == 0)
+      refuse("expected a bundle at byte {} of the GPU code; the file is corrupt", bytes.size() - rest.size());
+    rest = without_padding(rest.substr(size));
   }
 }
 
+// Files may have been joined, so this goes on after the end of each.
 void split(std::string_view bytes, Pieces& pieces) {
-  if (is_elf(bytes)) {
-    split_elf(bytes, pieces);
-  } else if (is_archive(bytes)) {
-    for (const std::string_view member : archive_members(bytes)) {
-      if (is_elf(member)) split_elf(member, pieces);
+  if (is_ir(bytes)) note_ir(pieces);
+  if (is_coff(bytes)) {
+    for (const auto& [name, contents] : coff_sections(bytes)) split_section(name, contents, pieces);
+  }
+  if (is_ir(bytes) || is_coff(bytes)) return;
+  // Signatures and installers put other things behind a host file.
+  bool after_host = false;
+  for (std::string_view rest = bytes; !rest.empty();) {
+    std::size_t size = split_bundle(rest, pieces);
+    if (size == 0 && is_elf(rest)) {
+      const ElfFile elf{rest};
+      size = elf.size();
+      after_host = elf.header().e_machine != EM_AMDGPU;
+      if (!after_host) pieces.list.push_back(rest.substr(0, size));
+      if (elf.find_section(".rocm_kpack_ref") != nullptr)
+        refuse(
+            "its GPU code was moved to .kpack archives, which are not read; inspect the library from before that step");
+      for (const ElfFile::Section& section : elf.sections()) split_section(section.name, section.bytes, pieces);
     }
-  } else {
-    split_bundles(bytes, pieces);
+    if (size == 0 && after_host) return;
+    if (size == 0)
+      refuse("what follows byte {} is no bundle or code object; the file is corrupt", bytes.size() - rest.size());
+    rest = without_padding(rest.substr(size));
   }
 }
 
-Kernels read_piece(std::string_view piece) {
-  if (is_elf(piece)) return read_code_object(piece);
-  Kernels kernels;
+Findings read_object(std::string_view object, const ReadOptions& options) {
+  Findings found = read_code_object(object);
+  std::shared_ptr<const std::string> code;
+  for (Kernel& kernel : found.kernels) {
+    if (!options.wants_code || !options.wants_code(kernel)) continue;
+    if (!code) code = std::make_shared<const std::string>(object);
+    kernel.code = code;
+  }
+  return found;
+}
+
+Findings read_piece(std::string_view piece, const ReadOptions& options) {
+  if (is_elf(piece)) return read_object(piece, options);
+  Pieces inner;
   decompress(piece, [&](std::string_view plain) {
-    Pieces inner;
     split_plain_bundle(plain, inner);
-    for (const std::string_view object : inner.list) {
-      for (Kernel& kernel : read_code_object(object)) kernels.push_back(std::move(kernel));
-    }
+    for (const std::string_view object : inner.list)
+      inner.rest.attempt([&] { inner.rest.add(read_object(object, options)); });
   });
-  return kernels;
-}
-
-template <class Action>
-void noting_fault(Findings& findings, Action action) {
-  try {
-    action();
-  } catch (const BadInput& fault) {
-    findings.faults.emplace_back(fault.what());
-  }
+  return std::move(inner.rest);
 }
 
 }  // namespace
 
 bool is_container(std::string_view bytes) {
-  return is_elf(bytes) || is_archive(bytes) || bytes.starts_with(plain_magic) || bytes.starts_with(compressed_magic);
+  return is_elf(bytes) || is_coff(bytes) || is_ir(bytes) ||
+         starts_with_any(bytes, {plain_magic, compressed_magic, offload_magic});
 }
 
-Findings read_container(std::string_view bytes, const ProgressSink& sink) {
-  Findings all;
+Findings read_container(std::string_view bytes, const ReadOptions& options) {
   Pieces pieces;
-  noting_fault(all, [&] { split(bytes, pieces); });
+  Findings& all = pieces.rest;
+  all.attempt([&] { split(bytes, pieces); });
   std::vector<Findings> found(pieces.list.size());
   std::atomic<std::size_t> count = 0;
-  Progress progress{sink, "code objects", found.size()};
+  Progress progress{options.progress, "code objects", found.size()};
   parallel_for(found.size(), [&](std::size_t i) {
-    if (count <= limit::kernels) noting_fault(found[i], [&] { found[i].kernels = read_piece(pieces.list[i]); });
+    if (count <= limit::kernels) found[i].attempt([&] { found[i] = read_piece(pieces.list[i], options); });
     count += found[i].kernels.size();
     progress.advance();
   });
   if (count > limit::kernels) refuse("more than {} kernels", limit::kernels);
   all.kernels.reserve(count);
-  for (Findings& piece : found) {
-    for (Kernel& kernel : std::exchange(piece.kernels, {})) all.kernels.push_back(std::move(kernel));
-    std::ranges::move(piece.faults, std::back_inserter(all.faults));
-  }
-  if (all.kernels.empty() && all.faults.empty()) throw NoGpuCode{std::string{pieces.why_none}};
-  return all;
+  for (Findings& piece : found) all.add(std::move(piece));
+  // Most libraries have a source file without kernels.
+  if (!all.kernels.empty()) std::erase(all.skipped, no_kernels);
+  return std::move(all);
 }
 
 }  // namespace regbudget::tool

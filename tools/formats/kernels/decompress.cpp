@@ -1,6 +1,5 @@
 #include "formats/kernels/decompress.hpp"
 
-#define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 

@@ -1,7 +1,5 @@
 #include "formats/kernels/elf_file.hpp"
 
-#include <ar.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -31,18 +29,6 @@ std::string_view string_at(std::string_view table, std::uint64_t offset, std::si
 
 }  // namespace
 
-std::vector<std::string_view> archive_members(std::string_view bytes) {
-  std::vector<std::string_view> members;
-  for (std::uint64_t at = SARMAG; at < bytes.size(); at += at % 2) {
-    const std::string_view header = slice(bytes, at, sizeof(ar_hdr), "an archive member");
-    const Maybe<std::uint32_t> size = leading_number(header.substr(offsetof(ar_hdr, ar_size), sizeof(ar_hdr::ar_size)));
-    if (!size || !header.ends_with(ARFMAG)) refuse("the archive is corrupt");
-    members.push_back(slice(bytes, at + header.size(), *size, "an archive member"));
-    at += header.size() + *size;
-  }
-  return members;
-}
-
 ElfFile::ElfFile(std::string_view bytes) : elf_(open_elf(bytes), elf_end) {
   checked(gelf_getehdr(elf_.get(), &header_));
   slice(bytes, header_.e_shoff, std::uint64_t{header_.e_shnum} * header_.e_shentsize, "the table of sections");
@@ -50,6 +36,8 @@ ElfFile::ElfFile(std::string_view bytes) : elf_(open_elf(bytes), elf_end) {
   std::size_t names = 0;
   if (elf_getshdrnum(elf_.get(), &count) != 0 || (count > 0 && elf_getshdrstrndx(elf_.get(), &names) != 0))
     checked<Elf>(nullptr);
+  size_ = count == 0 ? bytes.size()
+                     : std::clamp<std::size_t>(header_.e_shoff + (count * header_.e_shentsize), 1, bytes.size());
   std::uint64_t total = 0;
   for (std::size_t i = 0; i < count; ++i) {
     Section section{{}, {}, {}, checked(elf_getscn(elf_.get(), i))};
@@ -57,11 +45,17 @@ ElfFile::ElfFile(std::string_view bytes) : elf_(open_elf(bytes), elf_end) {
     if (section.header.sh_type != SHT_NOBITS && i > 0)
       section.bytes = slice(bytes, section.header.sh_offset, section.header.sh_size, "a section");
     total += section.bytes.size();
+    if (!section.bytes.empty()) size_ = std::max<std::size_t>(size_, section.header.sh_offset + section.bytes.size());
     if (total > bytes.size()) refuse("the sections overlap; the file is corrupt");
     sections_.push_back(section);
   }
   if (count > 0 && names >= count) refuse("the table of section names is missing; the file is corrupt");
   for (Section& section : sections_) section.name = string_at(sections_[names].bytes, section.header.sh_name, 64);
+}
+
+const ElfFile::Section* ElfFile::find_section(std::string_view name) const {
+  const auto found = std::ranges::find(sections_, name, &Section::name);
+  return found == sections_.end() ? nullptr : &*found;
 }
 
 std::vector<std::string_view> ElfFile::notes(std::string_view owner, std::uint32_t type) const {

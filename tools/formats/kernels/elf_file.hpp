@@ -11,10 +11,6 @@
 namespace regbudget::tool {
 
 inline bool is_elf(std::string_view bytes) { return bytes.starts_with(ELFMAG); }
-inline bool is_archive(std::string_view bytes) { return bytes.starts_with("!<arch>\n"); }
-
-// The members of a static library.
-std::vector<std::string_view> archive_members(std::string_view bytes);
 
 class ElfFile {
  public:
@@ -30,6 +26,10 @@ class ElfFile {
 
   [[nodiscard]] const GElf_Ehdr& header() const { return header_; }
   [[nodiscard]] const std::vector<Section>& sections() const { return sections_; }
+  // Null if there is none.
+  [[nodiscard]] const Section* find_section(std::string_view name) const;
+  // Where the last of its headers and sections ends.
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   // The contents of the notes of this owner and type.
   [[nodiscard]] std::vector<std::string_view> notes(std::string_view owner, std::uint32_t type) const;
@@ -39,6 +39,7 @@ class ElfFile {
  private:
   std::unique_ptr<Elf, decltype(&elf_end)> elf_;
   GElf_Ehdr header_{};
+  std::size_t size_ = 0;
   std::vector<Section> sections_;
 };
 

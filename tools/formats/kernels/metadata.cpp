@@ -1,18 +1,17 @@
 #include "formats/kernels/metadata.hpp"
 
-#include <yaml.h>
-
 #include <array>
 #include <msgpack/null_visitor.hpp>
 #include <msgpack/unpack.hpp>
 
+#include "formats/kernels/yaml.hpp"
 #include "support/input_limits.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Figure Kernel::*>, 9> figures{{
+constexpr std::array<std::pair<std::string_view, Figure Kernel::*>, 12> figures{{
     {".vgpr_count", &Kernel::total_vgprs},
     {".agpr_count", &Kernel::agprs},
     {".sgpr_count", &Kernel::sgprs},
@@ -22,6 +21,9 @@ constexpr std::array<std::pair<std::string_view, Figure Kernel::*>, 9> figures{{
     {".sgpr_spill_count", &Kernel::sgpr_spills},
     {".max_flat_workgroup_size", &Kernel::max_workgroup},
     {".wavefront_size", &Kernel::wave_size},
+    {".uses_dynamic_stack", &Kernel::dynamic_stack},
+    {".lds_size", &Kernel::lds},
+    {".scratch_memory_size", &Kernel::scratch},
 }};
 
 // Takes events from either parser. No tree is built, since most of the data describes arguments.
@@ -33,32 +35,44 @@ class MetadataCollector {
     if (kernels_.size() == limit::kernels) refuse("more than {} kernels", limit::kernels);
     kernels_.emplace_back();
     key_.clear();
+    figure_ = nullptr;
+    if (is_pal()) kernels_.back().name = stage_;
+    was_pal_ = is_pal();
   }
 
   void close() { --depth_; }
 
-  // The top map is depth 1, the list of kernels 2, and a kernel 3.
-
+  // The top map is depth 1, the list of kernels 2, and a kernel 3. For PAL, 3 is a pipeline, and 5 one of its stages.
   void key(std::string_view text) {
     if (depth_ == 1) {
-      top_key_ = text;
-      in_kernels_ = text == "amdhsa.kernels";
-    } else if (depth_ == 3) {
+      in_target_ = text == "amdhsa.target";
+      in_pipelines_ = text == "amdpal.pipelines";
+      kernel_depth_ = text == "amdhsa.kernels" ? 3 : 0;
+    } else if (depth_ == 3 && in_pipelines_) {
+      kernel_depth_ = text == ".hardware_stages" ? 5 : 0;
+    } else if (depth_ == 4 && is_pal()) {
+      stage_ = text;
+    } else if (in_kernel()) {
       key_ = text;
-      in_launch_size_ = in_kernels_ && text == ".reqd_workgroup_size";
+      const auto* const known = std::ranges::find(figures, text, [](const auto& figure) { return figure.first; });
+      figure_ = known == figures.end() ? nullptr : known->second;
+      in_launch_size_ = text == ".reqd_workgroup_size" || text == ".threadgroup_dimensions";
     }
   }
 
   // In YAML a number is text too.
   void text(std::string_view value) {
-    if (depth_ == 1 && top_key_ == "amdhsa.target") target_ = target_id(value.substr(0, limit::target_id));
-    if (in_kernel() && key_ == ".name") {
+    if (depth_ == 1 && in_target_) target_ = target_id(value.substr(0, limit::target_id));
+    if (wants_number()) {
+      Figure parsed = parse_integer(value);
+      if (figure_ == &Kernel::dynamic_stack) parsed = equal_folded(value, "true") || value == "1" ? 1U : 0U;
+      if (!parsed)
+        refuse("the metadata's {} is not a count; if it needs a macro, assemble the file and inspect the object", key_);
+      number(*parsed);
+    } else if (in_kernel() && key_ == ".name") {
       if (kernels_.back().name.empty()) kernels_.back().name = value;
-    } else if (in_kernel() && key_ == ".symbol") {
+    } else if (in_kernel() && is_one_of(key_, {".symbol", ".entry_point", ".entry_point_symbol"})) {
       kernels_.back().name = value.substr(0, value.size() - (value.ends_with(".kd") ? 3 : 0));
-    } else if (wants_number()) {
-      const Figure parsed = parse_integer(value);
-      number(parsed ? *parsed : UINT64_MAX);
     }
   }
 
@@ -67,7 +81,8 @@ class MetadataCollector {
     if (value > UINT32_MAX) refuse("the metadata's {} is not a count", key_);
     Kernel& kernel = kernels_.back();
     if (in_kernel()) {
-      kernel.*figure() = static_cast<std::uint32_t>(value);
+      if (kernel.*figure_) refuse("a kernel in the metadata has {} twice; a line was lost or doubled", key_);
+      kernel.*figure_ = static_cast<std::uint32_t>(value);
     } else {
       kernel.required_workgroup = saturate(value * kernel.required_workgroup.value_or(1));
     }
@@ -77,30 +92,31 @@ class MetadataCollector {
     for (Kernel& kernel : kernels_) {
       if (kernel.name.empty()) refuse("a kernel in the metadata has no name");
       kernel.target = target_;
+      // PAL leaves out what is 0.
+      if (was_pal_ && !kernel.lds) kernel.lds = 0U;
     }
     return std::move(kernels_);
   }
 
  private:
-  [[nodiscard]] bool in_kernel() const { return depth_ == 3 && in_kernels_; }
+  [[nodiscard]] bool is_pal() const { return kernel_depth_ == 5; }
+  [[nodiscard]] bool in_kernel() const { return kernel_depth_ != 0 && depth_ == kernel_depth_; }
   [[nodiscard]] bool wants_number() const {
-    return in_kernel() ? figure() != nullptr : depth_ == 4 && in_kernels_ && in_launch_size_;
-  }
-
-  [[nodiscard]] Figure Kernel::* figure() const {
-    for (const auto& [key, member] : figures) {
-      if (key == key_) return member;
-    }
-    return nullptr;
+    if (kernels_.empty()) return false;
+    return in_kernel() ? figure_ != nullptr : kernel_depth_ != 0 && depth_ == kernel_depth_ + 1 && in_launch_size_;
   }
 
   Kernels kernels_;
   std::string target_;
-  std::string top_key_;
+  std::string stage_;
   std::string key_;
+  Figure Kernel::* figure_ = nullptr;
   std::size_t depth_ = 0;
-  bool in_kernels_ = false;
+  std::size_t kernel_depth_ = 0;
+  bool in_target_ = false;
+  bool in_pipelines_ = false;
   bool in_launch_size_ = false;
+  bool was_pal_ = false;
 };
 
 // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): msgpack picks these by name.
@@ -135,6 +151,7 @@ struct MsgpackVisitor : msgpack::null_visitor {
   bool visit_positive_integer(std::uint64_t value) {
     return go_on([&] { collector.number(value); });
   }
+  bool visit_boolean(bool value) { return visit_positive_integer(value ? 1 : 0); }
   bool visit_negative_integer(std::int64_t) {
     return go_on([&] { collector.number(UINT64_MAX); });
   }
@@ -143,28 +160,6 @@ struct MsgpackVisitor : msgpack::null_visitor {
   }
 };
 // NOLINTEND(bugprone-derived-method-shadowing-base-method)
-
-// What each open YAML collection expects next.
-enum class Expect : std::uint8_t { item, key, value };
-
-void collect(const yaml_event_t& event, std::vector<Expect>& open, MetadataCollector& collector) {
-  if (event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT) {
-    open.pop_back();
-    collector.close();
-    return;
-  }
-  const bool opens = event.type == YAML_MAPPING_START_EVENT || event.type == YAML_SEQUENCE_START_EVENT;
-  if (!opens && event.type != YAML_SCALAR_EVENT && event.type != YAML_ALIAS_EVENT) return;
-  const bool is_key = open.back() == Expect::key;
-  if (open.back() != Expect::item) open.back() = is_key ? Expect::value : Expect::key;
-  if (opens) {
-    collector.open();
-    open.push_back(event.type == YAML_MAPPING_START_EVENT ? Expect::key : Expect::item);
-  } else if (event.type == YAML_SCALAR_EVENT) {
-    const std::string_view text{reinterpret_cast<const char*>(event.data.scalar.value), event.data.scalar.length};
-    is_key ? collector.key(text) : collector.text(text);
-  }
-}
 
 }  // namespace
 
@@ -175,22 +170,16 @@ Kernels read_msgpack_metadata(std::string_view bytes) {
 }
 
 Kernels read_yaml_metadata(std::string_view text) {
-  yaml_parser_t parser;
-  if (yaml_parser_initialize(&parser) == 0) throw std::bad_alloc{};
-  const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> owner{&parser, yaml_parser_delete};
-  yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
   MetadataCollector collector;
-  std::vector<Expect> open{Expect::item};
-  while (true) {
-    yaml_event_t event;
-    if (yaml_parser_parse(&parser, &event) == 0) {
-      refuse("the metadata is not valid YAML at its line {}: {}", parser.problem_mark.line + 1,
-             parser.problem != nullptr ? parser.problem : "");
+  read_yaml(text, [&](YamlEvent event, std::string_view scalar) {
+    switch (event) {
+      case YamlEvent::open: collector.open(); break;
+      case YamlEvent::close: collector.close(); break;
+      case YamlEvent::key: collector.key(scalar); break;
+      case YamlEvent::value: collector.text(scalar); break;
     }
-    const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> event_owner{&event, yaml_event_delete};
-    if (event.type == YAML_STREAM_END_EVENT) return collector.finish();
-    collect(event, open, collector);
-  }
+  });
+  return collector.finish();
 }
 
 }  // namespace regbudget::tool

@@ -1,4 +1,4 @@
-// The amdhsa metadata, which a code object holds as MessagePack and assembly as YAML.
+// The amdhsa or PAL metadata, which a code object holds as MessagePack and assembly as YAML.
 #pragma once
 
 #include <string_view>

@@ -1,19 +1,27 @@
-// One reader for each form in which kernels come.
+// One reader for each form in which kernels come. Each finds nothing in text of another form.
 #pragma once
 
 #include <string_view>
 
-#include "model/kernel.hpp"
+#include "formats/kernels/findings.hpp"
 
 namespace regbudget::tool {
 
-// An ELF file for AMDGPU, linked or not, of version 3 to 6.
-Kernels read_code_object(std::string_view bytes);
+inline constexpr std::string_view no_kernels = "the code object has no kernels";
 
-// Assembly with .amdhsa_kernel directives or an .amdgpu_metadata block.
-Kernels read_assembly(std::string_view text);
+// An ELF file for AMDGPU, linked or not, of version 3 to 6 or for PAL.
+Findings read_code_object(std::string_view bytes);
 
-// The remarks of -Rpass-analysis=kernel-resource-usage, anywhere in a build log.
-Kernels read_remarks(std::string_view text);
+// Assembly with .amdhsa_kernel directives or metadata, and the metadata as llvm-readelf prints it.
+Findings read_assembly(std::string_view text);
+
+// The remarks of kernel-resource-usage, anywhere in a build log or as the YAML of an optimization record.
+Findings read_remarks(std::string_view text);
+
+// The "; Kernel info" comment without its descriptor, and the statistics that RADV prints.
+Findings read_summaries(std::string_view text);
+
+// All three forms of text, since one file may join several outputs.
+Findings read_text(std::string_view text);
 
 }  // namespace regbudget::tool

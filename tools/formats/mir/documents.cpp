@@ -31,15 +31,24 @@ class Splitter {
       if (section_ != nullptr) *section_ = through(*section_, line);
     } else if (line.starts_with("---") || line.starts_with("...")) {
       finish_function();
-      in_module_ = line.starts_with("--- |");
-      between_documents_ = line.starts_with("...");
-    } else if (!line.starts_with('#') && !between_documents_) {
+      in_module_ = line.starts_with("---") && trim(line.substr(3)).starts_with('|');
+      has_module_ = has_module_ || in_module_;
+      lacks_start_ = line.starts_with("...");
+    } else if (!line.starts_with('#')) {
       add_key(line, number);
     }
   }
 
   Documents finish() {
+    const std::string_view body = trim(function_.body);
+    const bool looks_whole =
+        !has_module_ && contains_any(body.substr(body.rfind('\n') + 1), {"S_ENDPGM", "RETURN", "S_BRANCH", "S_SETPC"});
+    if (function_.line != 0 && (!lacks_start_ || function_.body_line != 0) && !looks_whole)
+      documents_.warning = fmt::format(
+          "the file has no '...' after '{}', so it may be cut short and the figures too low", function_.name);
     finish_function();
+    if (documents_.warning.empty() && documents_.module.definition_count() > documents_.functions.size())
+      documents_.warning = "the IR defines more functions than the file has MIR for, so it may be cut short";
     return std::move(documents_);
   }
 
@@ -47,7 +56,7 @@ class Splitter {
   void add_key(std::string_view line, std::uint32_t number) {
     const bool in_body = section_ == &function_.body;
     std::string_view value = line;
-    const std::string_view key = take_until(value, ':');
+    const std::string_view key = trim(take_until(value, ':'));
     const bool is_key = contains(line, ":") && key.find_first_not_of(key_characters) == std::string_view::npos;
     if (in_body && !is_key) throw LineError{number, std::string{unindented}};
     // After a scalar nothing may be indented, so more of the body would be lost.
@@ -79,7 +88,9 @@ class Splitter {
     if (function_.line == 0 && function_.body_line != 0)
       throw LineError{function_.body_line, "this function has no name"};
     take_line(function_.body);
-    if (function_.line != 0) documents_.functions.push_back(std::move(function_));
+    // YAML needs no "---" after "...", but what stands there may also be a log.
+    if (function_.line != 0 && (!lacks_start_ || function_.body_line != 0))
+      documents_.functions.push_back(std::move(function_));
     if (documents_.functions.size() > limit::functions) refuse("more than {} functions", limit::functions);
     function_ = {};
     section_ = nullptr;
@@ -92,7 +103,8 @@ class Splitter {
   // The line of a key with a scalar value that ended the body.
   std::uint32_t interruption_ = 0;
   bool in_module_ = false;
-  bool between_documents_ = false;
+  bool has_module_ = false;
+  bool lacks_start_ = false;
 };
 
 }  // namespace

@@ -29,6 +29,8 @@ struct FunctionText {
 struct Documents {
   IrModule module;
   std::vector<FunctionText> functions;
+  // Why the file looks cut short, or empty.
+  std::string warning;
 };
 
 // Refuses text that is no MIR for AMDGPU. The result points into `text`.

@@ -49,6 +49,7 @@ class Parser {
     while (!at_tail()) {
       const char* comma = at_;
       if (operands_seen_++ > 0 && !accept(',')) fail("expected ',' between operands");
+      if (operands_seen_ > 1 && at_tail()) break;
       operand(comma);
     }
     tail();
@@ -147,7 +148,9 @@ class Parser {
       return false;
     }
     operand.sort = sigil == '%' ? Sort::virtual_register : Sort::physical_register;
+    skip_space();
     if (accept('.')) operand.subregister = required_word("expected a subregister");
+    skip_space();
     if (peek(1) != ':' && accept(':')) operand.register_class = required_word("expected a register class");
     skip_space();
     while (peek() == '(') {
@@ -217,10 +220,6 @@ class Parser {
   InstructionText* out_;
   std::size_t operands_seen_ = 0;
 };
-
-bool starts_with_any(std::string_view opcode, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return opcode.starts_with(prefix); });
-}
 
 }  // namespace
 

@@ -25,6 +25,8 @@ class IrModule {
   [[nodiscard]] std::string_view triple() const { return triple_; }
   [[nodiscard]] Maybe<Rules> rules() const { return rules_; }
 
+  [[nodiscard]] std::size_t definition_count() const { return definitions_.size(); }
+
   // The string attributes of a function.
   [[nodiscard]] std::map<std::string_view, std::string_view> attributes(const std::string& function) const;
   // True for a graphics shader, whose workgroup is one wave by default.

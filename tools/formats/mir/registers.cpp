@@ -44,6 +44,7 @@ Parts parse_subregister(std::string_view name) {
     if (index) consume(rest, "_");
     const bool low = consume(rest, "lo16");
     const bool high = !low && consume(rest, "hi16");
+    if (low || high) consume(rest, "_");
     if (index.value_or(0) >= 32 || (!index && !low && !high)) refuse("'{}' is not an AMDGPU subregister", name);
     parts = parts | Parts::halves((2 * index.value_or(0)) + (high ? 1 : 0), low || high ? 1 : 2);
   }
