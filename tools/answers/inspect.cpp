@@ -34,6 +34,18 @@ std::pair<std::int64_t, std::int64_t> sort_key(KernelOrder order, const KernelRo
   return {waves, -spills_of(row)};
 }
 
+std::vector<KernelRow> first_in_order(std::vector<KernelRow> rows, KernelOrder order, std::size_t count) {
+  std::vector<std::pair<std::pair<std::int64_t, std::int64_t>, std::size_t>> keys;
+  keys.reserve(rows.size());
+  for (const KernelRow& row : rows) keys.emplace_back(sort_key(order, row), keys.size());
+  count = std::min(count, rows.size());
+  std::ranges::partial_sort(keys, keys.begin() + static_cast<std::ptrdiff_t>(count));
+  std::vector<KernelRow> first;
+  first.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) first.push_back(std::move(rows[keys[i].second]));
+  return first;
+}
+
 std::vector<TargetSummary> summarize(const std::vector<KernelRow>& rows) {
   std::map<std::string_view, TargetSummary> by_target;
   for (const KernelRow& row : rows) {
@@ -70,14 +82,10 @@ InspectAnswer answer(const InspectRequest& request) {
       request.top.value_or(saturate(request.brief && rows.size() > listed_whole ? worst_few : rows.size()));
   const bool is_timed =
       std::ranges::any_of(rows, [](const KernelRow& row) { return row.kernel->dispatches != nullptr; });
-  if (request.order || is_timed || shown < rows.size()) {
-    const KernelOrder order = request.order.value_or(is_timed ? KernelOrder::time : KernelOrder::waves);
-    std::ranges::stable_sort(rows, {}, [&](const KernelRow& row) { return sort_key(order, row); });
-  }
-  if (shown < rows.size()) {
-    result.summary = summarize(rows);
-    rows.resize(shown);
-  }
+  if (shown < rows.size()) result.summary = summarize(rows);
+  if (request.order || is_timed || shown < rows.size())
+    rows = first_in_order(std::move(rows), request.order.value_or(is_timed ? KernelOrder::time : KernelOrder::waves),
+                          shown);
   return result;
 }
 

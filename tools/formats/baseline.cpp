@@ -1,6 +1,7 @@
 #include "formats/baseline.hpp"
 
 #include "formats/json.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "support/typed_values.hpp"
 
@@ -26,9 +27,9 @@ StoredVerdicts read_verdicts(ObjectReader& object) {
 }
 
 // Keys that it does not need are let through, since releases add some.
-void add_stored_kernel(const Json& json, Collection& baseline) {
+std::pair<Kernel, Source> read_stored_kernel(const Json& json) {
   ObjectReader object{json};
-  Kernel& kernel = baseline.kernels.emplace_back();
+  Kernel kernel;
   kernel.name = object.required<std::string>("name");
   object.optional("target", kernel.target);
   for (const auto& [key, figure] : {std::pair{"total_vgprs", &kernel.total_vgprs},
@@ -59,8 +60,7 @@ void add_stored_kernel(const Json& json, Collection& baseline) {
   object.optional("file", source.file);
   object.optional("member", source.member);
   object.optional("configuration", source.configuration);
-  if (baseline.sources.empty() || baseline.sources.back() != source) baseline.sources.push_back(std::move(source));
-  kernel.source = baseline.sources.size() - 1;
+  return {std::move(kernel), std::move(source)};
 }
 
 }  // namespace
@@ -71,18 +71,23 @@ bool is_baseline(const InputFile& file) {
 }
 
 Collection read_baseline(std::string_view text) {
-  const Json json = parse_json(text);
-  ObjectReader document{json};
+  const SplitJson json = split_json_array(text, "kernels");
+  ObjectReader document{json.rest};
   if (const auto format = document.required<std::uint32_t>("format"); format != json_format) {
     refuse("this release reads baselines of format {}, not {}", json_format, format);
   }
   Collection baseline;
   if (std::vector<std::string> errors; document.optional("errors", errors) && !errors.empty())
     baseline.notes.push_back("the baseline was written by a run that could not read everything: " + errors.front());
-  document.visit("kernels", [&](const Json& kernels) {
-    expect_json(kernels.is_array(), "an array", kernels);
-    for (const Json& kernel : kernels) add_stored_kernel(kernel, baseline);
-  });
+  document.visit("kernels", [](const Json& kernels) { expect_json(kernels.is_array(), "an array", kernels); });
+  const auto read_item = [&](std::size_t i) {
+    return at_place(fmt::format("kernel {}", i + 1), [&] { return read_stored_kernel(parse_json(json.items[i])); });
+  };
+  for (auto& [kernel, source] : parallel_map(json.items.size(), read_item)) {
+    if (baseline.sources.empty() || baseline.sources.back() != source) baseline.sources.push_back(std::move(source));
+    kernel.source = baseline.sources.size() - 1;
+    baseline.kernels.push_back(std::move(kernel));
+  }
   if (baseline.kernels.empty()) refuse("it lists no kernels; a baseline is the output of 'regbudget inspect --json'");
   return baseline;
 }

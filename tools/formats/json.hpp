@@ -17,6 +17,15 @@ inline constexpr std::uint32_t json_format = 1;
 // Refuses bad syntax, and nesting or size past the limits.
 Json parse_json(std::string_view text);
 
+// An object with one long array, whose tree would take many times the memory of its text.
+struct SplitJson {
+  // With that array empty.
+  Json rest;
+  std::vector<std::string_view> items;
+};
+
+SplitJson split_json_array(std::string_view text, std::string_view key);
+
 // Refuses `json` unless it `holds`, as "expected an array, not string".
 void expect_json(bool holds, std::string_view wanted, const Json& json);
 

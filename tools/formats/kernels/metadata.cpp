@@ -34,7 +34,7 @@ class MetadataCollector {
     if (!in_kernel()) return;
     if (kernels_.size() == limit::kernels) refuse("more than {} kernels", limit::kernels);
     kernels_.emplace_back();
-    key_.clear();
+    names_kernel_ = names_symbol_ = false;
     figure_ = nullptr;
     if (is_pal()) kernels_.back().name = stage_;
     was_pal_ = is_pal();
@@ -53,8 +53,10 @@ class MetadataCollector {
     } else if (depth_ == 4 && is_pal()) {
       stage_ = text;
     } else if (in_kernel()) {
-      key_ = text;
+      names_kernel_ = text == ".name";
+      names_symbol_ = text == ".symbol" || (is_pal() && text.starts_with(".entry_point"));
       const auto* const known = std::ranges::find(figures, text, [](const auto& figure) { return figure.first; });
+      key_ = known == figures.end() ? "workgroup size" : known->first;
       figure_ = known == figures.end() ? nullptr : known->second;
       in_launch_size_ = text == ".reqd_workgroup_size" || text == ".threadgroup_dimensions";
     }
@@ -62,6 +64,7 @@ class MetadataCollector {
 
   // In YAML a number is text too.
   void text(std::string_view value) {
+    if (depth_ > kernel_depth_ + 1) return;
     if (depth_ == 1 && in_target_) target_ = target_id(value.substr(0, limit::target_id));
     if (wants_number()) {
       Figure parsed = parse_integer(value);
@@ -69,9 +72,9 @@ class MetadataCollector {
       if (!parsed)
         refuse("the metadata's {} is not a count; if it needs a macro, assemble the file and inspect the object", key_);
       number(*parsed);
-    } else if (in_kernel() && key_ == ".name") {
+    } else if (in_kernel() && names_kernel_) {
       if (kernels_.back().name.empty()) kernels_.back().name = value;
-    } else if (in_kernel() && is_one_of(key_, {".symbol", ".entry_point", ".entry_point_symbol"})) {
+    } else if (in_kernel() && names_symbol_) {
       kernels_.back().name = value.substr(0, value.size() - (value.ends_with(".kd") ? 3 : 0));
     }
   }
@@ -109,13 +112,15 @@ class MetadataCollector {
   Kernels kernels_;
   std::string target_;
   std::string stage_;
-  std::string key_;
+  std::string_view key_;
   Figure Kernel::* figure_ = nullptr;
   std::size_t depth_ = 0;
   std::size_t kernel_depth_ = 0;
   bool in_target_ = false;
   bool in_pipelines_ = false;
   bool in_launch_size_ = false;
+  bool names_kernel_ = false;
+  bool names_symbol_ = false;
   bool was_pal_ = false;
 };
 
