@@ -31,8 +31,14 @@ Json advice_json(const Target& target, std::span<const Advice> advice) {
   return list;
 }
 
+// The writer escapes letter by letter, which takes most of the time of a long list.
+void JsonStream::plain_text(std::string_view text) {
+  writer_.RawValue("\"", 1, rapidjson::kStringType);
+  *std::ranges::copy(text, buffer_.Push(text.size() + 1)).out = '"';
+}
+
 JsonStream& JsonStream::key(std::string_view name) {
-  value(name);
+  plain_text(name);
   return *this;
 }
 
@@ -44,8 +50,10 @@ void JsonStream::members(const Json& tree) {
 }
 
 void JsonStream::value(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x7f; })) {
-    writer_.String(text.empty() ? "" : text.data(), size_of(text));
+  unsigned needs_escape = 0;
+  for (const char c : text) needs_escape |= c < ' ' || c > '~' || c == '"' || c == '\\' ? 1U : 0U;
+  if (needs_escape == 0) {
+    plain_text(text);
   } else {
     const std::string escaped = json_line(text);
     writer_.RawValue(escaped.data(), escaped.size(), rapidjson::kStringType);

@@ -43,6 +43,7 @@ class JsonStream {
     writer_.EndArray();
   }
 
+  // `name` must need no escapes.
   JsonStream& key(std::string_view name);
 
   template <class T>
@@ -86,6 +87,7 @@ class JsonStream {
  private:
   friend void write_document(Json head, const std::vector<LongList>& lists, const Sink& sink);
 
+  void plain_text(std::string_view text);
   void long_list(const LongList& list, const Sink& sink);
   [[nodiscard]] std::string_view text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
 
