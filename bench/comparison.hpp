@@ -38,5 +38,6 @@ void add_growth();
 void add_analysis();
 void add_placement();
 void add_inspect();
+void add_finished();
 
 }  // namespace bench

@@ -115,6 +115,7 @@ int main(int argc, char** argv) {
   bench::add_growth();
   bench::add_placement();
   bench::add_inspect();
+  bench::add_finished();
   bench::RatioTable table;
   benchmark::RunSpecifiedBenchmarks(&table);
 }

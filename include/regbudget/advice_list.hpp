@@ -47,6 +47,9 @@ enum class AdviceCode : std::uint8_t {
   lower_bound,           ///< The function calls others, which may need more.
   metadata_disagrees,  ///< The descriptor asks for `total_vgprs`, which is more than the metadata says and no padding.
   largest_launch,      ///< The assumed size cannot launch, but `threads` can.
+  near_step,           ///< Only `spare` registers are left before the occupancy falls to `waves`.
+  spilled,             ///< Finished code spills to memory. With only `waves`, it could use `total_vgprs`.
+  allocation_costs,    ///< The live registers would allow `wanted`, but the `total_vgprs` allocated give `waves`.
 };
 
 /// A code, and those of the figures that it has.

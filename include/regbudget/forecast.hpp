@@ -71,12 +71,14 @@ constexpr Margin difference(const Margin& a, const Margin& b) {
   return {a.vgprs - b.vgprs, a.agprs - b.agprs, a.total_vgprs - b.total_vgprs};
 }
 
+constexpr bool is_tight(TotalVgprs spare, TotalVgprs room) { return spare <= room / 16; }
+
 constexpr Forecast judge(const Margin& room, const Margin& used, Vgprs spill_vgprs) {
   Forecast result{.margin = difference(room, used), .shortfall = difference(used, room)};
   if (spill_vgprs != Vgprs{}) result.outcome = SpillOutcome::lanes;
   if (result.shortfall != Margin{}) result.outcome = SpillOutcome::copies;
   if (result.shortfall.total_vgprs != TotalVgprs{}) result.outcome = SpillOutcome::memory;
-  result.tight = result.outcome != SpillOutcome::memory && result.margin.total_vgprs <= room.total_vgprs / 16;
+  result.tight = result.outcome != SpillOutcome::memory && is_tight(result.margin.total_vgprs, room.total_vgprs);
   return result;
 }
 

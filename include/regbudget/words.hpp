@@ -49,6 +49,9 @@ constexpr std::string_view name(AdviceCode code) {
     case lower_bound: return "lower_bound";
     case metadata_disagrees: return "metadata_disagrees";
     case largest_launch: return "largest_launch";
+    case near_step: return "near_step";
+    case spilled: return "spilled";
+    case allocation_costs: return "allocation_costs";
   }
   return "unknown";
 }
@@ -219,6 +222,16 @@ constexpr void say_advice(Sentence& out, const Target& target, const Advice& adv
                      " VGPRs, more than the metadata says, and the hardware reads the descriptor");
     case largest_launch:
       return out.say("That size is only an assumption, and it can launch with up to ", counted(threads, "thread"));
+    case near_step:
+      return out.say("The peak is near a step: if the allocator needs more than ", spare,
+                     " beyond it, as it often does, the kernel gets ", waves);
+    case spilled:
+      out.say("It spills to memory, so it needs more registers than are live");
+      if (advice.waves) out.say("; if it may run with ", waves, ", it can use ", vgprs, " VGPRs");
+      return;
+    case allocation_costs:
+      return out.say("Alignment and fragments cost it occupancy, not its algorithm: the live registers would allow ",
+                     wanted, ", and the ", vgprs, " allocated give ", waves.count);
     case lower_bound:
       return out.say("It calls other functions, which may need more, so these figures are a lower bound");
   }

@@ -174,7 +174,7 @@ TEST_CASE("one bad file does not hide the others") {
 }
 
 TEST_CASE("every parser survives every sample and every finding of the fuzzers") {
-  for (const char* folder : {"tests/data/findings", "tests/data/kernels", "tests/data/mir"}) {
+  for (const char* folder : {"tests/data/findings", "tests/data/finished", "tests/data/kernels", "tests/data/mir"}) {
     for (const auto& entry : std::filesystem::directory_iterator{source_file(folder)}) {
       INFO(entry.path());
       for (const auto& target : fuzz::targets) CHECK_NOTHROW(fuzz::run(target.first, read_file(entry.path())));

@@ -56,12 +56,12 @@ TEST_CASE("a peak can be narrowed, moved and listed") {
   CHECK(first_peak("--all-places")["places"].size() == 3);
 }
 
-TEST_CASE("the text leads with the budget and the next wave") {
+TEST_CASE("the text has the budget and the next wave") {
   const std::string text = Scratch{}.succeed("regbudget peak $DATA/mir/loop.mir --function 'sum(' --values");
-  CHECK(
-      text.starts_with("sum(float*) on gfx90a (wave64)\nIt fits without spills, with 445 vector registers to "
-                       "spare.\nPeak: 70 of 512 VGPRs, 0 of 102 SGPRs; 7 waves per SIMD.\nFor "
-                       "8 waves, 6 VGPRs must go.\n"));
+  CHECK(text.starts_with("sum(float*) on gfx90a (wave64)\nThis is a forecast"));
+  require_text(text, "\nIt fits without spills, with 445 vector registers to spare.\n");
+  require_text(text, "\nPeak: 70 of 512 VGPRs, 0 of 102 SGPRs; 7 waves per SIMD.\n");
+  require_text(text, "\nFor 8 waves, 6 VGPRs must go.\n");
   require_text(text, "def V_ADD_U32_e32 at line 20, bb.1 (loop bb.1, depth 1), sum.hip:7");
 }
 

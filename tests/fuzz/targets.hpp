@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <map>
+#include <regbudget/analysis/idle.hpp>
 #include <regbudget/analysis/remat.hpp>
 #include <string_view>
 
 #include "formats/archives.hpp"
 #include "formats/baseline.hpp"
+#include "formats/isa/live_ranges.hpp"
 #include "formats/kernels/containers.hpp"
 #include "formats/kernels/readers.hpp"
 #include "formats/kernels/tables.hpp"
@@ -31,6 +33,16 @@ inline void mir_file(std::string_view text) {
     std::ignore =
         require_value(plan(gfx942, {.sgprs = Sgprs{4}, .total_vgprs = TotalVgprs{8}}, liveness,
                            mir::read_traits(source, function), estimate_frequencies(function.control_flow())));
+  }
+}
+
+inline void finished_code(std::string_view text) {
+  const isa::Document document = isa::split_functions(text);
+  for (const isa::FunctionText& source : document.functions) {
+    Listing listing = isa::read_function(source, document, {.is_started_by_hardware = text.size() % 2 == 0});
+    const Liveness liveness = require_value(analyze(std::move(listing.function)));
+    const Peak top = peak(gfx942, liveness, PeakKind::total_vgpr, liveness.function().instructions());
+    std::ignore = idle_values(gfx942, liveness, top);
   }
 }
 
@@ -58,6 +70,7 @@ inline const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"summaries", [](std::string_view text) { read_summaries(text); }},
     {"table", table},
     {"baseline", [](std::string_view text) { read_baseline(text); }},
+    {"finished", finished_code},
     {"mir", mir_file}};
 
 inline void run(std::string_view target, std::string_view input) {

@@ -8,10 +8,6 @@
 namespace regbudget::tool {
 namespace {
 
-// More kernels than this get a summary and the worst few.
-constexpr std::size_t listed_whole = 100;
-constexpr std::size_t worst_few = 20;
-
 std::int64_t spills_of(const KernelRow& row) {
   return std::int64_t{row.kernel->vgpr_spills.value_or(0)} + row.kernel->sgpr_spills.value_or(0);
 }
@@ -34,18 +30,6 @@ std::pair<std::int64_t, std::int64_t> sort_key(KernelOrder order, const KernelRo
   return {waves, -spills_of(row)};
 }
 
-std::vector<KernelRow> first_in_order(std::vector<KernelRow> rows, KernelOrder order, std::size_t count) {
-  std::vector<std::pair<std::pair<std::int64_t, std::int64_t>, std::size_t>> keys;
-  keys.reserve(rows.size());
-  for (const KernelRow& row : rows) keys.emplace_back(sort_key(order, row), keys.size());
-  count = std::min(count, rows.size());
-  std::ranges::partial_sort(keys, keys.begin() + static_cast<std::ptrdiff_t>(count));
-  std::vector<KernelRow> first;
-  first.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) first.push_back(std::move(rows[keys[i].second]));
-  return first;
-}
-
 std::vector<TargetSummary> summarize(const std::vector<KernelRow>& rows) {
   std::map<std::string_view, TargetSummary> by_target;
   for (const KernelRow& row : rows) {
@@ -64,6 +48,18 @@ std::vector<TargetSummary> summarize(const std::vector<KernelRow>& rows) {
 }
 
 }  // namespace
+
+std::vector<KernelRow> first_in_order(std::vector<KernelRow> rows, KernelOrder order, std::size_t count) {
+  std::vector<std::pair<std::pair<std::int64_t, std::int64_t>, std::size_t>> keys;
+  keys.reserve(rows.size());
+  for (const KernelRow& row : rows) keys.emplace_back(sort_key(order, row), keys.size());
+  count = std::min(count, rows.size());
+  std::ranges::partial_sort(keys, keys.begin() + static_cast<std::ptrdiff_t>(count));
+  std::vector<KernelRow> first;
+  first.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) first.push_back(std::move(rows[keys[i].second]));
+  return first;
+}
 
 KernelOrder parse_kernel_order(std::string_view text) {
   if (equal_folded(text, "waves")) return KernelOrder::waves;

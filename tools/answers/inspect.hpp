@@ -5,9 +5,15 @@
 
 namespace regbudget::tool {
 
+// More kernels than this get a summary and the worst few.
+inline constexpr std::size_t listed_whole = 100;
+inline constexpr std::size_t worst_few = 20;
+
 enum class KernelOrder : std::uint8_t { waves, registers, spills, next, time };
 
 KernelOrder parse_kernel_order(std::string_view text);
+
+std::vector<KernelRow> first_in_order(std::vector<KernelRow> rows, KernelOrder order, std::size_t count);
 
 struct InspectRequest {
   KernelRequest input;

@@ -66,12 +66,12 @@ Maybe<Sgprs> sgprs_to_assess(const Kernel& kernel, const Target& target) {
   return kernel.fields ? decode_descriptor(target, *kernel.fields).sgprs : Maybe<Sgprs>{};
 }
 
-void add_assessment(Range<Threads> sizes, KernelRow& row) {
+Maybe<FinishedKernel> to_assess(Range<Threads> sizes, const KernelRow& row) {
   const Kernel& kernel = *row.kernel;
-  if (row.target == nullptr || !row.total_vgprs || !kernel.lds) return;
+  if (row.target == nullptr || !row.total_vgprs || !kernel.lds) return {};
   const Target& target = *row.target;
   const Maybe<Sgprs> sgprs = sgprs_to_assess(kernel, target);
-  if (!sgprs) return;
+  if (!sgprs) return {};
   const Usage others{.sgprs = *sgprs,
                      .lds = Bytes{*kernel.lds},
                      .dynamic_lds = Bytes{row.dynamic_lds.value_or(0)},
@@ -83,13 +83,19 @@ void add_assessment(Range<Threads> sizes, KernelRow& row) {
                       kernel.dispatches ? kernel.dispatches->grid : Maybe<Workgroups>{}};
   Maybe<Waves> printed = count_of<Waves>(kernel.printed_waves);
   // A driver may have another wave size, or limits that are not modelled here.
-  if (kernel.printed_by_driver && printed != occupancy(target, launch.usage).waves.max) return;
+  if (kernel.printed_by_driver && printed != occupancy(target, launch.usage).waves.max) return {};
   if (kernel.stored && kernel.stored->unpadded_waves && kernel.stored->waves) printed = kernel.stored->waves->max;
-  const Assessment verdicts =
-      assess(target, {launch, kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation, printed,
-                      count_of<Threads>(kernel.max_workgroup), row.workgroup_assumed});
-  if (row.compute_units && launch.has_size && kernel.dispatches)
-    row.device = device_fill(target, launch.usage, *row.compute_units, launch.grid);
+  return FinishedKernel{launch, kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation, printed,
+                        count_of<Threads>(kernel.max_workgroup), row.workgroup_assumed};
+}
+
+void add_assessment(Range<Threads> sizes, KernelRow& row) {
+  const Maybe<FinishedKernel> finished = to_assess(sizes, row);
+  if (!finished) return;
+  const Assessment verdicts = assess(*row.target, *finished);
+  const Launch& launch = finished->launch;
+  if (row.compute_units && launch.has_size && row.kernel->dispatches)
+    row.device = device_fill(*row.target, launch.usage, *row.compute_units, launch.grid);
   row.waves = verdicts.waves;
   row.unpadded_waves = verdicts.unpadded_waves;
   row.limited_by = verdicts.limited_by;
@@ -211,6 +217,10 @@ std::vector<std::string> KernelSurvey::origins() const {
     if (spread.by_configuration && !own.configuration.empty()) words[i] = own.configuration + " in " + words[i];
   }
   return words;
+}
+
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row) {
+  return to_assess(sizes_in_file(*row.kernel).value_or(any_workgroup), row);
 }
 
 KernelRow with_current_rules(const KernelRow& stored, const Target& target) {

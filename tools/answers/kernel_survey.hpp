@@ -9,14 +9,14 @@
 namespace regbudget::tool {
 
 struct KernelRequest {
-  std::vector<Input> paths;
+  std::vector<Input> paths{};
   // Filters. The GPU also stands in where a file names none.
-  std::string name;
-  TargetChoice gpu;
+  std::string name{};
+  TargetChoice gpu{};
   // What if it were launched so?
-  Maybe<Range<Threads>> workgroup;
-  Maybe<Bytes> dynamic_lds;
-  ProgressSink progress;
+  Maybe<Range<Threads>> workgroup{};
+  Maybe<Bytes> dynamic_lds{};
+  ProgressSink progress{};
 };
 
 struct KernelRow {
@@ -84,6 +84,9 @@ KernelSurvey survey_kernels(const KernelRequest& request);
 
 // Refuses a request whose filters leave nothing of the `found` kernels.
 [[noreturn]] void refuse_empty_choice(const KernelRequest& request, std::size_t found);
+
+// What the library is told of a row's kernel as the file has it, or nothing if its GPU or its counts are unknown.
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row);
 
 // The row of a baseline's kernel, with no more waves or workgroups than today's rules give its counts on `target`.
 KernelRow with_current_rules(const KernelRow& stored, const Target& target);

@@ -1,7 +1,7 @@
 // What does it take to put wait states before every instruction?
 #pragma once
 
-#include "answers/listings.hpp"
+#include "answers/mir_input.hpp"
 
 namespace regbudget::tool {
 

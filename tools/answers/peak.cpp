@@ -1,11 +1,17 @@
 #include "answers/peak.hpp"
 
+#include <regbudget/analysis/idle.hpp>
+
+#include "support/typed_values.hpp"
+
 namespace regbudget::tool {
 namespace {
 
-std::vector<PeakKind> default_kinds(const Target& target, const Demand& needed) {
+std::vector<PeakKind> default_kinds(const Target& target, const FunctionHeading& heading) {
+  const Demand& needed = heading.demand;
   if (limiting_kind(target, needed) == PeakKind::sgpr) return {PeakKind::sgpr, PeakKind::total_vgpr};
-  if (needed.excess.sgprs != Sgprs{}) return {PeakKind::total_vgpr, PeakKind::sgpr};
+  if (needed.excess.sgprs != Sgprs{} || needed.forecast.outcome == SpillOutcome::lanes)
+    return {PeakKind::total_vgpr, PeakKind::sgpr};
   return {PeakKind::total_vgpr};
 }
 
@@ -13,10 +19,11 @@ std::vector<PeakKind> default_kinds(const Target& target, const Demand& needed) 
 Maybe<Region> chosen_region(const Analysis& analysis, const PeakRequest& request) {
   Region region = analysis.instructions();
   if (request.block) {
-    const auto& blocks = analysis.legend.blocks;
-    const auto found = std::ranges::find(blocks, *request.block, &ListedBlock::number);
+    const auto blocks = analysis.listed_blocks();
+    const auto found = std::ranges::find(
+        blocks, *request.block, [&](const auto& block) { return analysis.legend.blocks[block.first.index].number; });
     if (found == blocks.end()) return {};
-    region = analysis.liveness.function().instructions({static_cast<std::uint32_t>(found - blocks.begin())});
+    region = found->second;
   }
   const auto& lines = request.lines;
   if (!lines) return region;
@@ -28,27 +35,83 @@ Maybe<Region> chosen_region(const Analysis& analysis, const PeakRequest& request
   return region.empty() ? Maybe<Region>{} : region;
 }
 
-PeakFinding find_peak(const Analysis& analysis, PeakKind kind, Region region, const PeakRequest& request) {
-  const std::vector<InstructionId> ids = peak_places(analysis.target, analysis.liveness, kind, region);
-  PeakFinding finding{
-      report_peak(analysis, peak(analysis.target, analysis.liveness, kind, region), request.with_values),
-      ids.size(),
-      {}};
-  if (!request.all_places) return finding;
-  std::vector<ReportedPlace> places;
-  places.reserve(ids.size());
-  for (const InstructionId id : ids) places.push_back(report_place(analysis, id));
-  finding.places = std::move(places);
-  return finding;
+// `wanted` may leave out the folders of `path`.
+bool is_same_file(std::string_view path, std::string_view wanted) {
+  consume(wanted, "./");
+  return path == wanted || (path.ends_with(wanted) && contains("/\\", path.substr(path.size() - wanted.size() - 1, 1)));
+}
+
+std::vector<InstructionId> code_of_line(const Analysis& analysis, const SourceLine& wanted) {
+  const Legend& legend = analysis.legend;
+  std::vector<bool> is_inside;
+  is_inside.reserve(legend.positions.size());
+  for (const SourcePosition& at : legend.positions) {
+    is_inside.push_back(
+        (at.caller != none && is_inside[at.caller]) ||
+        (at.line == wanted.line && at.file != none && is_same_file(legend.files[at.file], wanted.file)));
+  }
+  std::vector<InstructionId> code;
+  for (const InstructionId id : analysis.instructions()) {
+    const ListedInstruction& listed = legend.instructions[id.index];
+    if (listed.position != none && is_inside[listed.position] && !listed.text.empty()) code.push_back(id);
+  }
+  return code;
+}
+
+// Those of `ids` at which the most registers of `kind` are live.
+std::vector<InstructionId> highest(const Analysis& analysis, std::vector<InstructionId> ids, PeakKind kind) {
+  const auto count = [&](InstructionId id) {
+    return register_count(analysis.target, analysis.liveness.pressure(id), kind);
+  };
+  const std::uint32_t most = count(std::ranges::max(ids, {}, count));
+  std::erase_if(ids, [&](InstructionId id) { return count(id) < most; });
+  return ids;
+}
+
+Region only(InstructionId id) { return {id, {id.index + 1}}; }
+
+void add_finding(const Analysis& analysis, const PeakRequest& request, const Peak& top,
+                 std::vector<InstructionId> places, FunctionPeaks& function) {
+  if (const auto idle =
+          function.findings.empty() ? idle_values(analysis.target, analysis.liveness, top) : Maybe<IdleValues>{}) {
+    function.hot_loop = report_loop(analysis, idle->loop_header);
+    function.idle = report_groups(analysis, idle->values);
+  }
+  std::erase_if(places, [&](InstructionId id) {
+    return analysis.legend.instructions[id.index].text.empty() && id != top.place->instruction;
+  });
+  PeakFinding& finding =
+      function.findings.emplace_back(PeakFinding{report_peak(analysis, top, request.with_values), places.size(), {}});
+  if (!request.all_places) return;
+  std::vector<ReportedPlace> reported;
+  reported.reserve(places.size());
+  for (const InstructionId id : places) reported.push_back(report_place(analysis, id));
+  finding.places = std::move(reported);
 }
 
 std::optional<FunctionPeaks> peaks_of(const Analysis& analysis, const PeakRequest& request) {
-  const Maybe<Region> region = chosen_region(analysis, request);
+  const Target& target = analysis.target;
+  const Liveness& liveness = analysis.liveness;
+  Maybe<Region> region = chosen_region(analysis, request);
+  std::vector<InstructionId> code;
+  if (request.source_line) {
+    code = code_of_line(analysis, *request.source_line);
+    region = code.empty() ? Maybe<Region>{} : only(highest(analysis, code, PeakKind::total_vgpr).front());
+  }
   if (!region) return {};
-  const Demand needed = demand(analysis.target, analysis.budget, analysis.liveness, *region);
+  const Demand needed = demand(target, analysis.budget, liveness, *region);
   FunctionPeaks function{report_heading(analysis, analysis.budget, needed), {}};
-  for (const PeakKind kind : request.kinds.empty() ? default_kinds(analysis.target, needed) : request.kinds)
-    function.findings.push_back(find_peak(analysis, kind, *region, request));
+  for (const PeakKind kind : request.kinds.empty() ? default_kinds(target, function.heading) : request.kinds) {
+    const std::vector<InstructionId> places =
+        code.empty() ? peak_places(target, liveness, kind, *region) : highest(analysis, code, kind);
+    Peak top = peak(target, liveness, kind, code.empty() ? *region : only(places.front()));
+    // Of places that tie, one that is in the file says more.
+    const auto is_listed = [&](InstructionId id) { return !analysis.legend.instructions[id.index].text.empty(); };
+    if (const auto listed = std::ranges::find_if(places, is_listed);
+        listed != places.end() && !is_listed(top.place->instruction))
+      top = peak_at(target, liveness, kind, *listed);
+    add_finding(analysis, request, top, places, function);
+  }
   return function;
 }
 
@@ -62,15 +125,24 @@ PeakKind parse_peak_kind(std::string_view text) {
   refuse("'{}' is none of sgpr, vgpr, agpr, avgpr and total_vgpr", text);
 }
 
-PeakAnswer answer(const PeakRequest& request) {
-  const MirInput input{request.input};
-  PeakAnswer result{{}, input.notes()};
-  const auto report = [&](const Analysis& analysis, std::size_t) { return peaks_of(analysis, request); };
-  for (std::optional<FunctionPeaks>& function : input.report_each(report)) {
-    if (function) result.functions.push_back(std::move(*function));
+void parse_place(std::string_view text, PeakRequest& request) {
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) {
+    request.lines = Request<std::uint32_t>{parse_number(text)};
+  } else {
+    request.source_line = SourceLine{std::string{trim(text.substr(0, colon))}, parse_number(text.substr(colon + 1))};
   }
-  if (result.functions.empty())
-    refuse("{}: no function has an instruction in that block or those lines", display_name(request.input.path));
+}
+
+PeakAnswer answer(const PeakRequest& request) {
+  PeakAnswer result = ListingInput{request.input}.report_each<FunctionPeaks>(
+      [&](const Analysis& analysis) { return peaks_of(analysis, request); });
+  const std::string path = display_name(request.input.path);
+  if (const auto& at = request.source_line; at && result.functions.empty())
+    refuse("{}: no instruction belongs to {}:{}; 'pressure --source' shows the lines that have code, which needs -g",
+           path, at->file, at->line);
+  if (result.functions.empty()) refuse("{}: no function has an instruction in that block or those lines", path);
+  if (request.input.brief) result.keep_worst(by_occupancy<FunctionPeaks>);
   return result;
 }
 

@@ -1,8 +1,7 @@
 // Which values make the peak of register pressure?
 #pragma once
 
-#include "answers/listings.hpp"
-#include "answers/reported.hpp"
+#include "answers/listing_input.hpp"
 
 namespace regbudget::tool {
 
@@ -13,6 +12,8 @@ struct PeakRequest {
   // Only in this block, and these lines of the file.
   Figure block;
   Maybe<Request<std::uint32_t>> lines;
+  // Only in the code of this line of the source, and of the calls inlined into it.
+  Maybe<SourceLine> source_line;
   bool all_places = false;
   bool with_values = false;
 };
@@ -27,14 +28,16 @@ struct PeakFinding {
 struct FunctionPeaks {
   FunctionHeading heading;
   std::vector<PeakFinding> findings;
+  // What the first finding holds across the hot loop without using it there.
+  Maybe<ReportedLoop> hot_loop{};
+  std::vector<ValueGroup> idle{};
 };
 
-struct PeakAnswer {
-  std::vector<FunctionPeaks> functions;
-  std::vector<std::string> notes;
-};
+using PeakAnswer = FunctionReports<FunctionPeaks>;
 
 PeakKind parse_peak_kind(std::string_view text);
+// LINE of the listing, or FILE:LINE of the source.
+void parse_place(std::string_view text, PeakRequest& request);
 PeakAnswer answer(const PeakRequest& request);
 
 }  // namespace regbudget::tool

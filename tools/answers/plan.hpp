@@ -4,7 +4,7 @@
 #include <regbudget/analysis/rewrite.hpp>
 #include <regbudget/analysis/wave_profile.hpp>
 
-#include "answers/listings.hpp"
+#include "answers/mir_input.hpp"
 #include "answers/reported.hpp"
 
 namespace regbudget::tool {

@@ -3,7 +3,7 @@
 namespace regbudget::tool {
 namespace {
 
-FunctionPressure pressure_of(const Analysis& analysis, bool with_text) {
+FunctionPressure pressure_of(const Analysis& analysis, const PressureRequest& request) {
   const Target& target = analysis.target;
   const Liveness& liveness = analysis.liveness;
   const Demand needed = demand(target, analysis.budget, liveness, analysis.instructions());
@@ -13,30 +13,35 @@ FunctionPressure pressure_of(const Analysis& analysis, bool with_text) {
     const TotalVgprs most = limits(target, waves).total_vgprs;
     if (waves_by_vgprs(target, most) == waves) result.steps.emplace_back(most, waves);
   }
-  for (const BlockId block : liveness.function().blocks()) {
-    const Region region = liveness.function().instructions(block);
+  for (const auto& [block, region] : analysis.listed_blocks()) {
     const std::uint32_t number = analysis.legend.blocks[block.index].number;
-    result.blocks.push_back(
-        {number, liveness.loops().depth(block), region, demand(target, analysis.budget, liveness, region)});
+    const InstructionId first{size_of(result.instructions)};
     for (const InstructionId id : region) {
       const ListedInstruction& listed = analysis.legend.instructions[id.index];
+      if (id == top.place->instruction) result.top_index = size_of(result.instructions);
+      if (listed.text.empty()) continue;
       InstructionPressure here{number, listed.line, {}};
       std::ranges::transform(peak_kinds, here.counts.begin(),
                              [&](PeakKind kind) { return register_count(target, liveness.pressure(id), kind); });
       result.instructions.push_back(here);
-      if (with_text) result.texts.emplace_back(listed.text);
+      if (request.with_text) result.texts.emplace_back(listed.text);
     }
+    result.blocks.push_back({number,
+                             liveness.loops().depth(block),
+                             {first, {size_of(result.instructions)}},
+                             demand(target, analysis.budget, liveness, region)});
   }
+  if (request.with_source) result.source_lines = pressure_by_line(analysis);
   return result;
 }
 
 }  // namespace
 
 PressureAnswer answer(const PressureRequest& request) {
-  const MirInput input{request.input};
-  return {input.report_each(
-              [&](const Analysis& analysis, std::size_t) { return pressure_of(analysis, request.with_text); }),
-          input.notes()};
+  PressureAnswer result = ListingInput{request.input}.report_each<FunctionPressure>(
+      [&](const Analysis& analysis) { return pressure_of(analysis, request); });
+  if (request.input.brief) result.keep_worst(by_occupancy<FunctionPressure>);
+  return result;
 }
 
 }  // namespace regbudget::tool

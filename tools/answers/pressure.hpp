@@ -1,8 +1,8 @@
 // How does the register pressure run along each function?
 #pragma once
 
-#include "answers/listings.hpp"
-#include "answers/reported.hpp"
+#include "answers/listing_input.hpp"
+#include "answers/source_pressure.hpp"
 
 namespace regbudget::tool {
 
@@ -10,11 +10,13 @@ struct PressureRequest {
   ListingRequest input;
   // Keep the text of every instruction.
   bool with_text = false;
+  bool with_source = false;
 };
 
 struct BlockPressure {
   std::uint32_t number;
   std::uint32_t loop_depth;
+  // Indices into the function's list of them.
   Region instructions;
   Demand demand;
 };
@@ -38,12 +40,12 @@ struct FunctionPressure {
   std::vector<InstructionPressure> instructions{};
   // For each instruction, if asked for.
   std::vector<std::string> texts{};
+  Maybe<std::vector<LinePressure>> source_lines{};
+  // Where the peak is in `instructions`.
+  std::uint32_t top_index = 0;
 };
 
-struct PressureAnswer {
-  std::vector<FunctionPressure> functions;
-  std::vector<std::string> notes;
-};
+using PressureAnswer = FunctionReports<FunctionPressure>;
 
 inline constexpr std::array peak_kinds{PeakKind::sgpr, PeakKind::vgpr, PeakKind::agpr, PeakKind::avgpr,
                                        PeakKind::total_vgpr};

@@ -1,18 +1,18 @@
 #include "answers/reported.hpp"
 
 #include <map>
+#include <regbudget/analysis/finished.hpp>
 
-#include "answers/listings.hpp"
 #include "answers/what_if.hpp"
 #include "formats/mir/registers.hpp"
+#include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
 
 std::string file_and_line(const Legend& legend, const SourcePosition& position) {
   if (position.line == 0 || position.file == none) return "";
-  const std::string_view path = legend.files[position.file];
-  return fmt::format("{}:{}", path.substr(path.find_last_of("/\\") + 1), position.line);
+  return fmt::format("{}:{}", file_name(legend.files[position.file]), position.line);
 }
 
 std::string source_words(const Legend& legend, std::uint32_t index) {
@@ -24,25 +24,32 @@ std::string source_words(const Legend& legend, std::uint32_t index) {
   return inner + " in " + outer;
 }
 
-std::vector<ValueGroup> group_values(const Analysis& analysis, const std::vector<PeakValue>& values,
-                                     std::span<const Hindrance> hindrances) {
-  std::map<std::tuple<bool, std::string, std::uint32_t, std::string, Hindrance>, ValueGroup> groups;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const PeakValue& value = values[i];
-    const Maybe<Hindrance> kept_by = hindrances.empty() ? Maybe<Hindrance>{} : hindrances[i];
-    // The definition in the deepest loop says what a value is for; the others mostly set it up.
-    const ReportedPlace def =
-        report_place(analysis, std::ranges::max_element(value.defs, {}, &Place::loop_depth)->instruction);
-    ValueGroup& group = groups[{!value.single_def, def.opcode, def.loop_depth, def.source, kept_by.value_or({})}];
-    if (group.names.empty()) group = {0, value.single_def, def, {}, kept_by};
-    group.registers += value.registers;
-    group.names.push_back(analysis.legend.values[value.value.index].name);
+// What the allocator did, by the code and by the metadata, which knows of spills that a disassembly does not mark.
+SpillOutcome finished_outcome(const Analysis& analysis) {
+  SpillOutcome worst = SpillOutcome::fits;
+  const bool spills_vgprs = analysis.allocated && analysis.allocated->vgpr_spills.value_or(0) != 0;
+  for (const ListedInstruction& instruction : analysis.legend.instructions) {
+    const Maybe<SpillKind> kind = instruction.spill;
+    if (kind == SpillKind::store || kind == SpillKind::reload || (kind == SpillKind::scratch && spills_vgprs))
+      return SpillOutcome::memory;
+    if (kind == SpillKind::lane_write) worst = std::max(worst, SpillOutcome::lanes);
+    if (kind == SpillKind::agpr_write && spills_vgprs) worst = SpillOutcome::copies;
   }
-  std::vector<ValueGroup> sorted;
-  sorted.reserve(groups.size());
-  for (auto& [key, group] : groups) sorted.push_back(std::move(group));
-  std::ranges::stable_sort(sorted, std::greater{}, &ValueGroup::registers);
-  return sorted;
+  return worst;
+}
+
+ReportedPlace report_row(const Analysis& analysis, InstructionId id) {
+  const Legend& legend = analysis.legend;
+  const ListedInstruction& instruction = legend.instructions[id.index];
+  const Place place = place_of(analysis.liveness, id);
+  return {id.index,
+          instruction.line,
+          legend.blocks[place.block.index].number,
+          place.loop_header ? legend.blocks[place.loop_header->index].number : Figure{},
+          place.loop_depth,
+          std::string{instruction.opcode},
+          source_words(legend, instruction.position),
+          instruction.is_near};
 }
 
 ReportedValue report_value(const Analysis& analysis, const PeakValue& value) {
@@ -53,32 +60,92 @@ ReportedValue report_value(const Analysis& analysis, const PeakValue& value) {
     return reported;
   };
   const ListedValue& listed = analysis.legend.values[value.value.index];
-  return {listed.name,        std::string{listed.register_class},
-          value.parts,        mir::subregister_words(analysis.liveness.function().value(value.value), value.parts),
-          value.registers,    value.single_def,
-          places(value.defs), places(value.uses)};
+  return {listed.name,
+          std::string{listed.register_class},
+          value.parts,
+          mir::subregister_words(analysis.liveness.function().value(value.value), value.parts),
+          value.registers,
+          value.single_def,
+          places(value.defs),
+          places(value.uses),
+          {},
+          std::string{listed.variable}};
 }
 
 }  // namespace
 
 ReportedPlace report_place(const Analysis& analysis, InstructionId id) {
-  const Legend& legend = analysis.legend;
-  const ListedInstruction& instruction = legend.instructions[id.index];
-  const Place place = place_of(analysis.liveness, id);
-  return {id.index,
-          instruction.line,
-          legend.blocks[place.block.index].number,
-          place.loop_header ? legend.blocks[place.loop_header->index].number : Figure{},
-          place.loop_depth,
-          std::string{instruction.opcode},
-          source_words(legend, instruction.position)};
+  ReportedPlace place = report_row(analysis, id);
+  // Programs rely on a place in MIR having no source but its own.
+  if (analysis.legend.stage == Stage::mir && std::exchange(place.is_near, false)) place.source.clear();
+  return place;
+}
+
+ReportedLoop report_loop(const Analysis& analysis, BlockId header) {
+  const Function& function = analysis.liveness.function();
+  const Loops& loops = analysis.liveness.loops();
+  // The branch that tests whether to go round again has the line of the loop's statement.
+  Region last = function.instructions(header);
+  for (const Edge& edge : function.control_flow().edges_to(header)) {
+    if (loops.header(edge.from) == header && !function.instructions(edge.from).empty())
+      last = function.instructions(edge.from);
+  }
+  return {
+      analysis.legend.blocks[header.index].number, loops.depth(header),
+      last.empty() ? "" : source_words(analysis.legend, analysis.legend.instructions[last.last.index - 1].position)};
+}
+
+std::vector<SourceLine> report_lines(const Analysis& analysis, std::uint32_t position) {
+  std::vector<SourceLine> lines;
+  for (; position != none; position = analysis.legend.positions[position].caller) {
+    const SourcePosition& at = analysis.legend.positions[position];
+    if (at.line == 0 || at.file == none) continue;
+    SourceLine& line = lines.emplace_back(SourceLine{analysis.legend.files[at.file], at.line});
+    const std::vector<std::string>& text = analysis.sources->lines(line.file);
+    if (at.line <= text.size()) line.text = text[at.line - 1];
+  }
+  return lines;
+}
+
+std::vector<ValueGroup> report_groups(const Analysis& analysis, const std::vector<PeakValue>& values,
+                                      std::span<const Hindrance> hindrances) {
+  std::map<std::tuple<bool, std::string, std::uint32_t, std::string, Hindrance>, ValueGroup> groups;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const PeakValue& value = values[i];
+    const Maybe<Hindrance> kept_by = hindrances.empty() ? Maybe<Hindrance>{} : hindrances[i];
+    // The definition in the deepest loop says what a value is for; the others mostly set it up.
+    const auto telling = [&](const Place& place) {
+      return std::pair{!analysis.legend.instructions[place.instruction.index].text.empty(), place.loop_depth};
+    };
+    const ReportedPlace def = report_row(analysis, std::ranges::max_element(value.defs, {}, telling)->instruction);
+    ValueGroup& group = groups[{!value.single_def, def.opcode, def.loop_depth, def.source, kept_by.value_or({})}];
+    if (group.names.empty())
+      group = {0,
+               value.single_def,
+               def,
+               {},
+               kept_by,
+               {},
+               report_lines(analysis, analysis.legend.instructions[def.index].position)};
+    group.def.is_near = group.def.is_near && def.is_near;
+    group.registers += value.registers;
+    const ListedValue& listed = analysis.legend.values[value.value.index];
+    group.names.push_back(listed.name);
+    if (!listed.variable.empty() && std::ranges::count(group.variables, listed.variable) == 0)
+      group.variables.emplace_back(listed.variable);
+  }
+  std::vector<ValueGroup> sorted;
+  sorted.reserve(groups.size());
+  for (auto& [key, group] : groups) sorted.push_back(std::move(group));
+  std::ranges::stable_sort(sorted, std::greater{}, &ValueGroup::registers);
+  return sorted;
 }
 
 ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_values,
                          std::span<const Hindrance> hindrances) {
   ReportedPeak report{peak.kind, peak.count, {}, peak.single_def, peak.multi_def, peak.padding};
   if (peak.place) report.place = report_place(analysis, peak.place->instruction);
-  report.groups = group_values(analysis, peak.values, hindrances);
+  report.groups = report_groups(analysis, peak.values, hindrances);
   if (!with_values) return report;
   for (const PeakValue& value : peak.values) report.values.push_back(report_value(analysis, value));
   for (std::size_t i = 0; i < hindrances.size(); ++i) report.values[i].kept_by = hindrances[i];
@@ -86,8 +153,20 @@ ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_v
 }
 
 FunctionHeading report_heading(const Analysis& analysis, const Budget& budget, const Demand& needed) {
-  return {analysis.legend.name, analysis.target, budget, needed,
-          stored(advise(analysis.target, budget, needed, analysis.legend.has_calls))};
+  const Legend& legend = analysis.legend;
+  FunctionHeading heading{legend.name,  analysis.target,    budget,          needed,        {},
+                          legend.stage, analysis.allocated, analysis.origin, legend.doubts, !legend.positions.empty()};
+  if (legend.stage == Stage::mir) {
+    heading.advice = stored(advise(analysis.target, budget, needed, legend.has_calls));
+    return heading;
+  }
+  Demand whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());
+  heading.demand.forecast.outcome = whole.forecast.outcome = finished_outcome(analysis);
+  heading.demand.forecast.tight = false;
+  heading.advice = stored(advise_finished(analysis.target, whole,
+                                          analysis.allocated ? analysis.allocated->kernel : Maybe<FinishedKernel>{},
+                                          legend.has_calls));
+  return heading;
 }
 
 }  // namespace regbudget::tool

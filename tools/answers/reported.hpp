@@ -6,11 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "support/numbers.hpp"
+#include "answers/analysis.hpp"
 
 namespace regbudget::tool {
 
-struct Analysis;
+struct SourceLine {
+  std::string file;
+  std::uint32_t line = 0;
+  // Absent if the file is not there.
+  Maybe<std::string> text{};
+};
 
 struct ReportedPlace {
   // The instruction's number in its function, and its line in the file.
@@ -22,6 +27,8 @@ struct ReportedPlace {
   std::string opcode;
   // "gemm.cl:20", "stage.h:3 in gemm.cl:20" for an inlined call, or empty.
   std::string source;
+  // The source is that of a neighbouring instruction.
+  bool is_near = false;
 };
 
 struct ReportedValue {
@@ -36,6 +43,7 @@ struct ReportedValue {
   std::vector<ReportedPlace> uses;
   // Why a plan left it.
   Maybe<Hindrance> kept_by{};
+  std::string variable{};
 };
 
 // Values that the same sort of instruction defines at the same source line.
@@ -45,6 +53,16 @@ struct ValueGroup {
   ReportedPlace def;
   std::vector<std::string> names;
   Maybe<Hindrance> kept_by{};
+  std::vector<std::string> variables{};
+  // The line of the definition, and each call that it was inlined into, up to the kernel.
+  std::vector<SourceLine> lines{};
+};
+
+struct ReportedLoop {
+  std::uint32_t header = 0;
+  std::uint32_t depth = 0;
+  // Of the branch that closes it, or empty.
+  std::string source;
 };
 
 struct ReportedPeak {
@@ -67,9 +85,21 @@ struct FunctionHeading {
   Budget budget;
   Demand demand;
   std::vector<Advice> advice;
+  Stage stage = Stage::mir;
+  Maybe<Allocated> allocated{};
+  std::string origin{};
+  std::vector<Doubt> doubts{};
+  bool has_source = false;
+
+  [[nodiscard]] Waves waves() const { return allocated ? allocated->waves : demand.waves; }
 };
 
 ReportedPlace report_place(const Analysis& analysis, InstructionId id);
+ReportedLoop report_loop(const Analysis& analysis, BlockId header);
+std::vector<ValueGroup> report_groups(const Analysis& analysis, const std::vector<PeakValue>& values,
+                                      std::span<const Hindrance> hindrances = {});
+// The line at `position` and the calls around it, innermost first.
+std::vector<SourceLine> report_lines(const Analysis& analysis, std::uint32_t position);
 ReportedPeak report_peak(const Analysis& analysis, const Peak& peak, bool with_values,
                          std::span<const Hindrance> hindrances = {});
 FunctionHeading report_heading(const Analysis& analysis, const Budget& budget, const Demand& needed);

@@ -98,15 +98,48 @@ void add_flags(CLI::App& app, BudgetRequest& request, Output& /*output*/) {
   add_gpu(app, request.gpu);
 }
 
-void add_listing(CLI::App& app, ListingRequest& input) {
-  app.add_option("FILE", input.path, "Machine IR, or - for standard input")->required();
-  add(app, "--function", "NAME", input.function, parse_name, "Only this function, or those with this in their name");
-  add(app, "--target", "GPU", input.gpu.id, parse_name, "The GPU, in place of the file's");
+CLI::Option* add_paths(CLI::App& app, std::vector<Input>& inputs, const std::string& help) {
+  const auto store = [&inputs](const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) inputs.push_back({at_place("a path", [&] { return parse_name(path); })});
+  };
+  return app.add_option_function<std::vector<std::string>>("PATH", store, help)->required();
+}
+
+void add_functions(CLI::App& app, ListingRequest& input) {
+  add(app, "--function,--name,--kernel", "NAME", input.function, parse_name,
+      "Only this function, or those with this in their name");
+  add(app, "--target,--gpu", "GPU", input.gpu.id, parse_name,
+      "Only this GPU of a binary; for text, the GPU in place of the file's");
   add_mode(app, input.gpu);
+}
+
+void add_mir(CLI::App& app, ListingRequest& input) {
+  app.add_option("FILE", input.path, "Machine IR, or - for standard input")->required();
+  add_functions(app, input);
+}
+
+void add_code(CLI::App& app, ListingRequest& input) {
+  input.brief = true;
+  input.progress = show_progress;
+  add(app, "--objdump", "PROGRAM", input.objdump, parse_name,
+      "The llvm-objdump for binaries, in place of the PATH's or ROCm's");
+  app.add_flag_callback("--all", [&input] { input.brief = false; }, "Report on every function, however many");
+  add_functions(app, input);
+}
+
+void add_listing(CLI::App& app, ListingRequest& input) {
+  app.add_option("FILE", input.path, "Assembly, a binary, a folder, machine IR, or - for standard input")->required();
+  add_code(app, input);
+}
+
+void add_flags(CLI::App& app, SpillsRequest& request, Output& /*output*/) {
+  add_paths(app, request.paths, "Assembly, binaries, folders, or - for standard input");
+  add_code(app, request.input);
 }
 
 void add_flags(CLI::App& app, PressureRequest& request, Output& output) {
   app.add_flag("--instructions", request.with_text, "List every instruction, and not only the blocks");
+  app.add_flag("--source", request.with_source, "Print the source, with the live registers and spills of each line");
   add_output_file(app, "--svg", output, "Draw the pressure along each function");
   add_listing(app, request.input);
 }
@@ -122,8 +155,10 @@ void add_flags(CLI::App& app, PeakRequest& request, Output& /*output*/) {
       ->allow_extra_args(false);
   CLI::Option* block = add(app, "--block", "N", request.block, parse_block, "Only in bb.N");
   CLI::Option* lines = add(app, "--lines", "N:M", request.lines, parse_request, "Only in these lines of the file");
-  const auto one_line = [](std::string_view text) { return Request<std::uint32_t>{parse_number(text)}; };
-  add(app, "--at", "LINE", request.lines, one_line, "At this line, whether or not it is a peak")
+  const auto set_place = [&request](const std::string& text) { at_place("--at", [&] { parse_place(text, request); }); };
+  app.add_option_function<std::string>("--at", set_place,
+                                       "At this line of the source, or of the file itself, whether or not it is a peak")
+      ->type_name("[FILE:]LINE")
       ->excludes(block, lines);
   app.add_flag("--all-places", request.all_places, "List every place that reaches the maximum");
   app.add_flag("--values", request.with_values, "List every live value with its definitions and uses");
@@ -140,20 +175,13 @@ void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
       ->excludes("--vectors-fit");
   add(app, "--profile", "FILE.json", request.profile, parse_name, "Weigh the moves by measured wave counts");
   add_output_file(app, "-o,--output", output, "Write the rewritten MIR");
-  add_listing(app, request.input);
+  add_mir(app, request.input);
 }
 
 void add_flags(CLI::App& app, PadRequest& request, Output& output) {
   add(app, "--wait-states", "N", request.wait_states, parse_count<WaitStates>, "Before every instruction")->required();
   add_output_file(app, "-o,--output", output, "Write the padded MIR");
-  add_listing(app, request.input);
-}
-
-CLI::Option* add_paths(CLI::App& app, std::vector<Input>& inputs, const std::string& help) {
-  const auto store = [&inputs](const std::vector<std::string>& paths) {
-    for (const std::string& path : paths) inputs.push_back({at_place("a path", [&] { return parse_name(path); })});
-  };
-  return app.add_option_function<std::vector<std::string>>("PATH", store, help)->required();
+  add_mir(app, request.input);
 }
 
 void add_kernels(
@@ -207,7 +235,7 @@ class CommandLine {
     app_.footer(
         "Examples:\n"
         "  regbudget occupancy gfx942 --vgprs 130 --workgroup 256\n"
-        "  regbudget budget MI300X\n  regbudget inspect libkernels.so\n  regbudget peak kernel.mir\n\n"
+        "  regbudget budget MI300X\n  regbudget inspect libkernels.so\n  regbudget peak kernel.s\n\n"
         "'regbudget COMMAND --help' has more. Exit status: 0, or 1 for a failed check, or 2 for bad input.");
     command<OccupancyRequest>("occupancy", "Waves for a kernel's counts, what limits them and what to change",
                               "regbudget occupancy gfx942 --vgprs 130 --workgroup 256\n"
@@ -227,13 +255,16 @@ class CommandLine {
     command<DiffRequest>(
         "diff", "What a change or a new compiler did to the kernels",
         "regbudget diff old/libkernels.so new/libkernels.so\n  regbudget diff kernels.json build --markdown");
-    command<PeakRequest>(
-        "peak", "The values that make the peak of register pressure in machine IR",
-        "clang -x hip --offload-arch=gfx942 --cuda-device-only -O3 -g -S -mllvm -stop-before=machine-scheduler "
-        "k.hip -o k.mir\n"
-        "  regbudget peak k.mir\n  regbudget peak k.mir --function gemm --kind sgpr --values");
-    command<PressureRequest>("pressure", "Register pressure along the functions of machine IR",
-                             "regbudget pressure k.mir --function gemm --instructions");
+    command<PeakRequest>("peak", "The values that make the peak of register pressure, in finished code or machine IR",
+                         "clang -x hip --offload-arch=gfx942 --cuda-device-only -O3 -g -S k.hip -o k.s\n"
+                         "  regbudget peak k.s\n  regbudget peak k.s --at k.hip:53\n"
+                         "  regbudget peak libkernels.so --function gemm --target gfx942 --kind sgpr --values\n"
+                         "For machine IR, compile with -mllvm -stop-after=machine-scheduler too.");
+    command<PressureRequest>(
+        "pressure", "The live registers along each function, or beside its source",
+        "regbudget pressure k.s --source\n  regbudget pressure k.s --function gemm --svg gemm.svg");
+    command<SpillsRequest>("spills", "Where finished code spills, by loop and by source line",
+                           "regbudget spills k.s\n  regbudget spills libkernels.so --function gemm --target gfx942");
     command<PlanRequest>("plan", "Values to recompute so that the pressure fits",
                          "regbudget plan k.mir\n  regbudget plan k.mir --waves 4 --output planned.mir");
     command<PadRequest>(

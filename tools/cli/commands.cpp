@@ -21,6 +21,10 @@ int show(const Answer& result, const Output& output) {
     output.json ? write_json(result, print_output) : print_output(text_report(result, output_style()));
   }
   if constexpr (requires { result.notes; }) report_notes(result.notes);
+  if constexpr (requires { result.is_summary(); }) {
+    for (const std::string& error : result.errors) report_error(error);
+    if (!result.errors.empty()) return exit_bad_input;
+  }
   return 0;
 }
 
@@ -68,7 +72,13 @@ int run(const BudgetRequest& request, const Output& output) {
   return show(answer(request), output);
 }
 
-int run(const PressureRequest& request, const Output& output) {
+int run(SpillsRequest request, const Output& output) {
+  request.input.brief = request.input.brief && !output.json;
+  return show(answer(request), output);
+}
+
+int run(PressureRequest request, const Output& output) {
+  request.input.brief = request.input.brief && !output.json && !request.with_text && !request.with_source;
   check_output(output, {request.input.path});
   const PressureAnswer result = answer(request);
   if (!output.file.empty()) write_output(output, pressure_chart(result));
@@ -77,6 +87,7 @@ int run(const PressureRequest& request, const Output& output) {
 
 int run(PeakRequest request, const Output& output) {
   request.with_values = request.with_values || output.json;
+  request.input.brief = request.input.brief && !request.with_values && !request.all_places;
   return show(answer(request), output);
 }
 

@@ -8,6 +8,7 @@
 #include "answers/peak.hpp"
 #include "answers/plan.hpp"
 #include "answers/pressure.hpp"
+#include "answers/spills.hpp"
 #include "answers/what_if.hpp"
 
 namespace regbudget::tool {
@@ -24,7 +25,8 @@ int run(const TargetChoice& request, const Output& output);
 int run(const LimitsRequest& request, const Output& output);
 int run(const OccupancyRequest& request, const Output& output);
 int run(const BudgetRequest& request, const Output& output);
-int run(const PressureRequest& request, const Output& output);
+int run(PressureRequest request, const Output& output);
+int run(SpillsRequest request, const Output& output);
 int run(PeakRequest request, const Output& output);
 int run(PlanRequest request, const Output& output);
 int run(PadRequest request, const Output& output);

@@ -125,6 +125,10 @@ class Collector {
     if (job.is_named && options_->takes_baseline && is_baseline(file)) return add_baseline(file);
     Findings found = read_kernel_file(file, job.name, *job.shelf, *options_);
     if (!code.empty()) job.source.configuration = add_triton_record(*job.shelf, code, found.kernels);
+    // Triton's assembly marks its spills, and needs no disassembler.
+    if (const std::string assembly = options_->wants_code ? with_extension(code, ".amdgcn") : "";
+        !code.empty() && !assembly.empty() && job.shelf->has(assembly))
+      options_->keep_code(job.shelf->open(assembly).text(), found.kernels);
     return found;
   }
 

@@ -15,10 +15,6 @@ bool is_other_archive(std::string_view bytes) {
          (bytes.size() > 262 && bytes.substr(257, 5) == "ustar");
 }
 
-bool is_text(std::string_view bytes) {
-  return starts_with_any(bytes, {"\xFF\xFE", "\xFE\xFF"}) || !contains(bytes.substr(0, 64), {"\0", 1});
-}
-
 // rocprofv3 gives the files of one process the same prefix.
 std::vector<Agent> agents_beside(const Shelf& shelf, const std::string& name) {
   std::vector<Agent> agents;
@@ -47,6 +43,10 @@ Findings read_text_file(InputFile& file, const std::string& name, const Shelf& s
 
 }  // namespace
 
+bool is_text(std::string_view bytes) {
+  return starts_with_any(bytes, {"\xFF\xFE", "\xFE\xFF"}) || !contains(bytes.substr(0, 64), {"\0", 1});
+}
+
 bool may_hold_kernels(std::string_view head) {
   return is_text(head) || is_container(head) || is_archive(head) || is_other_archive(head) || head.starts_with("KPAK");
 }
@@ -72,6 +72,8 @@ Findings read_kernel_file(InputFile& file, const std::string& name, const Shelf&
         .emplace_back("it is a compressed file or a tar archive, which is not opened; unpack it first");
   } else if (is_text(bytes) && !bytes.empty()) {
     found = read_text_file(file, name, shelf);
+    if (options.wants_code && !found.kernels.empty() && contains(file.text(), "s_endpgm"))
+      options.keep_code(file.text(), found.kernels);
   }
   if (found.empty() && should_hold_kernels(name, true))
     refuse("it holds no GPU code, although its name says so; the file may be corrupt");

@@ -8,6 +8,8 @@
 
 namespace regbudget::tool {
 
+bool is_text(std::string_view bytes);
+
 // False for data that no reader takes, judged by its first bytes.
 bool may_hold_kernels(std::string_view head);
 

@@ -77,7 +77,7 @@ struct Kernel {
   // Few kernels have these, and a large library has many kernels.
   std::shared_ptr<const Dispatches> dispatches;
   std::shared_ptr<const StoredVerdicts> stored;
-  // Its code object, if the reader was asked to keep it.
+  // Its code object or assembly, if the reader was asked to keep it.
   std::shared_ptr<const std::string> code;
 };
 

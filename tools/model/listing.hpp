@@ -1,6 +1,7 @@
 // A function as the reports see it, whatever it was read from. Its views point into the text of its file.
 #pragma once
 
+#include <array>
 #include <map>
 #include <regbudget/analysis/function.hpp>
 #include <regbudget/gpu.hpp>
@@ -29,18 +30,43 @@ struct ListedBlock {
   std::string source_name;
 };
 
+// `scratch` is an access to scratch that the compiler has not marked as a spill.
+enum class SpillKind : std::uint8_t { store, reload, scratch, lane_write, lane_read, agpr_write, agpr_read };
+
+inline constexpr std::array<std::string_view, 7> spill_kind_names{"store",     "reload",     "scratch",  "lane_write",
+                                                                  "lane_read", "agpr_write", "agpr_read"};
+
 struct ListedInstruction {
-  std::string_view text;
-  std::string_view opcode;
+  // Empty for one that the file lacks, such as the one that fills the registers on entry.
+  std::string_view text{};
+  std::string_view opcode{};
   // In the listing's own file.
   std::uint32_t line = 0;
   // An index into `Legend::positions`.
   std::uint32_t position = none;
+  // It has no position of its own, and took that of a neighbour.
+  bool is_near = false;
+  Maybe<SpillKind> spill{};
 };
 
 struct ListedValue {
   std::string name;
   std::string_view register_class;
+  // The first variable of the source that it holds, or empty.
+  std::string_view variable{};
+
+  void take_name(std::string_view candidate) {
+    if (variable.empty()) variable = candidate;
+  }
+};
+
+// Before registers are allocated, or after.
+enum class Stage : std::uint8_t { mir, final };
+
+// Why the figures of a function may be wrong.
+struct Doubt {
+  std::uint32_t line;
+  std::string reason;
 };
 
 // What the library's ids stand for.
@@ -54,6 +80,8 @@ struct Legend {
   std::vector<SourcePosition> positions;
   std::vector<std::string> files;
   bool has_calls = false;
+  Stage stage = Stage::mir;
+  std::vector<Doubt> doubts;
 };
 
 // What a file says of how a function is compiled.

@@ -4,6 +4,8 @@
 namespace regbudget::tool {
 namespace {
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 Json place_json(const ReportedPlace& place) {
   Json json;
   json["block"] = place.block;
@@ -11,7 +13,8 @@ Json place_json(const ReportedPlace& place) {
   json["loop_header"] = place.loop_header;
   json["loop_depth"] = place.loop_depth;
   json["opcode"] = place.opcode;
-  json["source"] = place.source.empty() ? Json() : Json(place.source);
+  json["source"] = text_or_null(place.source);
+  json["source_is_near"] = place.is_near;
   return json;
 }
 
@@ -25,6 +28,38 @@ void add_hindrance(Maybe<Hindrance> hindrance, Json& entry) {
   if (hindrance) entry["kept_by"] = {{"code", name(*hindrance)}, {"message", describe(*hindrance)}};
 }
 
+Json line_json(const SourceLine& line) { return {{"file", line.file}, {"line", line.line}, {"text", line.text}}; }
+
+Json loop_json(const Maybe<ReportedLoop>& loop) {
+  if (!loop) return nullptr;
+  return {{"header", loop->header}, {"depth", loop->depth}, {"source", text_or_null(loop->source)}};
+}
+
+Json counts_json(const SpillCounts& counts) {
+  Json json;
+  for (std::size_t kind = 0; kind < counts.size(); ++kind) json[spill_kind_names[kind]] = counts[kind];
+  return json;
+}
+
+Json with_lines(Json json, const std::vector<SourceLine>& lines) {
+  json["source_lines"] = Json::array();
+  for (const SourceLine& line : lines) json["source_lines"].push_back(line_json(line));
+  return json;
+}
+
+Json groups_json(const std::vector<ValueGroup>& groups) {
+  Json list = Json::array();
+  for (const ValueGroup& group : groups) {
+    Json& entry = list.emplace_back(with_lines(place_json(group.def), group.lines));
+    entry["registers"] = group.registers;
+    entry["single_def"] = group.single_def;
+    entry["values"] = group.names;
+    entry["variables"] = group.variables;
+    add_hindrance(group.kept_by, entry);
+  }
+  return list;
+}
+
 Json peak_json(const ReportedPeak& peak) {
   Json json = peak.place ? place_json(*peak.place) : Json{{"block", nullptr}, {"line", nullptr}};
   json["kind"] = name(peak.kind);
@@ -32,17 +67,12 @@ Json peak_json(const ReportedPeak& peak) {
   json["single_def"] = peak.single_def;
   json["multi_def"] = peak.multi_def;
   json["padding"] = peak.padding;
-  json["groups"] = json["values"] = Json::array();
-  for (const ValueGroup& group : peak.groups) {
-    Json& entry = json["groups"].emplace_back(place_json(group.def));
-    entry["registers"] = group.registers;
-    entry["single_def"] = group.single_def;
-    entry["values"] = group.names;
-    add_hindrance(group.kept_by, entry);
-  }
+  json["groups"] = groups_json(peak.groups);
+  json["values"] = Json::array();
   for (const ReportedValue& value : peak.values) {
     Json& entry = json["values"].emplace_back();
     entry["name"] = value.name;
+    entry["variable"] = text_or_null(value.variable);
     entry["class"] = value.register_class;
     entry["parts"] = fmt::format("0x{:x}", value.parts.mask);
     entry["registers"] = value.registers;
@@ -62,6 +92,16 @@ Json heading_json(const FunctionHeading& heading, const char* demand_key) {
   json["budget"] = heading.budget;
   json[demand_key] = heading.demand;
   json["advice"] = advice_json(heading.target, heading.advice);
+  json["stage"] = heading.stage == Stage::mir ? "mir" : "final";
+  json["origin"] = text_or_null(heading.origin);
+  json["waves"] = heading.waves();
+  json["allocated"] = nullptr;
+  if (const auto& counts = heading.allocated)
+    json["allocated"] = {{"total_vgprs", counts->total_vgprs}, {"agprs", counts->agprs}, {"sgprs", counts->sgprs}};
+  json["has_source"] = heading.has_source;
+  json["approximate"] = !heading.doubts.empty();
+  json["doubts"] = Json::array();
+  for (const Doubt& doubt : heading.doubts) json["doubts"].push_back({{"line", doubt.line}, {"message", doubt.reason}});
   return json;
 }
 
@@ -71,6 +111,24 @@ void write_function(const FunctionPeaks& function, JsonStream& out) {
     Json& entry = json["peaks"].emplace_back(peak_json(finding.peak));
     entry["place_count"] = finding.place_count;
     if (finding.places) entry["places"] = places_json(*finding.places);
+  }
+  json["hot_loop"] = loop_json(function.hot_loop);
+  json["idle"] = groups_json(function.idle);
+  out.members(json);
+}
+
+void write_function(const FunctionSpills& function, JsonStream& out) {
+  Json json = heading_json(function.heading, "demand");
+  json["counts"] = counts_json(function.counts);
+  json["spills"] = json["groups"] = Json::array();
+  for (const Spill& spill : function.spills)
+    json["spills"].emplace_back(place_json(spill.place))["kind"] =
+        spill_kind_names[static_cast<std::size_t>(spill.kind)];
+  for (const SpillGroup& group : function.groups) {
+    Json& entry =
+        json["groups"].emplace_back(Json{{"loop", loop_json(group.loop)}, {"counts", counts_json(group.counts)}});
+    for (const SpillSite& site : group.sites)
+      entry["sites"].emplace_back(with_lines(place_json(site.first), site.lines))["counts"] = counts_json(site.counts);
   }
   out.members(json);
 }
@@ -82,6 +140,15 @@ void write_function(const FunctionPressure& function, JsonStream& out) {
     Json& entry = json["blocks"].emplace_back(block.demand);
     entry["block"] = block.number;
     entry["loop_depth"] = block.loop_depth;
+  }
+  if (function.source_lines) json["source_lines"] = Json::array();
+  for (const LinePressure& line : function.source_lines.value_or({})) {
+    json["source_lines"]
+        .emplace_back(line_json(line.source))
+        .update({{"instructions", line.instructions},
+                 {"total_vgprs", line.total_vgprs},
+                 {"sgprs", line.sgprs},
+                 {"spills", counts_json(line.spills)}});
   }
   out.members(json);
   out.key("instructions").list(function.instructions, [&](const InstructionPressure& here) {
@@ -125,7 +192,9 @@ void write_function(const FunctionPlan& plan, JsonStream& out) {
 template <class Answer>
 void write_functions(const Answer& answer, const Sink& sink) {
   const auto& functions = answer.functions;
-  write_document({{"notes", answer.notes}},
+  Json head{{"notes", answer.notes}};
+  if constexpr (requires { answer.errors; }) head["errors"] = answer.errors;
+  write_document(std::move(head),
                  {{"functions", functions.size(),
                    [&](std::size_t i, JsonStream& out) { out.object([&] { write_function(functions[i], out); }); }}},
                  sink);
@@ -135,6 +204,7 @@ void write_functions(const Answer& answer, const Sink& sink) {
 
 void write_json(const PeakAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
 void write_json(const PressureAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
+void write_json(const SpillsAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
 void write_json(const PlanAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
 
 void write_json(const PadAnswer& answer, const Sink& sink) {

@@ -5,6 +5,7 @@
 #include "answers/peak.hpp"
 #include "answers/plan.hpp"
 #include "answers/pressure.hpp"
+#include "answers/spills.hpp"
 #include "render/layout.hpp"
 #include "render/sink.hpp"
 
@@ -12,11 +13,13 @@ namespace regbudget::tool {
 
 std::string text_report(const PeakAnswer& answer, Style style);
 std::string text_report(const PressureAnswer& answer, Style style);
+std::string text_report(const SpillsAnswer& answer, Style style);
 std::string text_report(const PlanAnswer& answer, Style style);
 std::string text_report(const PadAnswer& answer, Style style);
 
 void write_json(const PeakAnswer& answer, const Sink& sink);
 void write_json(const PressureAnswer& answer, const Sink& sink);
+void write_json(const SpillsAnswer& answer, const Sink& sink);
 void write_json(const PlanAnswer& answer, const Sink& sink);
 void write_json(const PadAnswer& answer, const Sink& sink);
 

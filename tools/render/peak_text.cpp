@@ -5,7 +5,8 @@ namespace regbudget::tool {
 namespace {
 
 std::string value_lines(const ReportedValue& value) {
-  std::string text = fmt::format("  {}:{}{}: {}, defined {}\n", value.name, value.register_class,
+  std::string text = fmt::format("  {}:{}{}{}: {}, defined {}\n", value.name, value.register_class,
+                                 value.variable.empty() ? "" : " " + printable(value.variable),
                                  value.subregisters.empty() ? "" : " (" + value.subregisters + ")",
                                  counted(value.registers, "register"), value.single_def ? "once" : "often");
   for (const ReportedPlace& place : value.defs)
@@ -28,13 +29,29 @@ std::string finding_lines(const PeakFinding& finding) {
   return text;
 }
 
+std::string idle_lines(const FunctionPeaks& function) {
+  if (function.idle.empty()) return "";
+  std::uint32_t registers = 0;
+  for (const ValueGroup& group : function.idle) registers += group.registers;
+  return fmt::format("Held across {} without being used in it: {}.\n{}", loop_words(*function.hot_loop),
+                     counted(registers, "register"), group_lines(function.idle, 3));
+}
+
 }  // namespace
 
 std::string text_report(const PeakAnswer& answer, Style style) {
+  if (answer.is_summary()) {
+    std::vector<std::pair<const FunctionHeading*, const ReportedPeak*>> worst;
+    worst.reserve(answer.functions.size());
+    for (const FunctionPeaks& function : answer.functions)
+      worst.emplace_back(&function.heading, &function.findings.front().peak);
+    return summary_lines(worst, answer.total, style);
+  }
   return joined_reports(answer.functions, [&](const FunctionPeaks& function) {
     std::string text = heading_lines(function.heading, style);
     for (const PeakFinding& finding : function.findings) text += finding_lines(finding);
-    return text;
+    return text + debug_hint(function.heading) + remedy_lines(function.heading, style) + idle_lines(function) +
+           forcing_lines(function.heading, style);
   });
 }
 

@@ -60,10 +60,14 @@ void draw_levels(Svg& svg, const Plot& plot, const FunctionPressure& function, d
     if (count <= ceiling) svg.line({start, {plot_left + plot_width, start.y}}, style);
     svg.text({plot_left + plot_width + 6, y + 4}, count <= ceiling ? words : words + " ↑", always ? "" : "faint");
   };
-  level(function.heading.budget.total_vgprs.value(), fmt::format("VGPR budget {}", function.heading.budget.total_vgprs),
-        "budget blue", true);
-  level(function.heading.budget.sgprs.value(), fmt::format("SGPR budget {}", function.heading.budget.sgprs),
-        "budget green", true);
+  const FunctionHeading& heading = function.heading;
+  if (heading.stage == Stage::mir) {
+    level(heading.budget.total_vgprs.value(), fmt::format("VGPR budget {}", heading.budget.total_vgprs), "budget blue",
+          true);
+    level(heading.budget.sgprs.value(), fmt::format("SGPR budget {}", heading.budget.sgprs), "budget green", true);
+  } else if (const auto& given = heading.allocated) {
+    level(given->total_vgprs.value(), fmt::format("{} allocated", given->total_vgprs), "budget blue", true);
+  }
   for (const auto& [most, waves] : function.steps)
     level(most.value(), fmt::format("≤ {}: {}", most, counted(waves, "wave")), "step", false);
 }
@@ -88,14 +92,15 @@ void draw_curves(Svg& svg, const Plot& plot, const FunctionPressure& function, d
 void draw_panel(Svg& svg, const FunctionPressure& function, double top) {
   const FunctionHeading& heading = function.heading;
   svg.text({24, top + 30}, shortened(kernel_words(heading.name), 84), "title");
-  svg.text({24, top + 49},
-           fmt::format("{}: {}", target_words(heading.target), trim(peak_line(heading.budget, heading.demand))),
-           "faint");
+  std::string words = fmt::format("{}. {}", target_words(heading.target), trim(counts_line(heading)));
+  if (heading.stage == Stage::mir) words += " A forecast from MIR.";
+  if (!heading.doubts.empty()) words += " Approximate.";
+  svg.text({24, top + 49}, words, "faint");
 
   // A budget far above the curves would only flatten them.
   double ceiling = std::max({heading.demand.total_vgprs.value(), heading.demand.sgprs.value(), 8U});
-  if (heading.budget.total_vgprs.value() <= 2 * ceiling)
-    ceiling = std::max<double>(ceiling, heading.budget.total_vgprs.value());
+  const TotalVgprs bound = heading.allocated ? heading.allocated->total_vgprs : heading.budget.total_vgprs;
+  if (bound.value() <= 2 * ceiling) ceiling = std::max<double>(ceiling, bound.value());
   ceiling *= 1.16;
   const Plot plot{svg,
                   {plot_left, top + 88, plot_width, plot_height},
@@ -107,8 +112,10 @@ void draw_panel(Svg& svg, const FunctionPressure& function, double top) {
   draw_levels(svg, plot, function, ceiling);
   draw_curves(svg, plot, function, top + 74);
   if (const ReportedPeak& peak = function.top; peak.place) {
-    plot.label(plot.at(peak.place->index + 0.5, peak.count),
-               fmt::format("peak: {} {} at line {}", peak.count, kind_words(peak.kind), peak.place->line), "ink");
+    const std::string place = peak.place->source.empty() ? fmt::format("line {}", peak.place->line)
+                                                         : shortened(source_words(*peak.place), 48);
+    plot.label(plot.at(function.top_index + 0.5, peak.count),
+               fmt::format("peak: {} {} at {}", peak.count, kind_words(peak.kind), place), "ink");
   }
 }
 

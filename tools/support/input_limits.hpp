@@ -27,7 +27,9 @@ inline constexpr std::size_t demangled_name = 65'536;
 inline constexpr std::size_t kernels = 1'000'000;
 inline constexpr std::size_t target_id = 128;
 inline constexpr std::size_t wait_states = 1'000'000;
-inline constexpr std::size_t mir_line = mib;
+inline constexpr std::size_t listing_line = mib;
+inline constexpr std::size_t instruction_registers = 512;
+inline constexpr std::size_t source_file = 16 * mib;
 inline constexpr std::size_t functions = 200'000;
 inline constexpr std::size_t inlined_calls = 256;
 // In one function.

@@ -81,6 +81,16 @@ constexpr Advice outcome_advice(const Demand& needed) {
   return {.code = AdviceCode::fits, .spare = needed.forecast.margin.total_vgprs};
 }
 
+// The allocator gives up a wave sooner than spill, down to the least that the budget asks for.
+constexpr void add_near_step(const Target& target, const Budget& budget, const Demand& needed, AdviceList& list) {
+  if (needed.waves <= budget.waves_per_eu.min || needed.forecast.outcome == SpillOutcome::memory) return;
+  const TotalVgprs most = limits(target, needed.waves).total_vgprs;
+  const TotalVgprs spare = most - total_vgprs(target, needed.usage.vgprs, needed.usage.agprs);
+  if (most < budget.total_vgprs && is_tight(spare, most))
+    list.push_back(
+        {.code = AdviceCode::near_step, .waves = waves_by_vgprs(target, most + TotalVgprs{1}), .spare = spare});
+}
+
 }  // namespace detail
 
 /// What the allocator will do, and what must go for another wave, within the waves that `budget` allows.
@@ -89,6 +99,7 @@ constexpr AdviceList advise(const Target& target, const Budget& budget, const De
   list.push_back(detail::outcome_advice(needed));
   if (needed.forecast.tight) list.push_back({.code = AdviceCode::tight, .spare = needed.forecast.margin.total_vgprs});
   if (has_calls) list.push_back({.code = AdviceCode::lower_bound});
+  detail::add_near_step(target, budget, needed, list);
   const Maybe<NextStep> step = next_wave(target, needed.usage);
   if (!step || needed.waves == budget.waves_per_eu.max) {
     list.push_back({.code = AdviceCode::no_next_wave});

@@ -152,12 +152,7 @@ void split(std::string_view bytes, Pieces& pieces) {
 
 Findings read_object(std::string_view object, const ReadOptions& options) {
   Findings found = read_code_object(object);
-  std::shared_ptr<const std::string> code;
-  for (Kernel& kernel : found.kernels) {
-    if (!options.wants_code || !options.wants_code(kernel)) continue;
-    if (!code) code = std::make_shared<const std::string>(object);
-    kernel.code = code;
-  }
+  options.keep_code(object, found.kernels);
   return found;
 }
 

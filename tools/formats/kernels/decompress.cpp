@@ -25,7 +25,7 @@ struct Header {
 
 Header read_header(std::string_view bytes) {
   constexpr std::string_view what = "a compressed bundle";
-  std::string_view rest = bytes.substr(compressed_magic.size());
+  std::string_view rest = bytes.substr(slice(bytes, 0, compressed_magic.size(), what).size());
   const std::uint64_t version = take_integer(rest, 2, what);
   const std::uint64_t method = take_integer(rest, 2, what);
   if (version < 1 || version > 3) refuse("a compressed bundle has the unknown version {}", version);
@@ -34,6 +34,8 @@ Header read_header(std::string_view bytes) {
   Header header{method == 1, version == 1 ? 0 : take_integer(rest, width, what), take_integer(rest, width, what), {}};
   take_integer(rest, 8, what);
   const std::size_t header_size = bytes.size() - rest.size();
+  if (version != 1 && header.total_size < header_size)
+    refuse("{} is smaller than its header; the file is corrupt", what);
   header.payload = version == 1 ? rest : slice(rest, 0, header.total_size - header_size, what);
   if (header.plain_size > limit::decompressed) {
     refuse("a compressed bundle claims {} bytes, over the limit of {} MiB", header.plain_size,

@@ -76,23 +76,34 @@ std::vector<std::string_view> ElfFile::notes(std::string_view owner, std::uint32
   return found;
 }
 
-void ElfFile::each_object(const std::function<void(std::string_view, std::string_view)>& visit) const {
+void ElfFile::each_symbol(std::array<GElf_Word, 2> tables, const SymbolVisitor& visit) const {
   constexpr std::size_t longest_name = 1 << 16;
-  // A stripped file keeps only the dynamic table, which has the kernels too.
-  const bool has_dynamic =
-      std::ranges::any_of(sections_, [](const Section& section) { return section.header.sh_type == SHT_DYNSYM; });
+  const bool has_first =
+      std::ranges::any_of(sections_, [&](const Section& section) { return section.header.sh_type == tables[0]; });
   for (const Section& table : sections_) {
-    if (table.header.sh_type != (has_dynamic ? SHT_DYNSYM : SHT_SYMTAB) || table.header.sh_link >= sections_.size())
-      continue;
+    if (table.header.sh_type != tables[has_first ? 0 : 1] || table.header.sh_link >= sections_.size()) continue;
     Elf_Data* data = checked(elf_getdata(table.handle, nullptr));
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-      if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_shndx >= sections_.size()) continue;
-      const Section& home = sections_[symbol.st_shndx];
-      visit(string_at(sections_[table.header.sh_link].bytes, symbol.st_name, longest_name),
-            home.bytes.substr(std::min<std::uint64_t>(symbol.st_value - home.header.sh_addr, home.bytes.size())));
+      if (symbol.st_shndx < sections_.size())
+        visit(string_at(sections_[table.header.sh_link].bytes, symbol.st_name, longest_name), symbol);
     }
   }
+}
+
+void ElfFile::each_object(const std::function<void(std::string_view, std::string_view)>& visit) const {
+  // A stripped file keeps only the dynamic table, which has the kernels too.
+  each_symbol({SHT_DYNSYM, SHT_SYMTAB}, [&](std::string_view name, const GElf_Sym& symbol) {
+    if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT) return;
+    const Section& home = sections_[symbol.st_shndx];
+    visit(name, home.bytes.substr(std::min<std::uint64_t>(symbol.st_value - home.header.sh_addr, home.bytes.size())));
+  });
+}
+
+void ElfFile::each_code_symbol(const SymbolVisitor& visit) const {
+  each_symbol({SHT_SYMTAB, SHT_DYNSYM}, [&](std::string_view name, const GElf_Sym& symbol) {
+    if (!name.empty() && (sections_[symbol.st_shndx].header.sh_flags & SHF_EXECINSTR) != 0) visit(name, symbol);
+  });
 }
 
 }  // namespace regbudget::tool

@@ -3,6 +3,7 @@
 
 #include <gelf.h>
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string_view>
@@ -22,6 +23,8 @@ class ElfFile {
     Elf_Scn* handle;
   };
 
+  using SymbolVisitor = std::function<void(std::string_view, const GElf_Sym&)>;
+
   explicit ElfFile(std::string_view bytes);
 
   [[nodiscard]] const GElf_Ehdr& header() const { return header_; }
@@ -35,8 +38,13 @@ class ElfFile {
   [[nodiscard]] std::vector<std::string_view> notes(std::string_view owner, std::uint32_t type) const;
   // Calls `visit` with the name of each data symbol, and the bytes from it to its section's end.
   void each_object(const std::function<void(std::string_view, std::string_view)>& visit) const;
+  // Calls `visit` for each function and label.
+  void each_code_symbol(const SymbolVisitor& visit) const;
 
  private:
+  // Those of the first of `tables` that the file has.
+  void each_symbol(std::array<GElf_Word, 2> tables, const SymbolVisitor& visit) const;
+
   std::unique_ptr<Elf, decltype(&elf_end)> elf_;
   GElf_Ehdr header_{};
   std::size_t size_ = 0;

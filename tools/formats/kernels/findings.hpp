@@ -53,10 +53,20 @@ struct Findings {
 
 struct ReadOptions {
   ProgressSink progress{};
-  // The kernels whose code objects to keep. Several threads may ask at once.
+  // The kernels whose code to keep. Several threads may ask at once.
   std::function<bool(const Kernel&)> wants_code{};
   // A named file may be the output of `inspect --json`.
   bool takes_baseline = false;
+
+  // Gives one copy of `bytes` to those of `kernels` whose code is wanted.
+  void keep_code(std::string_view bytes, Kernels& kernels) const {
+    std::shared_ptr<const std::string> code;
+    for (Kernel& kernel : kernels) {
+      if (!kernel.code && (!wants_code || !wants_code(kernel))) continue;
+      if (!code) code = std::make_shared<const std::string>(bytes);
+      kernel.code = code;
+    }
+  }
 };
 
 }  // namespace regbudget::tool

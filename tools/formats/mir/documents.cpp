@@ -130,7 +130,7 @@ bool BodyReader::advance() {
     ++line_.number;
     std::string_view text = trim(whole);
     if (text.empty() || text.front() == ';' || text.front() == '#' || text.starts_with("liveins:")) continue;
-    if (text.size() > limit::mir_line) refuse("the line is longer than {} MiB", limit::mir_line / limit::mib);
+    if (text.size() > limit::listing_line) refuse("the line is longer than {} MiB", limit::listing_line / limit::mib);
     line_.indent = {whole.data(), text.data()};
     line_.bundled = in_bundle_;
     if (consume(text, "bb.")) {

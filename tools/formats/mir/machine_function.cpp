@@ -45,6 +45,10 @@ class Registers {
     return {index};
   }
 
+  void add_variable(std::string_view name, std::string_view variable) {
+    if (const std::uint32_t index = slot(name); index != none) sources_[index].take_name(variable);
+  }
+
   // Classes come inline or from the list of `registers:`, where most entries are unused.
   std::vector<ListedValue> finish(std::string_view list, FunctionBuilder& builder) {
     if (std::ranges::any_of(sources_, [](const ListedValue& source) { return source.register_class.empty(); }))
@@ -166,6 +170,7 @@ class FunctionReader {
 
   void read_instruction(const BodyLine& line) {
     const InstructionText& text = line.instruction;
+    if (text.opcode == "DBG_VALUE") read_variable(line);
     if (text.is_debug() && !text.opens_bundle) return;
     if (!line.bundled) {
       if (legend_.instructions.size() == limit::instructions) refuse("more than {} instructions", limit::instructions);
@@ -182,6 +187,15 @@ class FunctionReader {
       for (const Operand& operand : operands_) summed_up_.emplace(operand.value, operand.is_def);
     }
     if (!line.bundled && !text.opens_bundle) add_instruction();
+  }
+
+  // DBG_VALUE %1, $noreg, !27, !DIExpression(). With DW_OP_stack_value, the variable is only computed from the
+  // register.
+  void read_variable(const BodyLine& line) {
+    const std::vector<OperandText>& operands = line.instruction.operands;
+    if (operands.size() < 3 || operands[0].sort != Sort::virtual_register || contains(line.text, "DW_OP_stack_value"))
+      return;
+    registers_.add_variable(operands[0].name, before_any(after(module_->node(operands[2].name), "name: \""), "\""));
   }
 
   void read_operand(const OperandText& text, std::uint32_t line) {

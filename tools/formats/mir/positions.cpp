@@ -1,5 +1,6 @@
 #include "formats/mir/positions.hpp"
 
+#include <filesystem>
 #include <ranges>
 
 #include "support/input_limits.hpp"
@@ -28,10 +29,12 @@ std::uint32_t Positions::find(std::string_view location) {
 
 std::uint32_t Positions::file_of(std::string_view location_node) {
   const std::string_view scope = module_->node(after(location_node, "scope: "));
-  std::string_view name = after(module_->node(after(scope, "file: ")), "filename: ");
+  const std::string_view file = module_->node(after(scope, "file: "));
+  std::string_view name = after(file, "filename: ");
+  std::string_view folder = after(file, "directory: ");
   if (name.empty()) return none;
   const auto [entry, is_new] = files_.try_emplace(name.data(), size_of(legend_->files));
-  if (is_new) legend_->files.push_back(take_ir_name(name));
+  if (is_new) legend_->files.push_back((std::filesystem::path{take_ir_name(folder)} / take_ir_name(name)).string());
   return entry->second;
 }
 

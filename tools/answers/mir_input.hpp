@@ -1,41 +1,20 @@
-// What the commands on listings share: the file, the choice of functions, and each one's target and budget.
+// The functions that a request chooses from a MIR file.
 #pragma once
 
 #include <atomic>
-#include <memory>
-#include <regbudget/analysis/liveness.hpp>
 
-#include "answers/target_choice.hpp"
+#include "answers/analysis.hpp"
+#include "answers/listing_request.hpp"
 #include "formats/mir/machine_function.hpp"
 #include "support/input_file.hpp"
 #include "support/parallel.hpp"
 
 namespace regbudget::tool {
 
-struct ListingRequest {
-  std::string path;
-  // That function, or those with this in their name.
-  std::string function;
-  TargetChoice gpu;
-};
-
-struct Analysis {
-  Legend legend;
-  Liveness liveness;
-  Target target;
-  Budget budget;
-
-  [[nodiscard]] Region instructions() const { return liveness.function().instructions(); }
-};
-
-// The file's target, with what `choice` overrides.
-Target target_of(const Compilation& compilation, const std::string& function, const TargetChoice& choice);
-Analysis analyze_listing(Listing listing, const TargetChoice& choice);
-
-// A MIR file, for the commands that rewrite its text.
 class MirInput {
  public:
   explicit MirInput(const ListingRequest& request);
+  MirInput(const ListingRequest& request, InputFile file);
 
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const mir::IrModule& module() const { return documents_.module; }
@@ -60,7 +39,8 @@ class MirInput {
   void require_virtual_registers() const;
 
   const ListingRequest* request_;
-  std::unique_ptr<InputFile> file_;
+  InputFile file_;
+  SourceFiles sources_;
   std::string_view text_;
   mir::Documents documents_;
   std::vector<const mir::FunctionText*> chosen_;

@@ -1,24 +1,49 @@
-#include "answers/listings.hpp"
+#include "answers/analysis.hpp"
 
-#include "support/names.hpp"
+#include "support/bad_input.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-// The one with exactly that name, or else all that have it in theirs.
-template <class Named>
-std::vector<const Named*> choose_functions(const std::vector<Named>& functions, const std::string& wanted) {
-  const bool is_exact = std::ranges::count(functions, wanted, &Named::name) != 0;
-  std::vector<const Named*> chosen;
-  for (const Named& function : functions) {
-    if (is_exact && !wanted.empty() ? function.name == wanted : is_named(function.name, wanted))
-      chosen.push_back(&function);
-  }
-  if (chosen.empty()) refuse("no function has '{}' in its name", wanted);
-  return chosen;
+// The compiler gives no line to much of what it adds, such as copies and spills.
+void fill_positions(Legend& legend, const Function& function) {
+  if (legend.positions.empty()) return;
+  std::vector<bool> has_line;
+  has_line.reserve(legend.positions.size());
+  for (const SourcePosition& position : legend.positions)
+    has_line.push_back((position.line != 0 && position.file != none) ||
+                       (position.caller != none && has_line[position.caller]));
+  const auto lend = [&](std::uint32_t from, std::uint32_t to) {
+    const auto is_placed = [&](std::uint32_t i) {
+      return legend.instructions[i].position != none && has_line[legend.instructions[i].position];
+    };
+    if (is_placed(to) || !is_placed(from)) return;
+    legend.instructions[to].position = legend.instructions[from].position;
+    legend.instructions[to].is_near = true;
+  };
+  // What is added mostly prepares the next instruction. Neighbours in the same block come first.
+  const auto fill = [&](Region region) {
+    for (std::uint32_t i = region.last.index; i > region.first.index + 1; --i) lend(i - 1, i - 2);
+    for (std::uint32_t i = region.first.index + 1; i < region.last.index; ++i) lend(i - 1, i);
+  };
+  for (const BlockId block : function.blocks()) fill(function.instructions(block));
+  fill(function.instructions());
 }
 
 }  // namespace
+
+std::vector<std::pair<BlockId, Region>> Analysis::listed_blocks() const {
+  std::vector<std::pair<BlockId, Region>> blocks;
+  for (const BlockId block : liveness.function().blocks()) {
+    const Region region = liveness.function().instructions(block);
+    if (blocks.empty() || legend.blocks[blocks.back().first.index].number != legend.blocks[block.index].number)
+      blocks.emplace_back(block, region);
+    auto& [deepest, whole] = blocks.back();
+    whole.last = region.last;
+    if (liveness.loops().depth(block) > liveness.loops().depth(deepest)) deepest = block;
+  }
+  return blocks;
+}
 
 Target target_of(const Compilation& compilation, const std::string& function, const TargetChoice& choice) {
   const std::string& id = choice.id.empty() ? compilation.target : choice.id;
@@ -40,6 +65,7 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
   if (validate(target, liveness->max_pressure(liveness->function().instructions())))
     throw LineError{listing.legend.line,
                     fmt::format("'{}' uses AGPRs, and {} has none", listing.legend.name, target.name())};
+  fill_positions(listing.legend, liveness->function());
   Attributes attributes;
   if (compilation.is_graphics) attributes.workgroup = Range<Threads>{Threads{1}, Threads{target.wave_size()}};
   for (const auto& [key, value] : compilation.attributes) {
@@ -49,30 +75,6 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
   Budget allowed = budget(target, attributes);
   allowed.lds = std::max(allowed.lds, compilation.lds);
   return {std::move(listing.legend), *std::move(liveness), with_attributes(target, attributes), allowed};
-}
-
-MirInput::MirInput(const ListingRequest& request) : request_(&request) {
-  at_place(display_name(request.path), [&] {
-    file_ = std::make_unique<InputFile>(request.path);
-    text_ = file_->text();
-    documents_ = mir::split_documents(text_);
-    chosen_ = choose_functions(documents_.functions, request.function);
-  });
-}
-
-Analysis MirInput::analysis(std::size_t index) const {
-  mir::MachineFunction machine = mir::read_function(*chosen_[index], module());
-  if (!machine.listing.legend.values.empty()) has_values_ = true;
-  if (machine.looks_allocated) looks_allocated_ = true;
-  return analyze_listing(std::move(machine.listing), request_->gpu);
-}
-
-// One function without virtual registers is ordinary, so only the whole file can tell.
-void MirInput::require_virtual_registers() const {
-  if (looks_allocated_ && !has_values_)
-    refuse(
-        "this MIR was taken after register allocation, so it has no virtual registers; use "
-        "-stop-before=machine-scheduler");
 }
 
 }  // namespace regbudget::tool

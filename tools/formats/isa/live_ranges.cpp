@@ -1,0 +1,177 @@
+// A register holds many values in turn. To tell them apart, the library first solves liveness with each register as one
+// value. Every write then starts a range, and ranges that meet in a register where it is live into a block are joined.
+// The cost is that of liveness, twice.
+#include "formats/isa/live_ranges.hpp"
+
+#include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/analysis/liveness.hpp>
+
+#include "formats/isa/blocks.hpp"
+#include "support/bad_input.hpp"
+
+namespace regbudget::tool::isa {
+namespace {
+
+FunctionBuilder builder_with_edges(const Blocks& blocks) {
+  FunctionBuilder builder;
+  for (const Edge& edge : blocks.edges) builder.add_edge(edge);
+  return builder;
+}
+
+// A value's id is its register's number.
+Liveness register_liveness(Code& code, const Blocks& blocks) {
+  FunctionBuilder builder = builder_with_edges(blocks);
+  for (Register number = 0; number < register_count; ++number) builder.add_value({kind_of(number)});
+  std::vector<Operand> operands;
+  for (std::size_t block = 0; block < blocks.listed.size(); ++block) {
+    builder.add_block();
+    for (std::uint32_t step = blocks.starts[block]; step < blocks.starts[block + 1]; ++step) {
+      operands.clear();
+      for (const Touch& touch : code.touches_of(step)) {
+        if (touch.reads != 0) operands.push_back(use({touch.number}, {touch.reads}));
+        if (touch.writes != 0) operands.push_back(def({touch.number}, {touch.writes}));
+      }
+      builder.add_instruction(operands);
+    }
+  }
+  return require_value(analyze(require_value(builder.build())));
+}
+
+// Makes a write of one half read the other if that lives on, so that every write can stand for the whole register,
+// which then counts once. Drops the writes on demand that nothing reads.
+void settle_writes(Code& code, const Blocks& blocks, const Liveness& liveness) {
+  std::vector<std::uint8_t> live;
+  for (const BlockId block : liveness.function().blocks()) {
+    live.assign(register_count, 0);
+    for (const LiveParts& entry : liveness.live_out(block))
+      live[entry.value.index] = static_cast<std::uint8_t>(entry.parts.mask);
+    for (std::uint32_t step = blocks.starts[block.index + 1]; step-- > blocks.starts[block.index];) {
+      for (Touch& touch : code.touches_of(step)) {
+        if (code.steps[step].writes_on_demand && live[touch.number] == 0) touch.writes = 0;
+        if (touch.writes != 0) touch.reads |= live[touch.number] &= static_cast<std::uint8_t>(~touch.writes);
+      }
+      for (const Touch& touch : code.touches_of(step)) live[touch.number] |= touch.reads;
+    }
+  }
+}
+
+class RangeFinder {
+ public:
+  RangeFinder(Code& code, const Blocks& blocks) : code_(&code), blocks_(&blocks), ranges_(code.touches.size()) {}
+
+  void find(const Liveness& liveness) {
+    // Each register that is live into a block has a range there, in the order of the library's list.
+    std::vector<std::uint32_t> entering;
+    for (const BlockId block : liveness.function().blocks()) {
+      entering.push_back(size_of(parents_));
+      for (std::size_t i = liveness.live_in(block).size(); i > 0; --i) new_range();
+    }
+    auto naming = code_->namings.begin();
+    for (const BlockId block : liveness.function().blocks()) {
+      held_.assign(register_count, none);
+      std::uint32_t range = entering[block.index];
+      for (const LiveParts& entry : liveness.live_in(block)) held_[entry.value.index] = range++;
+      for (std::uint32_t step = blocks_->starts[block.index]; step < blocks_->starts[block.index + 1]; ++step) {
+        for (; naming != code_->namings.end() && naming->step == step; ++naming)
+          named_.emplace_back(held_[naming->number], naming->variable);
+        pass(step);
+      }
+      for (const Edge& edge : liveness.function().control_flow().edges_from(block)) {
+        range = entering[edge.to.index];
+        for (const LiveParts& entry : liveness.live_in(edge.to)) join(held_[entry.value.index], range++);
+      }
+    }
+  }
+
+  Listing build() {
+    Legend& legend = code_->legend;
+    FunctionBuilder builder = builder_with_edges(*blocks_);
+    std::vector<std::uint32_t> values(parents_.size(), none);
+    const auto value_of = [&](std::uint32_t range, Register number) {
+      std::uint32_t& value = values[root(range)];
+      if (value == none) {
+        value = builder.add_value({kind_of(number)}).index;
+        legend.values.push_back({register_name(number), name(kind_of(number))});
+      }
+      return ValueId{value};
+    };
+    std::vector<Operand> operands;
+    legend.instructions.reserve(code_->steps.size());
+    for (std::size_t block = 0; block < blocks_->listed.size(); ++block) {
+      builder.add_block();
+      for (std::uint32_t step = blocks_->starts[block]; step < blocks_->starts[block + 1]; ++step) {
+        operands.clear();
+        const TouchRanges* ranges = ranges_.data() + code_->steps[step].first_touch;
+        for (const Touch& touch : code_->touches_of(step)) {
+          if (ranges->read != none) operands.push_back(use(value_of(ranges->read, touch.number)));
+          if (ranges->written != none) operands.push_back(def(value_of(ranges->written, touch.number)));
+          ++ranges;
+        }
+        builder.add_instruction(operands);
+        legend.instructions.push_back(code_->steps[step].listed);
+      }
+    }
+    for (const auto& [range, variable] : named_) {
+      if (range != none && values[root(range)] != none) legend.values[values[root(range)]].take_name(variable);
+    }
+    legend.blocks = blocks_->listed;
+    return {require_value(builder.build()), std::move(legend), {}};
+  }
+
+ private:
+  struct TouchRanges {
+    std::uint32_t read = none;
+    std::uint32_t written = none;
+  };
+
+  std::uint32_t new_range() { return parents_.emplace_back(size_of(parents_)); }
+
+  std::uint32_t root(std::uint32_t range) {
+    while (parents_[range] != range) range = parents_[range] = parents_[parents_[range]];
+    return range;
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    if (a != none) parents_[root(b)] = root(a);
+  }
+
+  void pass(std::uint32_t step) {
+    const std::span<Touch> touches = code_->touches_of(step);
+    const std::span ranges = std::span{ranges_}.subspan(code_->steps[step].first_touch, touches.size());
+    const std::uint32_t first_new = size_of(parents_);
+    for (std::size_t i = 0; i < touches.size(); ++i) {
+      if (touches[i].reads != 0) ranges[i].read = held_[touches[i].number];
+    }
+    for (std::size_t i = 0; i < touches.size(); ++i) {
+      std::uint32_t& held = held_[touches[i].number];
+      // Two operands may write the same register, or its two halves.
+      if (touches[i].writes != 0 && (held == none || held < first_new)) ranges[i].written = held = new_range();
+    }
+  }
+
+  Code* code_;
+  const Blocks* blocks_;
+  // For each touch.
+  std::vector<TouchRanges> ranges_;
+  // The ranges as disjoint sets.
+  std::vector<std::uint32_t> parents_;
+  // The range in each register, at the step that is being passed.
+  std::vector<std::uint32_t> held_;
+  std::vector<std::pair<std::uint32_t, std::string_view>> named_;
+};
+
+}  // namespace
+
+Listing read_function(const FunctionText& text, const Document& document, const KernelFacts& kernel) {
+  Code code = read_code(text, document, kernel);
+  const Blocks blocks = find_blocks(code);
+  RangeFinder finder{code, blocks};
+  {
+    const Liveness liveness = register_liveness(code, blocks);
+    settle_writes(code, blocks, liveness);
+    finder.find(liveness);
+  }
+  return finder.build();
+}
+
+}  // namespace regbudget::tool::isa

@@ -1,0 +1,23 @@
+// Finished code from a code object, through LLVM's own disassembler.
+#pragma once
+
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+namespace regbudget::tool::isa {
+
+// The programs to try in turn: `chosen` alone if it is not empty, and otherwise those on the PATH and ROCm's.
+std::vector<std::string> find_disassemblers(const std::string& chosen);
+
+struct Disassembly {
+  std::string text;
+  // All functions of the object. They point into it.
+  std::unordered_set<std::string_view> function_names;
+};
+
+// The code of the kernels `names`, with source lines if the object has them.
+Disassembly disassemble(std::string_view object, const std::unordered_set<std::string_view>& names,
+                        const std::vector<std::string>& disassemblers);
+
+}  // namespace regbudget::tool::isa

@@ -1,0 +1,65 @@
+// The lines of assembly or of a disassembly, each cut into its label, code and comment.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "support/text.hpp"
+
+namespace regbudget::tool::isa {
+
+inline bool is_name_letter(char c) {
+  return (lower_case(c) >= 'a' && lower_case(c) <= 'z') || is_digit(c) || c == '_' || c == '.' || c == '$';
+}
+
+// The name or number at the start of `text`.
+inline std::string_view leading_name(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, is_name_letter)};
+}
+
+struct Statement {
+  std::uint32_t line = 0;
+  std::string_view whole;
+  std::string_view label;
+  // The label has llvm-objdump's form, "0000000000001000 <name>:".
+  bool is_dumped = false;
+  // An instruction, a directive or an assignment, and its first word.
+  std::string_view code;
+  std::string_view word;
+  // Without its ';' or '//'.
+  std::string_view comment;
+
+  // What follows the first word.
+  [[nodiscard]] std::string_view rest() const { return trim(code.substr(word.size())); }
+
+  // What may fill the gap after a function. A linker fills it with zeros, which decode as some instruction.
+  [[nodiscard]] bool is_padding() const {
+    return equal_folded(word, "s_nop") || equal_folded(word, "s_code_end") || comment.ends_with(": 00000000");
+  }
+
+  // llvm-objdump gives it in the comment of each instruction.
+  [[nodiscard]] Maybe<std::uint64_t> address() const {
+    std::string_view text = comment;
+    const Maybe<std::uint64_t> number = take_number<std::uint64_t>(text, 16);
+    return !code.empty() && text.starts_with(':') && comment.size() - text.size() >= 8 ? number
+                                                                                       : Maybe<std::uint64_t>{};
+  }
+};
+
+class StatementReader {
+ public:
+  StatementReader(std::string_view text, std::uint32_t first_line) : rest_(text), line_(first_line) {}
+
+  // Passes over metadata and the bodies of macros. False at the end of the text.
+  bool next(Statement& out);
+
+ private:
+  std::string_view without_block_comments(std::string_view line);
+
+  std::string_view rest_;
+  std::uint32_t line_;
+  // What ends the comment or block that is being passed over, or empty.
+  std::string_view closer_;
+};
+
+}  // namespace regbudget::tool::isa
