@@ -14,8 +14,21 @@ install(FILES cmake/regbudget-config.cmake cmake/regbudget-check.cmake
 file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/regbudget.pc.in regbudget.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/regbudget.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
+# The C interface is installed if it was built, so that the headers alone need no build.
+install(TARGETS regbudget_c OPTIONAL)
+install(DIRECTORY bindings/c/include/regbudget TYPE INCLUDE)
+file(RELATIVE_PATH pkgconfig_to_libraries ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH package_to_libraries ${CMAKE_INSTALL_FULL_DATADIR}/cmake/regbudget ${CMAKE_INSTALL_FULL_LIBDIR})
+configure_file(cmake/regbudget-c.pc.in regbudget-c.pc @ONLY)
+configure_file(cmake/regbudget-c.cmake.in regbudget-c.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/regbudget-c.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+install(FILES ${PROJECT_BINARY_DIR}/regbudget-c.cmake DESTINATION ${package_dir})
+
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+# `./dev page` writes it.
+install(FILES ${PROJECT_BINARY_DIR}/regbudget.html TYPE DOC OPTIONAL)
 
 if(REGBUDGET_COMMAND)
   install(TARGETS regbudget_command EXPORT regbudget-command)

@@ -11,3 +11,10 @@ add_example(tile_assert "gfx908: 2 waves, gfx942: 2 waves")
 add_example(tile_search "best tile: 14 x 6")
 add_example(scheduler_choice "4 waves before, 5 waves with 92 VGPRs after")
 add_example(toy_compiler "7 VGPRs at loop depth 1: row=4 address=2 sum=1")
+
+add_executable(budget_from_c budget_from_c.c)
+target_link_libraries(budget_from_c PRIVATE regbudget_c)
+set_target_properties(budget_from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+add_test(NAME examples/budget_from_c COMMAND budget_from_c)
+# 512 - 40 - 256 are left.
+set_tests_properties(examples/budget_from_c PROPERTIES PASS_REGULAR_EXPRESSION "^3 waves.*at most 128.*'fits', with 216 of 512")

@@ -3,7 +3,8 @@
 
 build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
   libcsv-dev libelf-dev libiberty-dev libminizip-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
-test_packages=(catch2)
+test_packages=(catch2 python3-dev)
+page_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wasi-libc)
 llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libxml2-dev)
 conform_packages=(clang-tools-22 lld-22 llvm-19 librocrand1)
 package_packages=(clang-22 libc++-22-dev librocrand1 dpkg-dev file git jq)
@@ -11,6 +12,7 @@ bench_packages=(libbenchmark-dev time)
 # 1.3 GB, so only the benchmarks install it.
 large_packages=(librocsparse0)
 lint_packages=(clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
+python_test_packages=(nanobind pytest pandas)
 python_linters=(ruff~=0.14.0 mypy~=1.18)
 
 # Installs those of the named packages that are missing. Without apt, it lists them and goes on.
@@ -37,4 +39,11 @@ need_python() {
   [[ -f $stamp ]] && return
   [[ -x $venv/bin/pip ]] || { need python3-venv && python3 -m venv "$venv"; }
   "$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 </dev/null && touch "$stamp"
+}
+
+# Installs what package-lock.json names into $root/node_modules, unless that is up to date.
+need_node() {
+  command -v npm >/dev/null || need nodejs npm
+  [[ ${root:?}/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+    (cd "$root" && npm ci --silent --no-audit --no-fund >&2 </dev/null)
 }

@@ -1,17 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET GLOBAL libelf libzstd minizip yaml-0.1 zlib)
-# These two come with no package files.
-find_library(REGBUDGET_CSV_LIBRARY csv REQUIRED)
-find_library(REGBUDGET_IBERTY_LIBRARY iberty REQUIRED)
-# The CMake packages of these have changed names between releases, and their headers have not.
-find_path(REGBUDGET_MSGPACK_INCLUDE msgpack.hpp REQUIRED)
-find_path(REGBUDGET_RAPIDJSON_INCLUDE rapidjson/writer.h REQUIRED)
-find_path(REGBUDGET_UTFCPP_INCLUDE utf8/core.h PATH_SUFFIXES utf8cpp REQUIRED)
-
 # One library for each layer. Most of a file's compile time goes into the headers that it shares with its neighbours,
 # so each layer is compiled as one file.
 function(add_layer layer)
@@ -20,23 +6,19 @@ function(add_layer layer)
   add_library(regbudget_${layer} STATIC ${sources})
   target_link_libraries(regbudget_${layer} PUBLIC ${ARGN})
   target_compile_options(regbudget_${layer} PRIVATE $<$<CONFIG:Release>:-O2>)
-  set_target_properties(regbudget_${layer} PROPERTIES UNITY_BUILD ${REGBUDGET_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(regbudget_${layer} PROPERTIES UNITY_BUILD ${REGBUDGET_UNITY} UNITY_BUILD_BATCH_SIZE 0
+    # The Python module links these too.
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
-add_layer(support regbudget::regbudget fmt::fmt Threads::Threads PRIVATE ${REGBUDGET_IBERTY_LIBRARY})
+add_layer(support regbudget::regbudget regbudget_uses_fmt Threads::Threads
+  PRIVATE regbudget_uses_iberty regbudget_uses_utfcpp)
 target_include_directories(regbudget_support PUBLIC .)
-target_include_directories(regbudget_support SYSTEM PRIVATE ${REGBUDGET_UTFCPP_INCLUDE})
-
-add_layer(formats regbudget_support nlohmann_json::nlohmann_json PRIVATE PkgConfig::formats ${REGBUDGET_CSV_LIBRARY})
-target_include_directories(regbudget_formats SYSTEM PRIVATE ${REGBUDGET_MSGPACK_INCLUDE})
-target_compile_definitions(regbudget_formats PRIVATE MSGPACK_NO_BOOST ZLIB_CONST)
-
+add_layer(formats regbudget_support regbudget_uses_json regbudget_uses_elf PRIVATE regbudget_uses_csv
+  regbudget_uses_minizip regbudget_uses_msgpack regbudget_uses_yaml regbudget_uses_zlib regbudget_uses_zstd)
 add_layer(answers regbudget_formats)
-
-add_layer(render regbudget_answers)
-target_include_directories(regbudget_render SYSTEM PUBLIC ${REGBUDGET_RAPIDJSON_INCLUDE})
-
-add_layer(cli regbudget_render PRIVATE CLI11::CLI11)
+add_layer(render regbudget_answers regbudget_uses_rapidjson)
+add_layer(cli regbudget_render PRIVATE regbudget_uses_cli11)
 # Optimising the flags would take longer than all their runs. But the linker may keep this file's copy of an inline
 # function for everyone, so -O0 would slow the readers down.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

@@ -1,6 +1,7 @@
 // The what-if question as a whole: can these counts launch, and what should change?
 #pragma once
 
+#include <concepts>
 #include <regbudget/advice_list.hpp>
 #include <regbudget/residency.hpp>
 
@@ -117,6 +118,18 @@ constexpr void add_next_wave(const Target& target, const Launch& launch, const N
 }
 
 }  // namespace detail
+
+/// An error if `launch` makes no sense on `target`. Being too big is no error.
+template <std::same_as<Launch> AnyLaunch>  // Deduced, so that `validate(target, {.agprs = ...})` still means a Usage.
+constexpr Maybe<Error> validate(const Target& target, const AnyLaunch& launch) {
+  if (const Maybe<Error> error = validate(target, launch.usage)) return error;
+  if (const auto& wanted = launch.waves_per_eu; wanted && wanted->max && *wanted->max < wanted->min)
+    return Error{ErrorCode::bad_wave_range, "waves-per-eu"};
+  if (launch.grid == Workgroups{}) return Error{.code = ErrorCode::empty_grid, .subject = "grid", .value = 0U};
+  if (const auto& units = launch.compute_units; units && *units < ComputeUnits{target.wgp_mode() ? 2 : 1})
+    return Error{.code = ErrorCode::too_few_compute_units, .subject = "compute units", .value = units->value()};
+  return {};
+}
 
 /// False if not even one workgroup fits; with an open size, if none of any size does.
 constexpr bool can_launch(const Target& target, const Launch& launch) {

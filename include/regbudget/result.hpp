@@ -29,6 +29,9 @@ enum class ErrorCode : std::uint8_t {
   too_large,
   bad_frequency,
   wrong_size,
+  bad_wave_range,
+  empty_grid,
+  too_few_compute_units,
 };
 
 /// One line of English for `code`.
@@ -55,6 +58,9 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::too_large: return "too many values are live across too many blocks";
     case ErrorCode::bad_frequency: return "a frequency or cost cannot be negative, or above 1e100";
     case ErrorCode::wrong_size: return "the list needs one entry for each block or instruction";
+    case ErrorCode::bad_wave_range: return "the minimum is above the maximum";
+    case ErrorCode::empty_grid: return "a grid has at least 1 workgroup";
+    case ErrorCode::too_few_compute_units: return "a device has at least one CU, or one WGP of 2 CUs";
   }
   return "unknown error";
 }
@@ -86,11 +92,11 @@ class [[nodiscard]] Result {
   constexpr explicit operator bool() const { return ok_; }
 
   constexpr const T& operator*() const& {
-    if (!ok_) detail::fail("the result holds an error", describe(error_.code).data());
+    if (!ok_) detail::fail("the result holds an error", &describe(error_.code).front());
     return value_;
   }
   constexpr T operator*() && {
-    if (!ok_) detail::fail("the result holds an error", describe(error_.code).data());
+    if (!ok_) detail::fail("the result holds an error", &describe(error_.code).front());
     return static_cast<T&&>(value_);
   }
   constexpr const T* operator->() const { return &**this; }

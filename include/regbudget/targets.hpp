@@ -109,8 +109,8 @@ namespace detail {
 // The driver's gfx_target_version, or 0 for a generic processor. A name has the minor and the stepping in hexadecimal.
 constexpr u32 target_version(std::string_view name) {
   if (!consume_folded(name, "gfx") || name.size() < 3) return 0;
-  const Maybe<u32> major = parse_digits(name.substr(0, name.size() - 2), 10);
-  const Maybe<u32> rest = parse_digits(name.substr(name.size() - 2), 16);
+  const Maybe<u32> major = parse_digits({name.begin(), name.end() - 2}, 10);
+  const Maybe<u32> rest = parse_digits({name.end() - 2, name.end()}, 16);
   return major && rest ? (*major * 10000) + (*rest / 16 * 100) + (*rest % 16) : 0;
 }
 
@@ -161,6 +161,14 @@ constexpr Target headline_target(u8 elf_machine) {
 constexpr Result<Target> find_target(std::string_view id, Mode mode = {}) {
   const std::string_view name = detail::take_until(id, ':');
   return detail::find_with_features(name, id, mode);
+}
+
+/// The rules of that name, such as "llvm22", in any letter case.
+constexpr Maybe<Rules> find_rules(std::string_view text) {
+  for (const Rules rules : {Rules::llvm23, Rules::llvm22, Rules::llvm19}) {
+    if (detail::equal_folded(detail::trim(text), name(rules))) return rules;
+  }
+  return {};
 }
 
 /// The headline targets, in their default mode. Any other is `constexpr Target t = *find_target("gfx1100");`.

@@ -44,7 +44,8 @@ TEST_CASE("each rule of liveness in finished code gives the pressure in its fixt
     if (std::smatch match; std::regex_search(line, match, comment)) want.push_back({number, std::stoi(match[1])});
   }
   const std::string shouted = replaced(replaced(text, "v_mov_b32 v1", "V_MOV_B32 V1"), "s_endpgm", "S_ENDPGM");
-  for (const std::string& form : {text, with_crlf_and_bom(text), as_utf16(text), shouted, text + "make: done\n"}) {
+  for (const std::string& form :
+       {text, with_crlf_and_bom(text), as_utf16(text), shouted, replaced(text, "\n", "\r"), text + "make: done\n"}) {
     json got = json::array();
     const json functions = functions_of({}, "pressure - --target gfx90a", form);
     for (const json& function : functions) {

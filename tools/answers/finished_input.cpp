@@ -32,14 +32,22 @@ FinishedInput::FinishedInput(const ListingRequest& request, InputFile* file)
   if (std::error_code absent;
       file != nullptr && (request.path == "-" || !std::filesystem::is_regular_file(request.path, absent)))
     input.content = file->buffer();
-  if (file != nullptr && is_text(file->bytes()) && !is_archive(file->bytes()))
-    document_ = at_place(display_name(request.path), [&] { return isa::split_functions(file->text()); });
-  document_.functions.empty() ? choose_from_kernels(input) : choose_from_text(input, file->text());
+  Collection described;
+  if (file != nullptr && is_text(file->bytes()) && !is_archive(file->bytes())) {
+    at_place(display_name(request.path), [&] {
+      const std::string_view text = file->text();
+      parallel_for(2, [&](std::size_t half) {
+        if (half == 0) document_ = isa::split_functions(text);
+        if (half == 1 && contains(text, ".amdhsa_kernel")) described = collect_kernels({input}, {});
+      });
+    });
+  }
+  document_.functions.empty() ? choose_from_kernels(input) : choose_from_text(std::move(described));
 }
 
-void FinishedInput::choose_from_text(const Input& input, std::string_view text) {
+void FinishedInput::choose_from_text(Collection described) {
   for (const isa::FunctionText& function : document_.functions) functions_.push_back({&function});
-  at_place(display_name(input.path), [&] {
+  at_place(display_name(request_->path), [&] {
     keep_named(functions_, request_->function, [](const Chosen& one) -> const std::string& { return one.text->name; });
   });
   const std::string_view gpu = request_->gpu.id.empty() ? "" : request_->gpu.target().name();
@@ -53,9 +61,9 @@ void FinishedInput::choose_from_text(const Input& input, std::string_view text) 
     std::erase_if(functions_, is_for_another);
   }
   total = functions_.size();
-  if (is_ported || !contains(text, ".amdhsa_kernel")) return;
+  if (is_ported) return;
 
-  survey_ = survey_of(collect_kernels({input}, {}), {.gpu = request_->gpu});
+  survey_ = survey_of(std::move(described), {.gpu = request_->gpu});
   notes = survey_.notes;
   for (const std::string& error : survey_.found.errors)
     notes.push_back("the allocation is unknown or in doubt: " + error);

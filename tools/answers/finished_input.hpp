@@ -30,7 +30,7 @@ class FinishedInput {
     const KernelRow* row = nullptr;
   };
 
-  void choose_from_text(const Input& input, std::string_view text);
+  void choose_from_text(Collection described);
   void choose_from_kernels(const Input& input);
   void choose_rows(const Input& input, const std::function<bool(const Kernel&)>& wants_code);
   void analyze_code(const std::vector<std::size_t>& indices,

@@ -11,17 +11,8 @@ namespace regbudget::tool {
 namespace {
 
 TargetChoice read_choice(ObjectReader& request) {
-  TargetChoice choice;
-  if (std::string rules; request.optional("rules", rules)) choice.rules = parse_rules(rules);
-  if (request.optional("wave_size", choice.wave_size))
-    choice.wave_size = parse_wave_size(std::to_string(choice.wave_size));
-  request.optional("cu_mode", choice.cu_mode);
-  request.optional("dynamic_vgpr_block", choice.dynamic_vgpr_block);
-  const bool has_target = request.visit("target", [&](const Json& given) {
-    // The driver's gfx_target_version may come as the number that it is.
-    read_json(given.is_number_unsigned() ? Json(given.dump()) : given, choice.id);
-  });
-  if (!has_target) refuse("missing key 'target'");
+  TargetChoice choice = read_target_choice(request);
+  if (!request.visit("target", [](const Json&) {})) refuse("missing key 'target'");
   return choice;
 }
 
@@ -130,6 +121,20 @@ constexpr std::array operations{
 };
 
 }  // namespace
+
+TargetChoice read_target_choice(ObjectReader& request) {
+  TargetChoice choice;
+  if (std::string rules; request.optional("rules", rules)) choice.rules = parse_rules(rules);
+  if (request.optional("wave_size", choice.wave_size))
+    choice.wave_size = parse_wave_size(std::to_string(choice.wave_size));
+  request.optional("cu_mode", choice.cu_mode);
+  request.optional("dynamic_vgpr_block", choice.dynamic_vgpr_block);
+  request.visit("target", [&](const Json& given) {
+    // The driver's gfx_target_version may come as the number that it is.
+    read_json(given.is_number_unsigned() ? Json(given.dump()) : given, choice.id);
+  });
+  return choice;
+}
 
 QueryAnswer answer_query(const Json& request) {
   ObjectReader reader{request};

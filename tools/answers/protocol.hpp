@@ -29,6 +29,11 @@ struct TargetAnswer {
 using QueryAnswer = std::variant<TargetAnswer, Limits, OccupancyAnswer, BudgetAnswer, CompareAnswer, FitAnswer, Nops,
                                  ProfiledFrequencies, SpillPlacement>;
 
+class ObjectReader;
+
+// The keys for the GPU and its mode, each of which may be missing.
+TargetChoice read_target_choice(ObjectReader& request);
+
 // The answer to one request of `regbudget query`.
 QueryAnswer answer_query(const nlohmann::json& request);
 

@@ -42,13 +42,7 @@ Launch launch_of(const Target& target, const OccupancyRequest& request) {
       refuse("give the total of VGPRs, or the VGPRs and AGPRs, but not both");
     launch.usage = with_total_vgprs(target, launch.usage, *request.total_vgprs);
   }
-  require_valid(validate(target, launch.usage));
-  if (const auto& wanted = request.waves_per_eu; wanted && wanted->max && *wanted->max < wanted->min)
-    refuse("waves-per-eu: the minimum is above the maximum");
-  if (request.grid == Workgroups{}) refuse("grid: a grid has at least 1 workgroup, not 0");
-  if (const auto& units = request.compute_units; units && *units < ComputeUnits{target.wgp_mode() ? 2 : 1})
-    refuse("compute units: a device has at least one {}, not {}", target.wgp_mode() ? "WGP of 2 CUs" : "CU",
-           units->value());
+  require_valid(validate(target, launch));
   return launch;
 }
 

@@ -68,8 +68,13 @@ void draw_levels(Svg& svg, const Plot& plot, const FunctionPressure& function, d
   } else if (const auto& given = heading.allocated) {
     level(given->total_vgprs.value(), fmt::format("{} allocated", given->total_vgprs), "budget blue", true);
   }
-  for (const auto& [most, waves] : function.steps)
-    level(most.value(), fmt::format("≤ {}: {}", most, counted(waves, "wave")), "step", false);
+  // The step to the next wave matters, however near it is.
+  const auto next =
+      std::ranges::find_if(function.steps, [&](const auto& step) { return step.second > heading.waves(); });
+  for (const auto& step : function.steps) {
+    level(step.first.value(), fmt::format("≤ {}: {}", step.first, counted(step.second, "wave")), "step",
+          next != function.steps.end() && step == *next && step.first.value() <= ceiling);
+  }
 }
 
 void draw_curves(Svg& svg, const Plot& plot, const FunctionPressure& function, double top) {

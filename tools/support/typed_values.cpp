@@ -49,9 +49,7 @@ Range<Threads> parse_workgroup(std::string_view text) {
 }
 
 Rules parse_rules(std::string_view text) {
-  for (const Rules rules : {Rules::llvm23, Rules::llvm22, Rules::llvm19}) {
-    if (equal_folded(text, name(rules))) return rules;
-  }
+  if (const Maybe<Rules> rules = find_rules(text)) return *rules;
   refuse("'{}' is no rule set; use llvm23, llvm22 or llvm19", text);
 }
 

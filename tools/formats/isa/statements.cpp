@@ -39,7 +39,7 @@ bool StatementReader::next(Statement& out) {
   if (rest_.empty()) return false;
   out = {};
   out.line = line_++;
-  out.whole = take_line(rest_);
+  out.whole = take_until(rest_, line_end_);
   if (out.whole.size() > limit::listing_line)
     throw LineError{out.line, fmt::format("the line is longer than {} MiB", limit::listing_line / limit::mib)};
   std::string_view text = without_block_comments(trim(out.whole));

@@ -48,7 +48,8 @@ struct Statement {
 
 class StatementReader {
  public:
-  StatementReader(std::string_view text, std::uint32_t first_line) : rest_(text), line_(first_line) {}
+  StatementReader(std::string_view text, std::uint32_t first_line)
+      : rest_(text), line_(first_line), line_end_(contains(text, "\n") ? '\n' : '\r') {}
 
   // Passes over metadata and the bodies of macros. False at the end of the text.
   bool next(Statement& out);
@@ -58,6 +59,7 @@ class StatementReader {
 
   std::string_view rest_;
   std::uint32_t line_;
+  char line_end_;
   // What ends the comment or block that is being passed over, or empty.
   std::string_view closer_;
 };

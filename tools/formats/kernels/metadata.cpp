@@ -42,6 +42,9 @@ class MetadataCollector {
 
   void close() { --depth_; }
 
+  // Nothing this deep is read.
+  [[nodiscard]] bool is_in_arguments() const { return depth_ > std::max<std::size_t>(kernel_depth_, 3) + 1; }
+
   // The top map is depth 1, the list of kernels 2, and a kernel 3. For PAL, 3 is a pipeline, and 5 one of its stages.
   void key(std::string_view text) {
     if (depth_ == 1) {
@@ -161,7 +164,8 @@ struct MsgpackVisitor : msgpack::null_visitor {
     return go_on([&] { collector.number(UINT64_MAX); });
   }
   bool visit_str(const char* text, std::uint32_t size) {
-    return go_on([&] { in_key ? collector.key({text, size}) : collector.text({text, size}); });
+    return collector.is_in_arguments() ||
+           go_on([&] { in_key ? collector.key({text, size}) : collector.text({text, size}); });
   }
 };
 // NOLINTEND(bugprone-derived-method-shadowing-base-method)

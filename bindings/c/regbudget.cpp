@@ -1,0 +1,441 @@
+// The C interface. It only checks arguments and copies figures, and without exceptions it needs no C++ runtime.
+#undef _GLIBCXX_ASSERTIONS
+#if defined(__GNUC__) && !defined(__clang__) && defined(__EXCEPTIONS)
+#pragma GCC optimize("no-exceptions")
+#endif
+
+#include "include/regbudget/regbudget.h"
+
+#include <cstring>
+#include <new>
+#include <regbudget/cards.hpp>
+#include <regbudget/regbudget.hpp>
+#include <regbudget/words.hpp>
+
+namespace {
+
+using namespace regbudget;
+
+// The library's own codes follow from here.
+constexpr regbudget_status first_library_status = REGBUDGET_UNKNOWN_GPU;
+
+constexpr regbudget_status status_of(ErrorCode code) { return first_library_status + static_cast<int>(code); }
+constexpr regbudget_status status_of(const Maybe<Error>& error) {
+  return error ? status_of(error->code) : REGBUDGET_OK;
+}
+
+static_assert(status_of(ErrorCode::malformed_attribute) == REGBUDGET_MALFORMED_ATTRIBUTE &&
+              status_of(ErrorCode::bad_wave_range) == REGBUDGET_BAD_WAVE_RANGE &&
+              status_of(ErrorCode::too_few_compute_units) == REGBUDGET_TOO_FEW_COMPUTE_UNITS);
+
+// The contents of an opaque struct. The seal tells one that we filled from one that nobody did.
+template <class Content>
+struct Sealed {
+  static constexpr std::uint64_t intact = 0x7265'6762'7564'6700 + sizeof(Content);
+  std::uint64_t seal;
+  Content content;
+};
+
+struct Device {
+  Target target;
+  Card card;
+};
+
+template <class Content, class Opaque>
+regbudget_status seal(const Content& content, Opaque* out) {
+  static_assert(sizeof(Sealed<Content>) <= sizeof(Opaque) && std::is_trivially_copyable_v<Content>);
+  if (out == nullptr) return REGBUDGET_NULL_ARGUMENT;
+  new (out) Sealed<Content>{Sealed<Content>::intact, content};
+  return REGBUDGET_OK;
+}
+
+// Each of these passes a checked argument to `then`, or returns what is wrong with it.
+
+template <class Content, class Opaque, class Then>
+regbudget_status with_sealed(const Opaque* opaque, Then then) {
+  if (opaque == nullptr) return REGBUDGET_NULL_ARGUMENT;
+  const auto* sealed = std::launder(reinterpret_cast<const Sealed<Content>*>(opaque));
+  return sealed->seal == Sealed<Content>::intact ? then(sealed->content) : REGBUDGET_NOT_INITIALIZED;
+}
+
+template <class Struct>
+regbudget_status check_size(const Struct* given) {
+  // Anything larger is a size that nobody set.
+  constexpr std::size_t largest = 4096;
+  if (given == nullptr) return REGBUDGET_NULL_ARGUMENT;
+  return given->size > sizeof(std::size_t) && given->size <= largest && given->size % 4 == 0 ? REGBUDGET_OK
+                                                                                             : REGBUDGET_BAD_SIZE;
+}
+
+// An older host's struct lacks our last members. A newer host's may have more, but must not set them.
+template <class Struct, class Then>
+regbudget_status with_request(const Struct* given, Then then) {
+  if (const regbudget_status status = check_size(given); status != REGBUDGET_OK) return status;
+  for (std::size_t i = sizeof(Struct); i < given->size; ++i) {
+    if (reinterpret_cast<const unsigned char*>(given)[i] != 0) return REGBUDGET_BAD_SIZE;
+  }
+  Struct whole{};
+  std::memcpy(&whole, given, given->size < sizeof whole ? given->size : sizeof whole);
+  return then(whole);
+}
+
+template <class Struct>
+regbudget_status deliver(Struct result, Struct* out) {
+  if (const regbudget_status status = check_size(out); status != REGBUDGET_OK) return status;
+  result.size = out->size;
+  std::memset(out, 0, result.size);
+  std::memcpy(out, &result, result.size < sizeof result ? result.size : sizeof result);
+  return REGBUDGET_OK;
+}
+
+template <class Number>
+regbudget_status deliver_number(Number result, Number* out) {
+  if (out == nullptr) return REGBUDGET_NULL_ARGUMENT;
+  *out = result;
+  return REGBUDGET_OK;
+}
+
+template <class AnyCount>
+Maybe<AnyCount> unless_zero(std::uint32_t count) {
+  return count == 0 ? Maybe<AnyCount>{} : AnyCount{count};
+}
+
+template <class AnyCount>
+std::uint32_t or_none(const Maybe<AnyCount>& count) {
+  return count ? count->value() : REGBUDGET_NONE;
+}
+
+std::uint32_t flag(bool truth) { return truth ? 1 : 0; }
+
+std::uint32_t bits_of(ResourceSet set) {
+  std::uint32_t bits = 0;
+  for (const Resource resource : resources) bits |= flag(set.contains(resource)) << static_cast<int>(resource);
+  return bits;
+}
+
+// The library's names are string literals, so each ends with a zero.
+const char* c_string(std::string_view literal) { return &literal.front(); }
+
+template <class Then>
+regbudget_status with_target(const regbudget_target* target, Then then) {
+  return with_sealed<Device>(target, [&](const Device& device) { return then(device.target); });
+}
+
+template <class Then>
+regbudget_status with_launch(const regbudget_target* target, const regbudget_launch* given, Then then) {
+  return with_sealed<Device>(target, [&](const Device& device) {
+    return with_request(given, [&](const regbudget_launch& in) -> regbudget_status {
+      Launch launch{{Vgprs{in.vgprs}, Agprs{in.agprs}, Sgprs{in.sgprs}, Bytes{in.lds}, Bytes{in.dynamic_lds}},
+                    in.workgroup != 0 || in.min_workgroup != 0,
+                    {},
+                    in.compute_units != 0 ? ComputeUnits{in.compute_units} : device.card.compute_units,
+                    unless_zero<Workgroups>(in.grid)};
+      if (launch.has_size)
+        launch.usage.workgroup = {Threads{in.min_workgroup != 0 ? in.min_workgroup : in.workgroup},
+                                  Threads{in.workgroup}};
+      if (in.min_waves_per_eu != 0 || in.max_waves_per_eu != 0)
+        launch.waves_per_eu = Request<Waves>{Waves{in.min_waves_per_eu}, unless_zero<Waves>(in.max_waves_per_eu)};
+      if (in.total_vgprs != 0) {
+        if (in.vgprs != 0 || in.agprs != 0) return REGBUDGET_TOTAL_AND_BANKS;
+        launch.usage = with_total_vgprs(device.target, launch.usage, TotalVgprs{in.total_vgprs});
+      }
+      const Maybe<Error> error = validate(device.target, launch);
+      return error ? status_of(error) : then(device.target, launch);
+    });
+  });
+}
+
+template <class Then>
+regbudget_status with_waves(const regbudget_target* given, std::uint32_t count, Then then) {
+  return with_target(given, [&](const Target& target) {
+    const Maybe<Error> error = validate(target, Waves{count});
+    return error ? status_of(error) : then(target, Waves{count});
+  });
+}
+
+template <class Then>
+regbudget_status with_attribute_list(const regbudget_target* given, const regbudget_attribute* list, std::size_t count,
+                                     Then then) {
+  Attributes attributes;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (list == nullptr || list[i].name == nullptr || list[i].value == nullptr) return REGBUDGET_NULL_ARGUMENT;
+    if (const Maybe<Error> error = set_attribute(attributes, list[i].name, list[i].value)) return status_of(error);
+  }
+  return with_target(given, [&](const Target& target) { return then(target, attributes); });
+}
+
+template <class Then>
+regbudget_status with_budget(const regbudget_target* given, const regbudget_budget* allowed, Then then) {
+  return with_target(given, [&](const Target& target) {
+    return with_request(allowed, [&](const regbudget_budget& in) {
+      const Budget budget{.sgprs = Sgprs{in.sgprs},
+                          .total_vgprs = TotalVgprs{in.total_vgprs},
+                          .vgprs = Vgprs{in.vgprs},
+                          .agprs = Agprs{in.agprs},
+                          .waves_per_eu = {Waves{in.min_waves_per_eu}, Waves{in.max_waves_per_eu}},
+                          .workgroup = {Threads{in.min_workgroup}, Threads{in.max_workgroup}},
+                          .lds = Bytes{in.lds},
+                          .free_split = in.free_split != 0};
+      if (in.dynamic_vgpr_block == target.mode().dynamic_vgpr_block) return then(target, budget);
+      return then(with_attributes(target, {.dynamic_vgpr_block = in.dynamic_vgpr_block}), budget);
+    });
+  });
+}
+
+template <class Then>
+regbudget_status with_pressure(const Target& target, const regbudget_pressure* given, Then then) {
+  return with_request(given, [&](const regbudget_pressure& in) {
+    const Pressure pressure{Sgprs{in.sgprs},       Vgprs{in.vgprs},        Agprs{in.agprs},
+                            Avgprs{in.avgprs},     Sgprs{in.sgpr_tuples},  Vgprs{in.vgpr_tuples},
+                            Agprs{in.agpr_tuples}, Avgprs{in.avgpr_tuples}};
+    const Maybe<Error> error = validate(target, pressure);
+    return error ? status_of(error) : then(pressure);
+  });
+}
+
+template <class Struct>
+void set_next(const Maybe<NextStep>& step, Struct& out) {
+  const NextStep limits = step.value_or({});
+  out.next_waves = step ? step->waves.value() : REGBUDGET_NONE;
+  out.next_total_vgprs = or_none(limits.total_vgprs);
+  out.next_sgprs = or_none(limits.sgprs);
+  out.next_lds = or_none(limits.lds);
+}
+
+regbudget_status deliver_budget(const Target& target, const Budget& allowed, regbudget_budget* out) {
+  return deliver({0, c_string(name(allowed.capped_by)), allowed.total_vgprs.value(), allowed.vgprs.value(),
+                  allowed.agprs.value(), allowed.sgprs.value(), allowed.waves_per_eu.min.value(),
+                  allowed.waves_per_eu.max.value(), allowed.workgroup.min.value(), allowed.workgroup.max.value(),
+                  allowed.lds.value(), flag(allowed.free_split), target.mode().dynamic_vgpr_block},
+                 out);
+}
+
+regbudget_figure figure_of(std::uint32_t value) { return {nullptr, nullptr, value}; }
+regbudget_figure figure_of(ResourceSet set) { return figure_of(bits_of(set)); }
+regbudget_figure figure_of(std::string_view text) { return {nullptr, c_string(text), 0}; }
+
+regbudget_status deliver_advice(const Target& target, const AdviceList& list, std::size_t index,
+                                regbudget_advice* out) {
+  if (index >= list.size()) return REGBUDGET_END;
+  const Advice& advice = list.begin()[index];
+  regbudget_advice result{0, c_string(name(advice.code)), {}, 0, {}};
+  static_assert(sizeof result.message >= words_buffer_size);
+  describe(target, advice, result.message);
+  each_figure(advice, [&](std::string_view key, const auto& value) {
+    (result.figures[result.figure_count++] = figure_of(value)).key = c_string(key);
+  });
+  return deliver(result, out);
+}
+
+regbudget_status find_in_mode(const char* id, const regbudget_mode& in, regbudget_target* out) {
+  const Maybe<Rules> rules = in.rules == nullptr ? Mode{}.rules : find_rules(in.rules);
+  if (!rules) return REGBUDGET_UNKNOWN_RULES;
+  const Result<Target> target = find_card_or_target(id, {*rules, in.wave_size, in.cu_mode != 0, in.dynamic_vgpr_block});
+  return target ? seal(Device{*target, find_card(id).value_or({})}, out) : status_of(target.error().code);
+}
+
+}  // namespace
+
+#define REGBUDGET_QUOTED(number) #number
+#define REGBUDGET_DOTTED(major, minor, patch) \
+  REGBUDGET_QUOTED(major) "." REGBUDGET_QUOTED(minor) "." REGBUDGET_QUOTED(patch)
+
+const char* regbudget_version() {
+  return REGBUDGET_DOTTED(REGBUDGET_VERSION_MAJOR, REGBUDGET_VERSION_MINOR, REGBUDGET_VERSION_PATCH);
+}
+
+const char* regbudget_message(regbudget_status status) {
+  switch (status) {
+    case REGBUDGET_OK: return "no error";
+    case REGBUDGET_END: return "the list has no more entries";
+    case REGBUDGET_NULL_ARGUMENT: return "an argument is null";
+    case REGBUDGET_BAD_SIZE: return "a struct's size is not its sizeof, or it sets a member that this release lacks";
+    case REGBUDGET_NOT_INITIALIZED: return "the target or rank was never filled in";
+    case REGBUDGET_UNKNOWN_RULES: return "the rules are llvm23, llvm22 or llvm19";
+    case REGBUDGET_TOTAL_AND_BANKS: return "give the total of VGPRs, or the VGPRs and AGPRs, but not both";
+    case REGBUDGET_NO_WORKGROUP: return "what is resident depends on the workgroup size, which is not given";
+    default: break;
+  }
+  const bool is_the_librarys = status >= first_library_status && status - first_library_status <= UINT8_MAX;
+  return c_string(describe(static_cast<ErrorCode>(is_the_librarys ? status - first_library_status : UINT8_MAX)));
+}
+
+const char* regbudget_gpu_name(size_t index) { return index < gpus.size() ? c_string(gpus[index].name) : nullptr; }
+const char* regbudget_card_name(size_t index) { return index < cards.size() ? c_string(cards[index].name) : nullptr; }
+
+regbudget_status regbudget_find_target(const char* name, const regbudget_mode* mode, regbudget_target* target) {
+  if (name == nullptr) return REGBUDGET_NULL_ARGUMENT;
+  const auto find = [&](const regbudget_mode& in) { return find_in_mode(name, in, target); };
+  return mode == nullptr ? find({}) : with_request(mode, find);
+}
+
+regbudget_status regbudget_get_target_info(const regbudget_target* target, regbudget_target_info* info) {
+  return with_sealed<Device>(target, [&](const Device& device) {
+    const Target& it = device.target;
+    const Gpu& gpu = it.gpu();
+    return deliver({.size = 0,
+                    .name = c_string(it.name()),
+                    .card = device.card.name.empty() ? nullptr : c_string(device.card.name),
+                    .agpr_file = c_string(name(gpu.agpr_file)),
+                    .compute_units = or_none(device.card.compute_units),
+                    .wave_size = it.wave_size(),
+                    .max_waves = it.max_waves().value(),
+                    .simds = it.simds(),
+                    .wgp_mode = flag(it.wgp_mode()),
+                    .lds_bytes = it.lds_bytes().value(),
+                    .vgpr_file = it.vgpr_file().value(),
+                    .vgpr_granule = it.vgpr_granule().value(),
+                    .addressable_vgprs = it.addressable_vgprs().value(),
+                    .addressable_sgprs = it.addressable_sgprs().value(),
+                    .bank_vgprs = gpu.bank_vgprs.value(),
+                    .allocatable_sgprs = gpu.allocatable_sgprs.value(),
+                    .addressable_lds = gpu.addressable_lds.value(),
+                    .max_workgroup = any_workgroup.max.value(),
+                    .has_both_wave_sizes = flag(gpu.has_wave32 && gpu.has_wave64),
+                    .has_wgp = flag(gpu.has_wgp),
+                    .has_dynamic_vgprs = flag(gpu.has_dynamic_vgprs)},
+                   info);
+  });
+}
+
+regbudget_status regbudget_get_occupancy(const regbudget_target* target, const regbudget_launch* launch,
+                                         regbudget_occupancy* occupancy) {
+  return with_launch(target, launch, [&](const Target& it, const Launch& in) {
+    const Occupancy now = regbudget::occupancy(it, in.usage);
+    const Headroom room = headroom(it, in.usage);
+    regbudget_occupancy result{};
+    result.waves = now.waves.max.value();
+    result.min_waves = now.waves.min.value();
+    result.limited_by = bits_of(limited_by(it, in.usage));
+    result.can_launch = flag(can_launch(it, in));
+    result.meets_waves_per_eu = flag(meets_waves_per_eu(it, in));
+    result.total_vgprs = now.total_vgprs.value();
+    result.by_vgprs = now.by_vgprs.value();
+    result.by_sgprs = now.by_sgprs.value();
+    result.by_workgroup = now.by_workgroup.max.value();
+    result.headroom_total_vgprs = room.total_vgprs.value();
+    result.headroom_sgprs = room.sgprs.value();
+    result.headroom_lds = room.lds.value();
+    set_next(next_wave(it, in.usage), result);
+    return deliver(result, occupancy);
+  });
+}
+
+regbudget_status regbudget_get_residency(const regbudget_target* target, const regbudget_launch* launch,
+                                         regbudget_residency* residency) {
+  return with_launch(target, launch, [&](const Target& it, const Launch& in) -> regbudget_status {
+    if (!in.has_size) return REGBUDGET_NO_WORKGROUP;
+    const Residency now = regbudget::residency(it, in.usage);
+    const DeviceFill fill = in.compute_units ? device_fill(it, in.usage, *in.compute_units, in.grid) : DeviceFill{};
+    regbudget_residency result{};
+    result.workgroups = now.workgroups.value();
+    result.waves = now.waves.value();
+    result.limited_by = bits_of(now.limited_by);
+    set_next(next_workgroup(it, in.usage), result);
+    result.compute_units = or_none(in.compute_units);
+    result.device_workgroups = in.compute_units ? fill.workgroups.value() : REGBUDGET_NONE;
+    result.rounds = fill.rounds.value_or(REGBUDGET_NONE);
+    result.last_round = or_none(fill.last_round);
+    return deliver(result, residency);
+  });
+}
+
+regbudget_status regbudget_get_wave_share(const regbudget_target* target, const regbudget_launch* launch,
+                                          regbudget_wave_share* share) {
+  return with_launch(target, launch, [&](const Target& it, const Launch& in) {
+    const WaveShare own = wave_share(it, in.usage);
+    return deliver({0, own.vgprs.value(), own.padding.value(), own.agprs.value(), own.unused.value(), own.size.value()},
+                   share);
+  });
+}
+
+regbudget_status regbudget_get_limits(const regbudget_target* target, uint32_t waves, regbudget_limits* limits) {
+  return with_waves(target, waves, [&](const Target& it, Waves count) {
+    const Limits most = regbudget::limits(it, count);
+    return deliver({0, most.total_vgprs.value(), most.sgprs.value()}, limits);
+  });
+}
+
+regbudget_status regbudget_get_max_lds(const regbudget_target* target, uint32_t workgroups, uint32_t* bytes) {
+  return with_target(
+      target, [&](const Target& it) { return deliver_number(max_lds(it, Workgroups{workgroups}).value(), bytes); });
+}
+
+regbudget_status regbudget_get_budget(const regbudget_target* target, const regbudget_attribute* attributes,
+                                      size_t count, regbudget_budget* budget) {
+  return with_attribute_list(target, attributes, count, [&](const Target& it, const Attributes& asked) {
+    return deliver_budget(with_attributes(it, asked), regbudget::budget(it, asked), budget);
+  });
+}
+
+regbudget_status regbudget_get_wave_budget(const regbudget_target* target, uint32_t waves, regbudget_budget* budget) {
+  return with_waves(target, waves, [&](const Target& it, Waves count) {
+    return deliver_budget(it, regbudget::budget(it, count), budget);
+  });
+}
+
+regbudget_status regbudget_get_fit(const regbudget_target* target, const regbudget_budget* budget,
+                                   const regbudget_pressure* pressure, regbudget_fit* fit) {
+  return with_budget(target, budget, [&](const Target& it, const Budget& allowed) {
+    return with_pressure(it, pressure, [&](const Pressure& live) {
+      const Forecast ahead = forecast(it, allowed, live);
+      const Excess over = excess(it, allowed, live);
+      return deliver(
+          {0, c_string(name(ahead.outcome)), flag(ahead.tight), ahead.margin.vgprs.value(), ahead.margin.agprs.value(),
+           ahead.margin.total_vgprs.value(), flag(over.fits()), flag(over.vectors_fit()), over.sgprs.value(),
+           over.spill_vgprs.value(), over.vgprs.value(), over.agprs.value(), over.total_vgprs.value()},
+          fit);
+    });
+  });
+}
+
+regbudget_status regbudget_less(const regbudget_target* target, const regbudget_budget* budget,
+                                const regbudget_pressure* a, const regbudget_pressure* b, uint32_t max_waves,
+                                int32_t* is_less) {
+  const Waves cap = unless_zero<Waves>(max_waves).value_or(no_wave_cap);
+  return with_budget(target, budget, [&](const Target& it, const Budget& allowed) {
+    return with_pressure(it, a, [&](const Pressure& first) {
+      return with_pressure(it, b, [&](const Pressure& second) {
+        return deliver_number(less(it, allowed, first, second, cap) ? 1 : 0, is_less);
+      });
+    });
+  });
+}
+
+regbudget_status regbudget_get_rank(const regbudget_target* target, const regbudget_budget* budget,
+                                    const regbudget_pressure* pressure, uint32_t max_waves, regbudget_rank* rank) {
+  const Waves cap = unless_zero<Waves>(max_waves).value_or(no_wave_cap);
+  return with_budget(target, budget, [&](const Target& it, const Budget& allowed) {
+    return with_pressure(it, pressure,
+                         [&](const Pressure& live) { return seal(regbudget::rank(it, allowed, live, cap), rank); });
+  });
+}
+
+regbudget_status regbudget_compare_ranks(const regbudget_rank* a, const regbudget_rank* b, int32_t* order) {
+  return with_sealed<Rank>(a, [&](const Rank& first) {
+    return with_sealed<Rank>(
+        b, [&](const Rank& second) { return deliver_number(int{first > second} - int{first < second}, order); });
+  });
+}
+
+regbudget_status regbudget_get_launch_advice(const regbudget_target* target, const regbudget_launch* launch,
+                                             size_t index, regbudget_advice* advice) {
+  return with_launch(target, launch, [&](const Target& it, const Launch& in) {
+    return deliver_advice(it, advise(it, in), index, advice);
+  });
+}
+
+regbudget_status regbudget_get_budget_advice(const regbudget_target* target, const regbudget_attribute* attributes,
+                                             size_t count, size_t index, regbudget_advice* advice) {
+  return with_attribute_list(target, attributes, count, [&](const Target& it, const Attributes& asked) {
+    return deliver_advice(it, advise(it, asked), index, advice);
+  });
+}
+
+size_t regbudget_describe_resources(uint32_t limited_by, char* buffer, size_t capacity) {
+  ResourceSet set;
+  for (const Resource resource : resources) {
+    if ((limited_by & bits_of({resource})) != 0) set.insert(resource);
+  }
+  return describe(set, {buffer, buffer == nullptr ? 0 : capacity});
+}

@@ -1,0 +1,139 @@
+// The questions about files. Each takes its inputs, and its options as a JSON object.
+#include "answers/protocol.hpp"
+#include "formats/json.hpp"
+#include "module.hpp"
+#include "render/kernels.hpp"
+#include "render/listings.hpp"
+
+namespace regbudget::python {
+namespace {
+
+using namespace regbudget::tool;
+
+// Each is a path with None, or a name with the content.
+using Inputs = std::vector<std::pair<nb::bytes, nb::object>>;
+// The JSON, and the report for people.
+using Reports = std::pair<std::string, std::string>;
+
+std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+KernelRequest read_kernels(const std::vector<Input>& inputs, ObjectReader& options) {
+  KernelRequest request{inputs};
+  request.gpu = read_target_choice(options);
+  options.optional("name", request.name);
+  options.optional("workgroup", request.workgroup);
+  options.optional("dynamic_lds", request.dynamic_lds);
+  return request;
+}
+
+ListingRequest read_listing(const std::vector<Input>& inputs, ObjectReader& options) {
+  ListingRequest request;
+  request.path = inputs.at(0).path;
+  request.gpu = read_target_choice(options);
+  options.optional("function", request.function);
+  options.optional("objdump", request.objdump);
+  return request;
+}
+
+template <class AnyRequest>
+Reports report(const AnyRequest& request, const ObjectReader& options) {
+  options.finish();
+  const auto result = answer(request);
+  Reports reports;
+  write_json(result, [&](std::string_view piece) { reports.first += piece; });
+  // A list of kernels has a table of its own.
+  if constexpr (!std::is_same_v<AnyRequest, InspectRequest>) reports.second = text_report(result, {});
+  return reports;
+}
+
+Reports inspect(const std::vector<Input>& inputs, ObjectReader& options) {
+  InspectRequest request;
+  request.input = read_kernels(inputs, options);
+  if (std::string order; options.optional("sort", order)) request.order = parse_kernel_order(order);
+  options.optional("top", request.top);
+  return report(request, options);
+}
+
+// The baseline comes last among the inputs, since a path need not be UTF-8.
+Reports check(const std::vector<Input>& inputs, ObjectReader& options) {
+  CheckRequest request;
+  request.input = read_kernels(inputs, options);
+  if (options.required<bool>("has_baseline")) {
+    request.baseline = inputs.back().path;
+    request.input.paths.pop_back();
+  }
+  options.optional("min_waves", request.min_waves);
+  options.optional("no_spills", request.no_spills);
+  options.optional("no_scratch", request.no_scratch);
+  options.optional("strict", request.strict);
+  return report(request, options);
+}
+
+Reports diff(const std::vector<Input>& inputs, ObjectReader& options) {
+  return report(DiffRequest{read_kernels(inputs, options)}, options);
+}
+
+Reports peak(const std::vector<Input>& inputs, ObjectReader& options) {
+  PeakRequest request;
+  request.input = read_listing(inputs, options);
+  std::vector<std::string> kinds;
+  options.optional("kind", kinds);
+  for (const std::string& kind : kinds) request.kinds.push_back(parse_peak_kind(kind));
+  options.optional("block", request.block);
+  if (Range<Threads> lines; options.optional("lines", lines))
+    request.lines = Request<std::uint32_t>{lines.min.value(), lines.max.value()};
+  if (std::string place; options.optional("at", place)) {
+    if (request.block || request.lines) refuse("at excludes block and lines");
+    parse_place(place, request);
+  }
+  options.optional("all_places", request.all_places);
+  options.finish();
+  request.with_values = true;
+  PeakAnswer result = answer(request);
+  Reports reports;
+  write_json(result, [&](std::string_view piece) { reports.first += piece; });
+  // The report for people lists the groups alone.
+  for (FunctionPeaks& function : result.functions) {
+    for (PeakFinding& finding : function.findings) finding.peak.values.clear();
+  }
+  reports.second = text_report(result, {});
+  return reports;
+}
+
+Reports spills(const std::vector<Input>& inputs, ObjectReader& options) {
+  const ListingRequest listing = read_listing(inputs, options);
+  return report(SpillsRequest{inputs, listing}, options);
+}
+
+Reports pressure_svg(const std::vector<Input>& inputs, ObjectReader& options) {
+  PressureRequest request{read_listing(inputs, options)};
+  request.input.brief = true;
+  return {"", pressure_chart(answer(request))};
+}
+
+void add(nb::module_& module, const char* name, Reports (*ask)(const std::vector<Input>&, ObjectReader&)) {
+  module.def(name, [ask](const Inputs& given, std::string_view options) {
+    std::vector<Input> inputs;
+    for (const auto& [path, content] : given) {
+      inputs.push_back({std::string{view_of(path)}});
+      if (!content.is_none()) inputs.back().content = Buffer{view_of(nb::cast<nb::bytes>(content))};
+    }
+    const nb::gil_scoped_release unlocked;
+    const Json tree = parse_json(options);
+    ObjectReader reader{tree};
+    return ask(inputs, reader);
+  });
+}
+
+}  // namespace
+
+void add_files(nb::module_& module) {
+  add(module, "inspect", inspect);
+  add(module, "check", check);
+  add(module, "diff", diff);
+  add(module, "peak", peak);
+  add(module, "spills", spills);
+  add(module, "pressure_chart", pressure_svg);
+}
+
+}  // namespace regbudget::python

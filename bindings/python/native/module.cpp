@@ -1,0 +1,52 @@
+#include "module.hpp"
+
+#include <system_error>
+
+#include "cli/process.hpp"
+#include "render/json.hpp"
+#include "render/what_if.hpp"
+
+namespace regbudget::python {
+namespace {
+
+std::string query(std::string_view request) {
+  return tool::json_line(tool::query_json(tool::answer_query(tool::parse_json(request))));
+}
+
+std::string occupancy_chart(std::string_view request) {
+  const auto answer = std::get<tool::OccupancyAnswer>(tool::answer_query(tool::parse_json(request)));
+  return tool::occupancy_chart(answer, tool::curves_of(answer));
+}
+
+int run_command(const std::vector<nb::bytes>& arguments) {
+  std::vector<const char*> argv(arguments.size() + 1);
+  std::ranges::transform(arguments, argv.begin(), &nb::bytes::c_str);
+  return tool::run_process(static_cast<int>(arguments.size()), argv.data());
+}
+
+// A message may quote a file's bytes, which need not be UTF-8.
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const tool::BadInput& error) {
+    PyErr_SetString(PyExc_ValueError, tool::printable(error.what()).c_str());
+  } catch (const std::system_error& error) {
+    PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.code().value(), tool::printable(error.what())).ptr());
+  }
+}
+
+}  // namespace
+}  // namespace regbudget::python
+
+// NOLINTNEXTLINE: the macro is nanobind's.
+NB_MODULE(_core, module) {
+  using namespace regbudget::python;
+  nb::register_exception_translator(translate);
+  module.attr("version") =
+      fmt::format("{}.{}.{}", REGBUDGET_VERSION_MAJOR, REGBUDGET_VERSION_MINOR, REGBUDGET_VERSION_PATCH);
+  module.def("query", query, nb::call_guard<nb::gil_scoped_release>());
+  module.def("occupancy_chart", occupancy_chart, nb::call_guard<nb::gil_scoped_release>());
+  module.def("run_command", run_command);
+  add_files(module);
+  add_occupancy(module);
+}

@@ -1,0 +1,99 @@
+"""The keywords of each function, for type checkers. They are the keys of docs/protocol.md and the command's flags."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias, TypedDict
+
+Path: TypeAlias = str | os.PathLike[str]
+# One number, or the least and the most.
+Range: TypeAlias = int | Sequence[int]
+
+
+class Mode(TypedDict, total=False):
+    rules: str | None
+    wave_size: int | None
+    cu_mode: bool | None
+    dynamic_vgpr_block: int | None
+
+
+class Launch(Mode, total=False):
+    vgprs: int | None
+    agprs: int | None
+    total_vgprs: int | None
+    sgprs: int | None
+    lds: int | None
+    dynamic_lds: int | None
+    workgroup: Range | None
+    waves_per_eu: Range | None
+    grid: int | None
+    compute_units: int | None
+
+
+class Limits(Mode):
+    waves: int
+
+
+class Budget(Mode, total=False):
+    attributes: Mapping[str, str] | None
+
+
+class Pair(Budget):
+    a: Mapping[str, int]
+    b: Mapping[str, int]
+
+
+class Compare(Pair, total=False):
+    max_waves: int | None
+
+
+class Pressure(Budget):
+    pressure: Mapping[str, int]
+
+
+class Fit(Pressure, total=False):
+    waves: int | None
+
+
+class Nops(Mode, total=False):
+    hazard: int | None
+    padding: int | None
+
+
+class Graph(TypedDict):
+    blocks: Sequence[Mapping[str, object]]
+
+
+class Profile(Graph, total=False):
+    entry_waves: int
+    source: Sequence[Mapping[str, object]]
+
+
+class Kernels(Mode, total=False):
+    name: str | None
+    target: str | None
+    workgroup: Range | None
+    dynamic_lds: int | None
+
+
+class Inspect(Kernels, total=False):
+    sort: str | None
+    top: int | None
+
+
+class Check(Kernels, total=False):
+    min_waves: int | None
+    no_spills: bool
+    no_scratch: bool
+    strict: bool
+
+
+class Functions(Mode, total=False):
+    function: str | None
+    target: str | None
+    objdump: Path | None
+
+
+class Peak(Functions, total=False):
+    block: int | None
+    lines: Range | None
+    all_places: bool

@@ -1,0 +1,81 @@
+"""With the real Triton. Its own metadata and its assembly's comments are the second opinion."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import regbudget
+
+triton = pytest.importorskip("triton", reason="./dev conform installs Triton")
+EXAMPLE = str(Path(__file__).parents[2] / "examples/screen_matmul.py")
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TRITON_CACHE_DIR", str(cache))
+        yield SimpleNamespace(**runpy.run_path(EXAMPLE, run_name="__main__"), cache=cache)
+
+
+def comment(assembly, name):
+    return int(re.search(rf"; {name}: (\d+)", assembly)[1])
+
+
+def test_screening_gives_a_reason_for_each_drop(example):
+    assert example.kept == example.CONFIGS[:2]
+    much_lds, one_warp = example.dropped
+    # Two tiles of 128 x 128 halves take all 64 KiB, so one workgroup of 4 waves is resident.
+    assert (much_lds.kernel.dynamic_lds, much_lds.kernel.resident.waves) == (65536, 4)
+    assert "wave" in much_lds.reason
+    # One wave holds 128 * 128 / 64 accumulators, which is more than half the file.
+    assert one_warp.kernel.total_vgprs > 256
+    assert "wave" in one_warp.reason
+
+
+def test_the_reader_agrees_with_a_real_cache(example):
+    kernels = regbudget.inspect(example.cache)
+    assert len(kernels) == len(example.CONFIGS)
+    for kernel, function in zip(kernels, regbudget.peak(example.cache).functions, strict=True):
+        record = json.loads(Path(kernel.file).with_suffix(".json").read_text())
+        assembly = Path(kernel.file).with_suffix(".amdgcn").read_text()
+        assert (kernel.dynamic_lds, kernel.workgroup) == (record["shared"], record["num_warps"] * 64)
+        assert (kernel.total_vgprs, kernel.waves[1]) == (comment(assembly, "TotalNumVgprs"), comment(assembly, "Occupancy"))
+        assert not function.approximate
+        assert 0 < function.demand.total_vgprs <= kernel.total_vgprs
+        assert any("tl.dot" in line.text for group in function.peaks[0].groups for line in group.source_lines)
+
+
+def test_a_compiled_kernel_is_described_with_its_launch(example, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+    signature = {"a": "*fp16", "b": "*fp16", "c": "*fp16", "size": "i32", "TILE": "constexpr", "DEPTH": "constexpr"}
+    source = triton.compiler.ASTSource(example.matmul, signature, {"TILE": 32, "DEPTH": 16})
+    compiled = triton.compile(source, triton.backends.compiler.GPUTarget("hip", "gfx1100", 32), {"num_warps": 2})
+    kernel = regbudget.triton.describe(compiled)
+    assert (kernel.target, kernel.workgroup, kernel.dynamic_lds) == ("gfx1100", 64, compiled.metadata.shared)
+    assert kernel.total_vgprs == comment(compiled.asm["amdgcn"], "NumVgprs")
+
+
+def test_it_prunes_for_the_autotuner(example):
+    arguments = {name: triton.runtime.jit.MockTensor(triton.language.float16) for name in "abc"}
+
+    def pruned(min_waves):
+        prune = regbudget.triton.pruner(example.matmul, "gfx942", min_waves=min_waves)
+        tuner = triton.autotune(example.CONFIGS, ["size"], prune_configs_by={"early_config_prune": prune})(example.matmul)
+        tuner.nargs = arguments
+        return tuner.prune_configs({"size": 4096, "grid": (1,), "warmup": False})
+
+    assert pruned(2) == example.CONFIGS[:2]
+    with pytest.warns(UserWarning, match="none passes"):
+        assert pruned(9) == example.CONFIGS
+
+
+def test_a_configuration_that_does_not_compile_is_dropped(example):
+    odd = triton.Config({"TILE": 48, "DEPTH": 32})
+    [verdict] = regbudget.triton.screen(example.matmul, [odd], "gfx942", example.ARGUMENTS).dropped
+    assert verdict.kernel is None
+    assert "power of 2" in verdict.reason
