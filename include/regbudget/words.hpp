@@ -103,7 +103,7 @@ constexpr u32 limit_count(const Advice& advice) {
   return (advice.total_vgprs ? 1U : 0U) + (advice.sgprs ? 1U : 0U) + (advice.lds ? 1U : 0U);
 }
 
-constexpr void say_limits(Sentence& out, const Target& target, const Advice& advice) {
+constexpr Sentence& say_limits(Sentence& out, const Target& target, const Advice& advice) {
   std::string_view vectors = " VGPRs (";
   if (advice.with_agprs)
     vectors = target.gpu().agpr_file == AgprFile::shared ? " VGPRs and AGPRs together (" : " in each vector bank (";
@@ -113,6 +113,7 @@ constexpr void say_limits(Sentence& out, const Target& target, const Advice& adv
   if (advice.total_vgprs) out.list(count, *advice.total_vgprs, vectors, saved.total_vgprs, " fewer)");
   if (advice.sgprs) out.list(count, *advice.sgprs, " SGPRs (", saved.sgprs, " fewer)");
   if (advice.lds) out.list(count, *advice.lds, " bytes of LDS (", saved.lds, " fewer)");
+  return out;
 }
 
 constexpr void say_saving(Sentence& out, const Advice& advice) {
@@ -123,13 +124,14 @@ constexpr void say_saving(Sentence& out, const Advice& advice) {
   if (advice.lds) out.list(count, counted(saved.lds, "byte"), " of LDS");
 }
 
-constexpr void say_forcing(Sentence& out, const Advice& advice) {
+constexpr Sentence& say_forcing(Sentence& out, const Advice& advice) {
   out.say("amdgpu_waves_per_eu(", advice.waves.value_or({}), ") would force that: the compiler then saves ");
   say_saving(out, advice);
   out.say(", or spills ", advice.total_vgprs ? "to memory" : "to the lanes of VGPRs");
+  return out;
 }
 
-constexpr void say_cap(Sentence& out, Cap cap, Counted waves, Threads threads) {
+constexpr Sentence& say_cap(Sentence& out, Cap cap, Counted waves, Threads threads) {
   switch (cap) {
     case Cap::addressable: return out.say("That is all that a wave can address");
     case Cap::lds: return out.say("Capped by LDS: it allows ", waves, " per SIMD, which share the registers");
@@ -140,9 +142,10 @@ constexpr void say_cap(Sentence& out, Cap cap, Counted waves, Threads threads) {
                      threads == any_workgroup.max ? ", the default without launch bounds," : "", " need ", waves,
                      " per SIMD");
   }
+  return out;
 }
 
-constexpr void say_advice(Sentence& out, const Target& target, const Advice& advice) {
+constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice& advice) {
   const Counted waves = counted(advice.waves.value_or({}), "wave");
   const Counted wanted = counted(advice.wanted.value_or({}), "wave");
   const Threads threads = advice.threads.value_or({});
@@ -152,8 +155,8 @@ constexpr void say_advice(Sentence& out, const Target& target, const Advice& adv
   const Counted spare = counted(advice.spare.value_or({}), "vector register");
   const Workgroups grid = advice.grid.value_or({});
   const Counted at_once = counted(advice.workgroups.value_or({}), "workgroup");
-  const auto gap = [&](const auto&... why) {
-    out.say("The printed occupancy would be ", wanted, " per ", unit_word(target), ", but ", why...);
+  const auto gap = [&](const auto&... why) -> Sentence& {
+    return out.say("The printed occupancy would be ", wanted, " per ", unit_word(target), ", but ", why...);
   };
   using enum AdviceCode;
   switch (advice.code) {
@@ -162,7 +165,7 @@ constexpr void say_advice(Sentence& out, const Target& target, const Advice& adv
       say_resources(out, advice.resources);
       out.say(" of one workgroup");
       if (advice.threads) out.say(" of ", counted(threads, "thread"));
-      return;
+      return out;
     case above_launch_bound:
       return out.say("It cannot launch with more than its bound of ", counted(threads, "thread"));
     case bank_exceeded:
@@ -228,13 +231,14 @@ constexpr void say_advice(Sentence& out, const Target& target, const Advice& adv
     case spilled:
       out.say("It spills to memory, so it needs more registers than are live");
       if (advice.waves) out.say("; if it may run with ", waves, ", it can use ", vgprs, " VGPRs");
-      return;
+      return out;
     case allocation_costs:
       return out.say("Alignment and fragments cost it occupancy, not its algorithm: the live registers would allow ",
                      wanted, ", and the ", vgprs, " allocated give ", waves.count);
     case lower_bound:
       return out.say("It calls other functions, which may need more, so these figures are a lower bound");
   }
+  return out;
 }
 
 }  // namespace detail
@@ -245,9 +249,7 @@ inline constexpr std::size_t words_buffer_size = 320;
 /// The sentence for `advice`, which was given for `target`.
 constexpr std::size_t describe(const Target& target, const Advice& advice, std::span<char> buffer) {
   detail::Sentence out{buffer};
-  detail::say_advice(out, target, advice);
-  out.say(".");
-  return out.finish();
+  return detail::say_advice(out, target, advice).say(".").finish();
 }
 
 /// The resources as a phrase, such as "VGPRs and LDS".

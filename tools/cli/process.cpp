@@ -1,5 +1,6 @@
 #include "cli/process.hpp"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -23,10 +24,19 @@ void cap_memory() {
 #endif
 }
 
+// Each function's analysis frees what the next one needs. By default glibc hands that back to the system every time.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_TRIM_THRESHOLD, 32 * limit::mib);
+  mallopt(M_MMAP_THRESHOLD, 8 * limit::mib);
+#endif
+}
+
 }  // namespace
 
 int run_process(int argc, const char* const* argv) {
   cap_memory();
+  keep_freed_memory();
   try {
     const int status = run_command_line(argc, argv);
     flush_output();

@@ -24,8 +24,9 @@ class Sentence {
   constexpr explicit Sentence(std::span<char> buffer) : buffer_(buffer) {}
 
   template <class... Pieces>
-  constexpr void say(const Pieces&... pieces) {
+  constexpr Sentence& say(const Pieces&... pieces) {
     (put(pieces), ...);
+    return *this;
   }
 
   // Says one of `count` items, with what joins it to the one before: "a, b and c".

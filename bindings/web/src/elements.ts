@@ -1,0 +1,36 @@
+// Text only ever becomes a text node, so nothing from the address can turn into markup.
+type Attributes = Record<string, string | number>;
+export type Content = Node | string;
+
+function filled<Kind extends Element>(element: Kind, attributes: Attributes, children: Content[]): Kind {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Content[]
+): HTMLElementTagNameMap[Tag] {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+export function svg(tag: string, attributes: Attributes, ...children: Content[]): SVGElement {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+export function byId(id: string): HTMLElement {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+export function section(id: string, title: string, ...children: Content[]): HTMLElement {
+  return html("section", { id }, html("h3", {}, title), ...children);
+}
+
+/** "1 wave", "3 waves". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
