@@ -20,6 +20,7 @@ std::vector<Function> read_functions() {
   tool::InputFile file{rocprim};
   std::vector<Function> functions;
   const tool::mir::Documents documents = tool::mir::split_documents(file.text());
+  functions.reserve(documents.functions.size());
   for (const auto& text : documents.functions)
     functions.push_back(tool::mir::read_function(text, documents.module).listing.function);
   return functions;

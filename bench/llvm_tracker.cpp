@@ -15,6 +15,7 @@ namespace bench {
 using LiveRegisters = llvm::DenseMap<unsigned, llvm::LaneBitmask>;
 
 // The layout of GCNUpwardRPTracker in LLVM 22, whose header is not installed.
+// NOLINTNEXTLINE(misc-use-internal-linkage): functions in LLVM's library take it.
 struct LlvmTracker {
   const llvm::LiveIntervals* intervals;
   LiveRegisters live{};

@@ -130,9 +130,10 @@ regbudget_status with_launch(const regbudget_target* target, const regbudget_lau
                     {},
                     in.compute_units != 0 ? ComputeUnits{in.compute_units} : device.card.compute_units,
                     unless_zero<Workgroups>(in.grid)};
-      if (launch.has_size)
+      if (launch.has_size) {
         launch.usage.workgroup = {Threads{in.min_workgroup != 0 ? in.min_workgroup : in.workgroup},
                                   Threads{in.workgroup}};
+      }
       if (in.min_waves_per_eu != 0 || in.max_waves_per_eu != 0)
         launch.waves_per_eu = Request<Waves>{Waves{in.min_waves_per_eu}, unless_zero<Waves>(in.max_waves_per_eu)};
       if (in.total_vgprs != 0) {

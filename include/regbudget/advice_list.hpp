@@ -137,9 +137,10 @@ constexpr Usage as_compiled(Usage usage) {
 }
 
 constexpr void add_notes(const Notes& notes, AdviceList& list) {
-  for (const Note& note : notes)
+  for (const Note& note : notes) {
     list.push_back(
         {.code = note.ignored ? AdviceCode::attribute_ignored : AdviceCode::attribute_adjusted, .note = note});
+  }
 }
 
 }  // namespace detail

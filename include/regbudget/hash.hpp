@@ -23,6 +23,8 @@ u64 hash_of(const T& value) {
     take_apart(value, [&](std::string_view, const auto&... members) { (mix(members), ...); });
   } else if constexpr (requires { value.begin(); }) {
     for (const auto& item : value) mix(item);
+  } else if constexpr (std::is_same_v<T, char>) {
+    hash = static_cast<unsigned char>(value);
   } else {
     hash = static_cast<u64>(value);
   }

@@ -120,7 +120,7 @@ constexpr void add_next_wave(const Target& target, const Launch& launch, const N
 }  // namespace detail
 
 /// An error if `launch` makes no sense on `target`. Being too big is no error.
-template <std::same_as<Launch> AnyLaunch>  // Deduced, so that `validate(target, {.agprs = ...})` still means a Usage.
+template <std::same_as<Launch> AnyLaunch>  // Deduced, so that a list in braces is never taken for one.
 constexpr Maybe<Error> validate(const Target& target, const AnyLaunch& launch) {
   if (const Maybe<Error> error = validate(target, launch.usage)) return error;
   if (const auto& wanted = launch.waves_per_eu; wanted && wanted->max && *wanted->max < wanted->min)

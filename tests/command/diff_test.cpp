@@ -47,7 +47,7 @@ std::string damaged(const std::string& text, Random& random) {
   std::vector<std::string> lines = lines_of(text);
   for (std::uint32_t harms = random.between(1, 3); harms > 0; --harms) {
     std::string& line = lines[random.below(lines.size())];
-    line = random.pick({std::string{}, line + line, line.substr(0, line.size() - 1)});
+    line = random.pick({std::string{}, std::string{line}.append(line), line.substr(0, line.size() - 1)});
   }
   return fmt::format("{}", fmt::join(lines, ""));
 }

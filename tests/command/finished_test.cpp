@@ -208,7 +208,8 @@ TEST_CASE("MIR says that it is a forecast, warns near a step, and names variable
   // 64 registers are the most for 8 waves.
   require_contains(k["advice"][1], {{"code", "near_step"}, {"spare", 0}, {"waves", 7}});
   CHECK(k["peaks"][0]["groups"][0]["variables"] == json{"tile"});
-  for (const char* command : {"peak", "pressure", "plan"})
+  for (const char* command : {"peak", "pressure", "plan"}) {
     require_text(Scratch{}.succeed(std::string{"regbudget "} + command + " - --target gfx942", mir),
                  "This is a forecast");
+  }
 }

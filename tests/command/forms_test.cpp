@@ -93,7 +93,7 @@ TEST_CASE("a folder is read through its links, and nothing in it is lost") {
   CHECK(document["skipped"][0]["file"] == "out/small.bc");
   for (const std::string damage : {": >out/bad.hsaco", "ln -s gone out/bad.hsaco", "echo text >out/bad.hsaco",
                                    "cp host.o gone.o && ar rcT out/bad.a gone.o && rm gone.o",
-                                   "cp small.hsaco out/bad.hsaco && echo '{\"hash\": \"1' >out/bad.json",
+                                   R"(cp small.hsaco out/bad.hsaco && echo '{"hash": "1' >out/bad.json)",
                                    "cp small.hsaco out/bad.hsaco && touch out/bad.ttir"}) {
     INFO(damage);
     const Outcome outcome =

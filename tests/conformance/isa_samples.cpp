@@ -47,9 +47,10 @@ std::string register_lists(const llvm::MCInst& instruction, const llvm::MCInstrD
   for (unsigned i = 0; i < description.getNumOperands(); ++i) {
     const int tied = description.getOperandConstraint(i, llvm::MCOI::TIED_TO);
     const unsigned source = tied < 0 ? i : static_cast<unsigned>(tied);
-    if (source < instruction.getNumOperands() && instruction.getOperand(source).isReg())
+    if (source < instruction.getNumOperands() && instruction.getOperand(source).isReg()) {
       (i < description.getNumDefs() ? writes : reads)
           .append(registers.getName(instruction.getOperand(source).getReg())) += '_';
+    }
   }
   return reads + '\t' + writes;
 }

@@ -75,11 +75,11 @@ bool is_excused(Difference allowed, Registers ours, Registers llvms) {
 }  // namespace
 
 TEST_CASE("reads and writes equal LLVM's for every opcode") {
-  const std::array<std::string, 8> gpus{"gfx900", "gfx908",  "gfx90a",  "gfx942",
-                                        "gfx950", "gfx1030", "gfx1100", "gfx1201"};
+  const std::array<std::string, 8> sampled{"gfx900", "gfx908",  "gfx90a",  "gfx942",
+                                           "gfx950", "gfx1030", "gfx1100", "gfx1201"};
   std::map<std::string_view, int> excused;
   int samples = 0;
-  for (const std::string& gpu : gpus) {
+  for (const std::string& gpu : sampled) {
     const std::string all = support::read_file(std::filesystem::path{REGBUDGET_CORPUS_DIR} / "isa" / (gpu + ".tsv"));
     std::set<std::string> mnemonics;
     isa::Operation operation;

@@ -71,7 +71,7 @@ TEST_CASE("a device holds a workgroup set for each CU, or for each pair in WGP m
   };
   CHECK(last_advice(100) == AdviceCode::small_grid);
   CHECK(last_advice(1000) == AdviceCode::partial_round);
-  CHECK(last_advice(912 * 20 + 1) == AdviceCode::force_waves);
+  CHECK(last_advice((912 * 20) + 1) == AdviceCode::force_waves);
 }
 
 TEST_CASE("gfx13 holds what its hardware has, and prints what its compilers print") {

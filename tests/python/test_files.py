@@ -20,7 +20,10 @@ def test_each_function_follows_its_command(command, document, assert_typed):
         assert_typed(kernel)
     for result, arguments in [
         (regbudget.check(SMALL, min_waves=3), ["check", SMALL, "--min-waves=3"]),
-        (regbudget.check(SMALL, baseline="baseline-format1.json"), ["check", SMALL, "--baseline=baseline-format1.json"]),
+        (
+            regbudget.check(SMALL, baseline="baseline-format1.json"),
+            ["check", SMALL, "--baseline=baseline-format1.json"],
+        ),
         (regbudget.diff(SMALL, "kernels/plain.bundle"), ["diff", SMALL, "kernels/plain.bundle"]),
         (regbudget.peak("finished/sum.s", at="sum.hip:4"), ["peak", "finished/sum.s", "--at=sum.hip:4"]),
         (

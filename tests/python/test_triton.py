@@ -44,7 +44,10 @@ def test_the_reader_agrees_with_a_real_cache(example):
         record = json.loads(Path(kernel.file).with_suffix(".json").read_text())
         assembly = Path(kernel.file).with_suffix(".amdgcn").read_text()
         assert (kernel.dynamic_lds, kernel.workgroup) == (record["shared"], record["num_warps"] * 64)
-        assert (kernel.total_vgprs, kernel.waves[1]) == (comment(assembly, "TotalNumVgprs"), comment(assembly, "Occupancy"))
+        assert (kernel.total_vgprs, kernel.waves[1]) == (
+            comment(assembly, "TotalNumVgprs"),
+            comment(assembly, "Occupancy"),
+        )
         assert not function.approximate
         assert 0 < function.demand.total_vgprs <= kernel.total_vgprs
         assert any("tl.dot" in line.text for group in function.peaks[0].groups for line in group.source_lines)
@@ -65,7 +68,9 @@ def test_it_prunes_for_the_autotuner(example):
 
     def pruned(min_waves):
         prune = regbudget.triton.pruner(example.matmul, "gfx942", min_waves=min_waves)
-        tuner = triton.autotune(example.CONFIGS, ["size"], prune_configs_by={"early_config_prune": prune})(example.matmul)
+        tuner = triton.autotune(example.CONFIGS, ["size"], prune_configs_by={"early_config_prune": prune})(
+            example.matmul
+        )
         tuner.nargs = arguments
         return tuner.prune_configs({"size": 4096, "grid": (1,), "warmup": False})
 

@@ -10,9 +10,10 @@ void fill_positions(Legend& legend, const Function& function) {
   if (legend.positions.empty()) return;
   std::vector<bool> has_line;
   has_line.reserve(legend.positions.size());
-  for (const SourcePosition& position : legend.positions)
+  for (const SourcePosition& position : legend.positions) {
     has_line.push_back((position.line != 0 && position.file != none) ||
                        (position.caller != none && has_line[position.caller]));
+  }
   const auto lend = [&](std::uint32_t from, std::uint32_t to) {
     const auto is_placed = [&](std::uint32_t i) {
       return legend.instructions[i].position != none && has_line[legend.instructions[i].position];
@@ -62,9 +63,10 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
   Result<Liveness> liveness = analyze(std::move(listing.function));
   if (!liveness) throw LineError{listing.legend.line, std::string{describe(liveness.error().code)}};
   const Target target = target_of(compilation, listing.legend.name, choice);
-  if (validate(target, liveness->max_pressure(liveness->function().instructions())))
+  if (validate(target, liveness->max_pressure(liveness->function().instructions()))) {
     throw LineError{listing.legend.line,
                     fmt::format("'{}' uses AGPRs, and {} has none", listing.legend.name, target.name())};
+  }
   fill_positions(listing.legend, liveness->function());
   Attributes attributes;
   if (compilation.is_graphics) attributes.workgroup = Range<Threads>{Threads{1}, Threads{target.wave_size()}};

@@ -85,7 +85,9 @@ void FinishedInput::choose_from_kernels(const Input& input) {
   const KernelFilter filter{{.name = request_->function, .gpu = request_->gpu}};
   std::atomic<std::size_t> kept = 0;
   choose_rows(input, [&](const Kernel& kernel) {
-    return kept <= listed_whole && filter.selects(kernel.name, kernel.target) && ++kept != 0;
+    if (kept > listed_whole || !filter.selects(kernel.name, kernel.target)) return false;
+    ++kept;
+    return true;
   });
   const auto lacks_code = [](const Chosen& one) { return !one.row->kernel->code; };
   if (kept > listed_whole && std::ranges::any_of(functions_, lacks_code)) {

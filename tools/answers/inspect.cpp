@@ -79,9 +79,10 @@ InspectAnswer answer(const InspectRequest& request) {
   const bool is_timed =
       std::ranges::any_of(rows, [](const KernelRow& row) { return row.kernel->dispatches != nullptr; });
   if (shown < rows.size()) result.summary = summarize(rows);
-  if (request.order || is_timed || shown < rows.size())
+  if (request.order || is_timed || shown < rows.size()) {
     rows = first_in_order(std::move(rows), request.order.value_or(is_timed ? KernelOrder::time : KernelOrder::waves),
                           shown);
+  }
   return result;
 }
 

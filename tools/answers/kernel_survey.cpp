@@ -53,9 +53,10 @@ class TargetCache {
 
 Figure footprint(const Kernel& kernel, const Target* target) {
   if (kernel.total_vgprs) return kernel.total_vgprs;
-  if (!kernel.vgprs)
+  if (!kernel.vgprs) {
     return kernel.fields && target != nullptr ? decode_descriptor(*target, *kernel.fields).total_vgprs.value()
                                               : Figure{};
+  }
   if (target != nullptr) return total_vgprs(*target, Vgprs{*kernel.vgprs}, Agprs{kernel.agprs.value_or(0)}).value();
   return kernel.agprs.value_or(0) == 0 ? kernel.vgprs : Figure{};
 }
@@ -121,9 +122,10 @@ void complete_row(const KernelRequest& request, KernelRow& row) {
   const Maybe<Range<Threads>> sizes = request.workgroup && takes_flags ? request.workgroup : sizes_in_file(kernel);
   row.workgroup_assumed = sizes && !(request.workgroup && takes_flags) && kernel.required_workgroup.value_or(0) == 0;
   if (sizes) row.workgroup = sizes->max.value();
-  if (kernel.dispatches)
+  if (kernel.dispatches) {
     row.compute_units =
         kernel.dispatches->compute_units ? kernel.dispatches->compute_units : request.gpu.compute_units();
+  }
   if (kernel.printed_waves) row.waves = exactly(row.assured_waves = Waves{*kernel.printed_waves});
   add_assessment(sizes.value_or(any_workgroup), row);
   if (!kernel.stored) return;
@@ -157,9 +159,10 @@ void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
        [&](const KernelRow& row) { return choice.rules && row.kernel->printed_waves; });
   if (std::ranges::any_of(survey.rows, [](const KernelRow& row) {
         return row.kernel->printed_by_driver && row.target != nullptr && row.limited_by.empty();
-      }))
+      })) {
     survey.notes.emplace_back(
         "where the driver's waves differ from ours, no limiter is given; it may use another --wave-size");
+  }
   if (std::ranges::any_of(survey.rows, [](const KernelRow& row) { return row.kernel->target.empty(); }))
     survey.notes.emplace_back("the file names no GPU; give --target for the limiter and the next step");
 }

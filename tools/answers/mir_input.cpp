@@ -26,10 +26,11 @@ Analysis MirInput::analysis(std::size_t index) const {
 
 // One function without virtual registers is ordinary, so only the whole file can tell.
 void MirInput::require_virtual_registers() const {
-  if (looks_allocated_ && !has_values_)
+  if (looks_allocated_ && !has_values_) {
     refuse(
         "this MIR was taken after register allocation, so it has no virtual registers; use "
         "-stop-after=machine-scheduler, or give peak the assembly");
+  }
 }
 
 }  // namespace regbudget::tool

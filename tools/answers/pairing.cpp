@@ -28,9 +28,10 @@ using Group = std::span<Entrant*>;
 
 void enter(const KernelSurvey& survey, bool is_new, std::vector<Entrant>& entrants) {
   std::string_view shared = survey.found.sources.empty() ? std::string_view{} : survey.found.sources.front().file;
-  for (const Source& source : survey.found.sources)
+  for (const Source& source : survey.found.sources) {
     shared =
         shared.substr(0, static_cast<std::size_t>(std::ranges::mismatch(shared, source.file).in1 - shared.begin()));
+  }
   const std::size_t folder = shared.find_last_of("/\\") + 1;
   for (std::size_t i = 0; i < survey.rows.size(); ++i) {
     const KernelRow& row = survey.rows[i];

@@ -138,9 +138,10 @@ PeakAnswer answer(const PeakRequest& request) {
   PeakAnswer result = ListingInput{request.input}.report_each<FunctionPeaks>(
       [&](const Analysis& analysis) { return peaks_of(analysis, request); });
   const std::string path = display_name(request.input.path);
-  if (const auto& at = request.source_line; at && result.functions.empty())
+  if (const auto& at = request.source_line; at && result.functions.empty()) {
     refuse("{}: no instruction belongs to {}:{}; 'pressure --source' shows the lines that have code, which needs -g",
            path, at->file, at->line);
+  }
   if (result.functions.empty()) refuse("{}: no function has an instruction in that block or those lines", path);
   if (request.input.brief) result.keep_worst(by_occupancy<FunctionPeaks>);
   return result;

@@ -119,7 +119,7 @@ std::vector<ValueGroup> report_groups(const Analysis& analysis, const std::vecto
     };
     const ReportedPlace def = report_row(analysis, std::ranges::max_element(value.defs, {}, telling)->instruction);
     ValueGroup& group = groups[{!value.single_def, def.opcode, def.loop_depth, def.source, kept_by.value_or({})}];
-    if (group.names.empty())
+    if (group.names.empty()) {
       group = {0,
                value.single_def,
                def,
@@ -127,6 +127,7 @@ std::vector<ValueGroup> report_groups(const Analysis& analysis, const std::vecto
                kept_by,
                {},
                report_lines(analysis, analysis.legend.instructions[def.index].position)};
+    }
     group.def.is_near = group.def.is_near && def.is_near;
     group.registers += value.registers;
     const ListedValue& listed = analysis.legend.values[value.value.index];

@@ -47,7 +47,8 @@ Maybe<std::string_view> near_name(std::string_view typed) {
     const std::string other = model_of(name);
     // Cards whose numbers differ are different GPUs.
     const bool same_number = leading_number(other) == leading_number(model);
-    return model.size() < 2 || !(same_number || (is_processor && edit_distance(model, other) <= 1));
+    const bool is_slip = is_processor && edit_distance(model, other) <= 1;
+    return model.size() < 2 || (!same_number && !is_slip);
   });
   if (names.empty()) return {};
   // On a tie the longest common start wins, so that gfx943 finds gfx940 and not gfx903.

@@ -75,7 +75,7 @@ class Zip {
 
   [[nodiscard]] unzFile file() const { return file_.get(); }
 
-  Buffer extract(unz64_file_pos place, std::uint64_t size, std::size_t wanted) const {
+  [[nodiscard]] Buffer extract(unz64_file_pos place, std::uint64_t size, std::size_t wanted) const {
     const bool whole = wanted >= size;
     if (whole && size > limit::decompressed)
       refuse("it unpacks to more than {} MiB; unpack the archive first", limit::decompressed / limit::mib);

@@ -27,9 +27,10 @@ std::vector<Agent> agents_beside(const Shelf& shelf, const std::string& name) {
     return prefix.ends_with('_') && name.starts_with(prefix);
   });
   if (own != tables.end()) tables = {std::string{*own}};
-  for (const std::string& table : tables)
+  for (const std::string& table : tables) {
     std::ranges::move(at_place(file_name(table), [&] { return read_agents(shelf.open(table)); }),
                       std::back_inserter(agents));
+  }
   return agents;
 }
 

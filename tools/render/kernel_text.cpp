@@ -81,10 +81,11 @@ std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
   std::set<std::string> sentences;
   for (const KernelRow& row : rows) {
     const Kernel& kernel = *row.kernel;
-    if (kernel.dispatches && row.compute_units)
+    if (kernel.dispatches && row.compute_units) {
       sentences.insert(fmt::format("The card is {} with {}.\n",
                                    printable(kernel.dispatches->card.empty() ? kernel.target : kernel.dispatches->card),
                                    counted(*row.compute_units, "CU")));
+    }
     if (row.target == nullptr || !row.waves || kernel.printed_waves) continue;
     sentences.insert(
         fmt::format("Waves follow the {} rules{}.\n", row.target->mode().rules,

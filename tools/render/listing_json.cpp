@@ -121,9 +121,10 @@ void write_function(const FunctionSpills& function, JsonStream& out) {
   Json json = heading_json(function.heading, "demand");
   json["counts"] = counts_json(function.counts);
   json["spills"] = json["groups"] = Json::array();
-  for (const Spill& spill : function.spills)
+  for (const Spill& spill : function.spills) {
     json["spills"].emplace_back(place_json(spill.place))["kind"] =
         spill_kind_names[static_cast<std::size_t>(spill.kind)];
+  }
   for (const SpillGroup& group : function.groups) {
     Json& entry =
         json["groups"].emplace_back(Json{{"loop", loop_json(group.loop)}, {"counts", counts_json(group.counts)}});

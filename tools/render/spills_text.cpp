@@ -28,7 +28,7 @@ std::string site_lines(const SpillGroup& group, bool is_brief) {
               source_words(site.first));
     lines.push_back(&site.lines);
   }
-  const std::string text = with_source_lines(table.without_empty_columns(), lines);
+  std::string text = with_source_lines(table.without_empty_columns(), lines);
   if (rows == group.sites.size()) return text;
   return text + fmt::format("  and {}, which --all lists.\n", counted(group.sites.size() - rows, "more place"));
 }

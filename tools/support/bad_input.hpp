@@ -25,9 +25,10 @@ template <class... Args>
 }
 
 inline void require_valid(const Maybe<Error>& error) {
-  if (error)
+  if (error) {
     refuse("{}: {}{}", error->subject, describe(error->code),
            error->value ? fmt::format(" (got {})", *error->value) : "");
+  }
 }
 
 template <class T>

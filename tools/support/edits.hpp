@@ -22,7 +22,7 @@ inline std::string apply_edits(std::string_view text, std::vector<Edit> edits) {
   std::string result;
   const char* done = text.data();
   for (const Edit& edit : edits) {
-    result.append(done, edit.old.data()).append(edit.text);
+    result.append(done, start_of(edit.old)).append(edit.text);
     done = end_of(edit.old);
   }
   return result.append(done, end_of(text));

@@ -10,9 +10,12 @@
 
 namespace regbudget::tool {
 
+inline const char* start_of(std::string_view text) { return text.data(); }
 inline const char* end_of(std::string_view text) { return text.data() + text.size(); }
 // From the start of `first` to the end of `last`, which are views of one buffer.
-inline std::string_view through(std::string_view first, std::string_view last) { return {first.data(), end_of(last)}; }
+inline std::string_view through(std::string_view first, std::string_view last) {
+  return {start_of(first), end_of(last)};
+}
 
 inline bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -92,7 +95,7 @@ inline std::string_view before_any(std::string_view text, std::string_view stops
 template <class Number = std::uint32_t>
 Maybe<Number> take_number(std::string_view& text, int base = 10) {
   Number value = 0;
-  const auto [end, error] = std::from_chars(text.data(), end_of(text), value, base);
+  const auto [end, error] = std::from_chars(start_of(text), end_of(text), value, base);
   if (error != std::errc{}) return {};
   text = {end, end_of(text)};
   return value;

@@ -14,7 +14,7 @@ std::uint32_t scaled_number(std::string_view digits, std::uint32_t scale, std::s
   digits = trim(digits);
   const int base = consume_folded(digits, "0x") ? 16 : 10;
   std::uint32_t value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), end_of(digits), value, base);
+  const auto [end, error] = std::from_chars(start_of(digits), end_of(digits), value, base);
   if (digits.starts_with('-')) refuse("'{}' is negative", whole);
   if (error == std::errc::result_out_of_range || value > UINT32_MAX / scale) refuse("'{}' is too large", whole);
   if (error != std::errc{} || end != end_of(digits)) refuse("'{}' is not a whole number", whole);

@@ -86,9 +86,10 @@ constexpr void add_near_step(const Target& target, const Budget& budget, const D
   if (needed.waves <= budget.waves_per_eu.min || needed.forecast.outcome == SpillOutcome::memory) return;
   const TotalVgprs most = limits(target, needed.waves).total_vgprs;
   const TotalVgprs spare = most - total_vgprs(target, needed.usage.vgprs, needed.usage.agprs);
-  if (most < budget.total_vgprs && is_tight(spare, most))
+  if (most < budget.total_vgprs && is_tight(spare, most)) {
     list.push_back(
         {.code = AdviceCode::near_step, .waves = waves_by_vgprs(target, most + TotalVgprs{1}), .spare = spare});
+  }
 }
 
 }  // namespace detail

@@ -27,9 +27,10 @@ constexpr AdviceList advise_finished(const Target& target, const Demand& live, c
   }
   if (has_calls) list.push_back({.code = AdviceCode::lower_bound});
   const Waves possible = occupancy(target, with_total_vgprs(target, counted, live.total_vgprs)).waves.max;
-  if (kernel && !spills && !has_calls && !verdicts.unpadded_waves && possible > waves)
+  if (kernel && !spills && !has_calls && !verdicts.unpadded_waves && possible > waves) {
     list.push_back(
         {.code = AdviceCode::allocation_costs, .waves = waves, .wanted = possible, .total_vgprs = allocated});
+  }
   for (const Advice& advice : verdicts.advice) {
     // More waves would only make it spill more.
     if (!spills || (advice.code != AdviceCode::next_wave && advice.code != AdviceCode::force_waves))

@@ -158,9 +158,10 @@ class CodeReader {
         const std::string_view operand = trim(statement.code.substr(statement.code.find_last_of(", \t") + 1));
         const Maybe<std::int32_t> words = evaluate(operand, {}, 0);
         Destination destination{operand};
-        if (address && words)
+        if (address && words) {
           destination.address =
               *address + 4 + static_cast<std::uint64_t>(4 * std::int64_t{static_cast<std::int16_t>(*words)});
+        }
         branches_.emplace_back(index, destination);
         break;
       }

@@ -39,7 +39,8 @@ std::vector<std::string> symbol_flags(const ElfFile& elf, const std::unordered_s
     if (!is_chosen) continue;
     // A command line has its limits, and the flag takes a comma for a separator.
     constexpr std::size_t longest = 100'000;
-    if ((length += name.size() + 32) > longest || contains(name, ",")) return {"--disassemble"};
+    length += name.size() + 32;
+    if (length > longest || contains(name, ",")) return {"--disassemble"};
     flags.push_back(fmt::format("--disassemble-symbols={}", name));
   }
   if (flags.empty()) refuse("the code object has no symbol for '{}'", *names.begin());
@@ -68,10 +69,11 @@ std::vector<std::string> find_disassemblers(const std::string& chosen) {
     if (const fs::path own = fs::path{rocm} / "llvm/bin" / program; !rocm.empty() && fs::exists(own, unreadable))
       found.emplace(0, own.string());
   }
-  if (found.empty())
+  if (found.empty()) {
     refuse(
         "a binary needs llvm-objdump, and there is none on the PATH or in ROCm; install LLVM (apt-get install llvm), "
         "name one with --objdump, or give the assembly");
+  }
   std::vector<std::string> programs;
   programs.reserve(found.size());
   for (auto& [version, file] : found) programs.push_back(std::move(file));

@@ -46,9 +46,10 @@ void read_descriptor(std::string_view bytes, Kernel& kernel) {
 }
 
 void refuse_unread_form(const ElfFile& elf) {
-  if (elf.find_section(".AMDGPU.config") != nullptr)
+  if (elf.find_section(".AMDGPU.config") != nullptr) {
     refuse(
         "it is a shader for Mesa, whose ELF is not read; inspect the log of RADV_DEBUG=shaderstats, or the assembly");
+  }
   if (!elf.notes("AMD", early_pal_note).empty())
     refuse("its PAL metadata is of the early form, which is not read; inspect the assembly");
   if (!elf.notes("AMD", version2_metadata_note).empty() || !elf.notes("AMD", 1).empty())

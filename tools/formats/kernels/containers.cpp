@@ -61,10 +61,12 @@ std::size_t split_offload_binary(std::string_view bytes, Pieces& pieces) {
     entries.remove_prefix(24);
     const std::uint64_t offset = take_integer(entries, 8, what);
     const std::string_view image = slice(bytes, offset, take_integer(entries, 8, what), what);
-    if ((total += image.size()) > bytes.size()) refuse("the images of an offload binary overlap; the file is corrupt");
-    if (!image.empty())
+    total += image.size();
+    if (total > bytes.size()) refuse("the images of an offload binary overlap; the file is corrupt");
+    if (!image.empty()) {
       add_image(image, contains(bytes.substr(0, std::min<std::uint64_t>(offset, 4096)), "amdg") ? "for amdgcn" : "",
                 pieces);
+    }
   }
   return bytes.size();
 }
@@ -110,9 +112,10 @@ void split_section(std::string_view name, std::string_view bytes, Pieces& pieces
   if (name.starts_with(plain_magic) && !contains(name, "host-")) add_image(bytes, name, pieces);
   if (!is_one_of(name, {".hip_fatbin", ".hip_fat", ".llvm.offloading", ".llvm.offloading.relocatable", ".llvm.of"}))
     return;
-  if (bytes.empty())
+  if (bytes.empty()) {
     Findings::add_once(pieces.rest.skipped,
                        fmt::format("it is a debug-only file: its {} section has no contents", name));
+  }
   for (std::string_view rest = without_padding(bytes); !rest.empty();) {
     std::size_t size = split_bundle(rest, pieces);
     if (size == 0 && is_elf(rest)) size = pieces.list.emplace_back(rest.substr(0, ElfFile{rest}.size())).size();
@@ -138,9 +141,10 @@ void split(std::string_view bytes, Pieces& pieces) {
       size = elf.size();
       after_host = elf.header().e_machine != EM_AMDGPU;
       if (!after_host) pieces.list.push_back(rest.substr(0, size));
-      if (elf.find_section(".rocm_kpack_ref") != nullptr)
+      if (elf.find_section(".rocm_kpack_ref") != nullptr) {
         refuse(
             "its GPU code was moved to .kpack archives, which are not read; inspect the library from before that step");
+      }
       for (const ElfFile::Section& section : elf.sections()) split_section(section.name, section.bytes, pieces);
     }
     if (size == 0 && after_host) return;

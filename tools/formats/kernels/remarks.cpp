@@ -60,9 +60,11 @@ class RemarkLedger {
     const bool skips = std::ranges::any_of(remark_kinds, [&](const RemarkKind& other) {
       return !other.optional && other.order > block.last && other.order < kind.order;
     });
-    if (kind.order <= block.last || skips)
-      return spoil(block, line,
-                   "the remarks of two kernels are mixed, or a line was lost; build with one job, or with make -O");
+    if (kind.order <= block.last || skips) {
+      spoil(block, line,
+            "the remarks of two kernels are mixed, or a line was lost; build with one job, or with make -O");
+      return;
+    }
     block.last = kind.order;
     Figure& figure = found_.kernels[owner->second].*kind.figure;
     figure =
@@ -185,11 +187,14 @@ void read_record(std::string_view document, std::size_t line, RemarkLedger& ledg
       if (key == "String" && label.empty()) label = lowered(text);
     });
   } catch (const BadInput& error) {
-    return ledger.fault(line, fmt::format("a remark is {}", error.what()));
+    ledger.fault(line, fmt::format("a remark is {}", error.what()));
+    return;
   }
   const RemarkKind* kind = first_label(label).first;
-  if (kind == nullptr || !contains(document, "\n...") || contains(after(document, "Args:"), "Args:"))
-    return ledger.fault(line, "a remark is cut short, or has lost a line");
+  if (kind == nullptr || !contains(document, "\n...") || contains(after(document, "Args:"), "Args:")) {
+    ledger.fault(line, "a remark is cut short, or has lost a line");
+    return;
+  }
   ledger.add(function, *kind, value, false, line);
 }
 

@@ -202,10 +202,11 @@ Findings read_analyzer_table(const InputFile& file, std::string_view name) {
     kernel.sgpr_spills = count_in(row, {"sgprspills"});
     kernel.wave_size = unless_zero({"wavefrontsize"});
     kernel.max_workgroup = unless_zero({"threadsperworkgroup"});
-    if (const Figure width = unless_zero({"clworkgroupxdimension"}))
+    if (const Figure width = unless_zero({"clworkgroupxdimension"})) {
       kernel.required_workgroup = (Threads{*width} * unless_zero({"clworkgroupydimension"}).value_or(1) *
                                    unless_zero({"clworkgroupzdimension"}).value_or(1))
                                       .value();
+    }
     found.add_kernel() = std::move(kernel);
   };
   read_csv(

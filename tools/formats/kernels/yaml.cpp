@@ -46,9 +46,10 @@ void read_yaml(std::string_view text, const std::function<void(YamlEvent, std::s
   std::vector<Expect> open{Expect::item};
   while (true) {
     yaml_event_t event;
-    if (yaml_parser_parse(&parser, &event) == 0)
+    if (yaml_parser_parse(&parser, &event) == 0) {
       refuse("not valid YAML at its line {}: {}", parser.problem_mark.line + 1,
              parser.problem != nullptr ? parser.problem : "");
+    }
     const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> event_owner{&event, yaml_event_delete};
     if (event.type == YAML_STREAM_END_EVENT) return;
     pass_on(event, open, visit);

@@ -43,9 +43,10 @@ class Splitter {
     const std::string_view body = trim(function_.body);
     const bool looks_whole =
         !has_module_ && contains_any(body.substr(body.rfind('\n') + 1), {"S_ENDPGM", "RETURN", "S_BRANCH", "S_SETPC"});
-    if (function_.line != 0 && (!lacks_start_ || function_.body_line != 0) && !looks_whole)
+    if (function_.line != 0 && (!lacks_start_ || function_.body_line != 0) && !looks_whole) {
       documents_.warning = fmt::format(
           "the file has no '...' after '{}', so it may be cut short and the figures too low", function_.name);
+    }
     finish_function();
     if (documents_.warning.empty() && documents_.module.definition_count() > documents_.functions.size())
       documents_.warning = "the IR defines more functions than the file has MIR for, so it may be cut short";
@@ -131,7 +132,7 @@ bool BodyReader::advance() {
     std::string_view text = trim(whole);
     if (text.empty() || text.front() == ';' || text.front() == '#' || text.starts_with("liveins:")) continue;
     if (text.size() > limit::listing_line) refuse("the line is longer than {} MiB", limit::listing_line / limit::mib);
-    line_.indent = {whole.data(), text.data()};
+    line_.indent = {start_of(whole), start_of(text)};
     line_.bundled = in_bundle_;
     if (consume(text, "bb.")) {
       if (in_bundle_) refuse("the bundle above lacks its '}}'");

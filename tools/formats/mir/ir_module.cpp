@@ -26,7 +26,7 @@ std::string take_ir_name(std::string_view& text) {
     name += take_until(quoted, '\\');
     const std::string_view digits = quoted.substr(0, 2);
     unsigned char code = 0;
-    if (digits.size() == 2 && std::from_chars(digits.data(), end_of(digits), code, 16).ptr == end_of(digits)) {
+    if (digits.size() == 2 && std::from_chars(start_of(digits), end_of(digits), code, 16).ptr == end_of(digits)) {
       name += static_cast<char>(code);
       quoted.remove_prefix(2);
     }

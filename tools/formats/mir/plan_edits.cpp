@@ -96,7 +96,7 @@ class PlanEditor {
       if (!operand.killed.empty() && disturbed_.contains(operand.name))
         edits.push_back({{operand.killed.data(), operand.killed.size() + 1}, ""});
       if (text.is_debug() && removed_.contains(operand.name))
-        edits.push_back({{whole.data(), type_end(whole)}, "$noreg"});
+        edits.push_back({{start_of(whole), type_end(whole)}, "$noreg"});
       if (operands.empty()) continue;
       const std::uint32_t value = operands.front().value.index;
       operands = operands.subspan(1);

@@ -65,7 +65,7 @@ class Value(Record):
 
 
 class ValueGroup(Place):
-    _shown = ("registers", "opcode", "source")
+    _shown = ("registers", "opcode", "loop_depth", "source")
     registers: int
     single_def: bool
     values: list[str]

@@ -55,15 +55,7 @@ class Dataflow {
         effect.defined = (access.discards ? 0 : effect.defined) | access.written;
       }
     }
-    for (const BlockId block : function.blocks()) {
-      for (const InstructionId id : function.instructions(block)) {
-        if (!function.instruction(id).is_phi) break;
-        for (const Operand& operand : function.operands(id)) {
-          if (operand.from && !operand.undef)
-            add_effect(operand.value.index, *operand.from).read_on_exit = operand.parts.mask;
-        }
-      }
-    }
+    add_phi_reads(function);
   }
 
   // For each block, its boundaries in the order of the values; or nothing if there are more than `limit`.
@@ -100,6 +92,18 @@ class Dataflow {
   };
 
  private:
+  void add_phi_reads(const Function& function) {
+    for (const BlockId block : function.blocks()) {
+      for (const InstructionId id : function.instructions(block)) {
+        if (!function.instruction(id).is_phi) break;
+        for (const Operand& operand : function.operands(id)) {
+          if (operand.from && !operand.undef)
+            add_effect(operand.value.index, *operand.from).read_on_exit = operand.parts.mask;
+        }
+      }
+    }
+  }
+
   struct State {
     u64 killed = 0;
     u64 defined = 0;

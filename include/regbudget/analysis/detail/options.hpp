@@ -95,10 +95,11 @@ class OptionFinder {
 
   static constexpr std::size_t longest_chain = 4;
 
-  void add_relief(Option& option, BlockId block, u32 from, u32 to, u64 parts) const {
-    if (from < to && parts != 0)
+  void add_relief(Option& option, BlockId block, u32 start, u32 to, u64 entering) const {
+    if (start < to && entering != 0) {
       option.changes.push_back(
-          {block, from, to, function_->value({option.value}).kind, -static_cast<int>(registers_in(parts))});
+          {block, start, to, function_->value({option.value}).kind, -static_cast<int>(registers_in(entering))});
+    }
   }
 
   // Adds a cut that serves `read`, and returns the last place that it serves; or none.
@@ -176,7 +177,8 @@ class OptionFinder {
   // The value of the trial that would serve `input` at `cut`; or nothing if that is a copy that the instruction misses.
   [[nodiscard]] Maybe<u32> provider(u32 input, const Cut& cut) const {
     auto copy = copies_.upper_bound({input, cut.position});
-    if (copy == copies_.begin() || (--copy)->first.first != input) return input;
+    if (copy == copies_.begin() || std::prev(copy)->first.first != input) return input;
+    --copy;
     const Function& first = recipes_->function();
     const u32 place = copy->first.second;
     if (first.instruction({place}).block != first.instruction({cut.position}).block) return input;

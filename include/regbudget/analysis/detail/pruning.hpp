@@ -124,7 +124,8 @@ class Pruning {
   // The latest copy of `value` that is left in the block of `place`, up to there; or else the value itself.
   [[nodiscard]] u32 provider(u32 value, u32 place) const {
     auto copy = copies_.upper_bound({value, place});
-    if (copy == copies_.begin() || (--copy)->first.first != value) return value;
+    if (copy == copies_.begin() || std::prev(copy)->first.first != value) return value;
+    --copy;
     const u32 block_start =
         recipes_->function().instructions(recipes_->function().instruction({place}).block).first.index;
     const u32 from = copy->first.second;

@@ -107,9 +107,10 @@ class Sweep {
     int freed = 0;
     u32 scalar_inputs = 0;
     u32 other_inputs = 0;
-    for (const LiveParts& input : option.extends)
+    for (const LiveParts& input : option.extends) {
       (!scalar_ && function.value(input.value).kind == RegisterKind::sgpr ? scalar_inputs : other_inputs) +=
           input.parts.register_count();
+    }
     if (risk_ == Risk::even && other_inputs > divide_up(function.value({option.value}).bits, 32)) return 0;
     for (const Change& change : option.changes) {
       if (change.from >= change.to) continue;
