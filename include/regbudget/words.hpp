@@ -233,8 +233,8 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
       if (advice.waves) out.say("; if it may run with ", waves, ", it can use ", vgprs, " VGPRs");
       return out;
     case allocation_costs:
-      return out.say("Alignment and fragments cost it occupancy, not its algorithm: the live registers would allow ",
-                     wanted, ", and the ", vgprs, " allocated give ", waves.count);
+      return out.say("The live registers would allow ", wanted, ", but the ", vgprs, " allocated give ", waves.count,
+                     ". That loss is the allocation's, usually through alignment, and not the algorithm's");
     case lower_bound:
       return out.say("It calls other functions, which may need more, so these figures are a lower bound");
   }

@@ -53,8 +53,8 @@ TEST_CASE("each rule of liveness in finished code gives the pressure in its fixt
       for (const json& at : function["instructions"]) got.push_back({at["line"], at["vgprs"]});
     }
     CHECK(got.dump() == want.dump());
-    CHECK(column(functions, "name") ==
-          json{"reuse", "masked", "unmasked", "halves", "undefined", "atomics", "dual", "far"});
+    CHECK(column(functions, "name") == json{"reuse", "masked", "unmasked", "halves", "undefined", "atomics", "dual",
+                                            "far", "generated", "numbered", "calling"});
   }
 }
 
@@ -105,6 +105,7 @@ TEST_CASE("a line of the source can be asked about, and printed with its pressur
   lay_out_sum(dir);
   CHECK(functions_of(dir, "peak sum.s --kind vgpr --at sum.hip:2")[0]["peaks"][0]["count"] == 4);
   CHECK(functions_of(dir, "peak sum.s --kind vgpr --at sum.hip:4")[0]["peaks"][0]["count"] == 6);
+  require_text(dir.succeed("regbudget peak sum.s --block 2"), "72 VGPRs allocated, at most 6 live");
   dir.refuse("regbudget peak sum.s --at um.hip:4", "no instruction belongs to um.hip:4");
   const json lines = functions_of(dir, "pressure sum.s --source")[0]["source_lines"];
   CHECK(column(lines, "instructions") == json{4, 1, 4, 6, 4});
@@ -128,6 +129,28 @@ TEST_CASE("spills are told apart, and the loop's come first") {
   const Outcome mixed = dir.run("regbudget spills missing.s sum.s");
   CHECK(mixed.status == 2);
   require_text(mixed.out, "1 reload");
+}
+
+TEST_CASE("a clause's mark holds for its instructions, and a buffer is scratch only where it can be") {
+  const auto kinds = [](const std::string& gpu, const std::string& body) {
+    const std::string kernel = ".amdgcn_target \"amdgcn-amd-amdhsa--" + gpu + "\"\nk:\n" + body +
+                               "s_endpgm\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n"
+                               ".amdhsa_private_segment_fixed_size 16\n.end_amdhsa_kernel\n";
+    return column(functions_of({}, "spills -", kernel)[0]["spills"], "kind");
+  };
+  const std::string store = "scratch_store_b32 off, v0, off\n";
+  CHECK(kinds("gfx1100", "s_clause 0x1 ; 8-byte Folded Spill\n" + store + store + store) ==
+        json{"store", "store", "scratch"});
+  const std::string buffers = "buffer_store_dword v0, off, s[0:3], 0\nbuffer_store_dword v0, off, s[4:7], 0\n";
+  CHECK(kinds("gfx900", buffers) == json{"scratch"});
+  CHECK(kinds("gfx942", buffers).empty());
+}
+
+TEST_CASE("no wave is advised that LDS would keep from being resident") {
+  const Scratch dir;
+  dir.succeed("cp $DATA/kernels/small.s k.amdgcn");
+  dir.write("k.json", R"({"shared": 60000, "num_warps": 4})");
+  CHECK(column(functions_of(dir, "peak k.amdgcn --function wide")[0]["advice"], "code") == json{"next_workgroup"});
 }
 
 TEST_CASE("what cannot be followed is reported with its line") {

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import threading
 from pathlib import Path
 
@@ -35,6 +36,7 @@ def test_each_function_follows_its_command(command, document, assert_typed):
         assert result.to_dict() == document(*arguments)
         assert str(result) == command(*arguments).stdout
         assert_typed(result)
+        assert pickle.loads(pickle.dumps(result)) == result
 
 
 def test_bytes_are_read_as_a_file_is():

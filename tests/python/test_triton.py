@@ -31,7 +31,7 @@ def test_screening_gives_a_reason_for_each_drop(example):
     much_lds, one_warp = example.dropped
     # Two tiles of 128 x 128 halves take all 64 KiB, so one workgroup of 4 waves is resident.
     assert (much_lds.kernel.dynamic_lds, much_lds.kernel.resident.waves) == (65536, 4)
-    assert "wave" in much_lds.reason
+    assert "bytes of LDS" in much_lds.reason
     # One wave holds 128 * 128 / 64 accumulators, which is more than half the file.
     assert one_warp.kernel.total_vgprs > 256
     assert "wave" in one_warp.reason
@@ -80,7 +80,8 @@ def test_it_prunes_for_the_autotuner(example):
 
 
 def test_a_configuration_that_does_not_compile_is_dropped(example):
-    odd = triton.Config({"TILE": 48, "DEPTH": 32})
-    [verdict] = regbudget.triton.screen(example.matmul, [odd], "gfx942", example.ARGUMENTS).dropped
-    assert verdict.kernel is None
-    assert "power of 2" in verdict.reason
+    odd = [triton.Config({"TILE": tile, "DEPTH": 32}, num_warps=warps) for tile, warps in [(48, 4), (64, 3), (64, 32)]]
+    kept, dropped = regbudget.triton.screen(example.matmul, odd, "gfx942", example.ARGUMENTS)
+    assert (kept, [verdict.kernel for verdict in dropped]) == ([], [None] * 3)
+    assert "power of 2" in dropped[0].reason
+    assert "1024" in dropped[2].reason

@@ -19,8 +19,9 @@ isa::KernelFacts facts_of(const KernelRow* row) {
   if (row == nullptr) return {};
   const Kernel& kernel = *row->kernel;
   const auto is_some = [](const Figure& count) { return count ? Maybe<bool>{*count != 0} : Maybe<bool>{}; };
-  return {kernel.fields || kernel.allocation, kernel.dynamic_stack == 1U ? true : is_some(kernel.scratch),
-          is_some(kernel.sgpr_spills)};
+  Maybe<bool> has_buffer = kernel.dynamic_stack == 1U ? true : is_some(kernel.scratch);
+  if (row->target != nullptr && row->target->gpu().has_architected_flat_scratch) has_buffer = false;
+  return {kernel.fields || kernel.allocation, has_buffer, is_some(kernel.sgpr_spills)};
 }
 
 }  // namespace

@@ -92,13 +92,10 @@ void add_finding(const Analysis& analysis, const PeakRequest& request, const Pea
 std::optional<FunctionPeaks> peaks_of(const Analysis& analysis, const PeakRequest& request) {
   const Target& target = analysis.target;
   const Liveness& liveness = analysis.liveness;
-  Maybe<Region> region = chosen_region(analysis, request);
-  std::vector<InstructionId> code;
-  if (request.source_line) {
-    code = code_of_line(analysis, *request.source_line);
-    region = code.empty() ? Maybe<Region>{} : only(highest(analysis, code, PeakKind::total_vgpr).front());
-  }
-  if (!region) return {};
+  const Maybe<Region> region = chosen_region(analysis, request);
+  const std::vector<InstructionId> code =
+      request.source_line ? code_of_line(analysis, *request.source_line) : std::vector<InstructionId>{};
+  if (!region || (request.source_line && code.empty())) return {};
   const Demand needed = demand(target, analysis.budget, liveness, *region);
   FunctionPeaks function{report_heading(analysis, analysis.budget, needed), {}};
   for (const PeakKind kind : request.kinds.empty() ? default_kinds(target, function.heading) : request.kinds) {

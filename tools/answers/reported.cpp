@@ -161,7 +161,7 @@ FunctionHeading report_heading(const Analysis& analysis, const Budget& budget, c
     heading.advice = stored(advise(analysis.target, budget, needed, legend.has_calls));
     return heading;
   }
-  Demand whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());
+  Demand& whole = heading.whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());
   heading.demand.forecast.outcome = whole.forecast.outcome = finished_outcome(analysis);
   heading.demand.forecast.tight = false;
   heading.advice = stored(advise_finished(analysis.target, whole,

@@ -90,6 +90,8 @@ struct FunctionHeading {
   std::string origin{};
   std::vector<Doubt> doubts{};
   bool has_source = false;
+  // Of finished code: that of the whole function, which is what the allocation is for.
+  Demand whole{};
 
   [[nodiscard]] Waves waves() const { return allocated ? allocated->waves : demand.waves; }
 };

@@ -13,7 +13,8 @@ namespace {
 auto first_remedy(const FunctionHeading& heading) {
   return std::ranges::find_if(heading.advice, [](const Advice& advice) {
     using enum AdviceCode;
-    return advice.code == free_registers || advice.code == no_next_wave || advice.code == next_wave;
+    return advice.code == free_registers || advice.code == no_next_wave || advice.code == next_wave ||
+           advice.code == next_workgroup;
   });
 }
 
@@ -100,8 +101,8 @@ std::string outcome_lines(const FunctionHeading& heading, Style style) {
 }
 
 std::string counts_line(const FunctionHeading& heading) {
-  const Demand& live = heading.demand;
-  if (heading.stage == Stage::mir) return "Peak: " + peak_line(heading.budget, live);
+  if (heading.stage == Stage::mir) return "Peak: " + peak_line(heading.budget, heading.demand);
+  const Demand& live = heading.whole;
   const auto& given = heading.allocated;
   if (!given) {
     return fmt::format("At most {} and {} are live, which would allow {} per SIMD. The allocation is unknown.\n",

@@ -18,8 +18,9 @@ std::string value_lines(const ReportedValue& value) {
 
 std::string finding_lines(const PeakFinding& finding) {
   const ReportedPeak& peak = finding.peak;
-  if (peak.count == 0) return fmt::format("No {} are live.\n", kind_words(peak.kind));
-  std::string text = fmt::format("{} {} at {}", peak.count, kind_words(peak.kind), place_words(*peak.place));
+  const std::string_view kind = kind_words(peak.kind);
+  if (peak.count == 0) return fmt::format("No {} are live.\n", kind);
+  std::string text = counted(peak.count, kind.substr(0, kind.size() - 1)) + " at " + place_words(*peak.place);
   if (finding.place_count > 1) text += ", and at " + counted(finding.place_count - 1, "other place");
   text += fmt::format(":\n  {} in values defined once, {} in the rest", peak.single_def, peak.multi_def);
   if (peak.padding != 0) text += fmt::format(" (with {} of padding to accum_offset)", peak.padding);

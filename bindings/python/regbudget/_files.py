@@ -63,6 +63,10 @@ def _ask(
     return answer, text
 
 
+def _chart(inputs: _Inputs, options: str) -> str:
+    return _core.pressure_chart(inputs, options)[1]
+
+
 def inspect(*paths: Path | bytes, keep_going: bool = False, **options: Unpack[_keywords.Inspect]) -> results.Kernels:
     """The kernels in files, folders, or the bytes of a file.
 
@@ -88,10 +92,10 @@ def peak(
     """The values that make the peak of register pressure, in assembly, a binary, a folder or MIR."""
     inputs = _inputs([path], takes_bytes=False)
     asked = {**options, "kind": kind.split(",") if isinstance(kind, str) else kind, "at": at and str(at)}
-    return results.Peaks(*_ask(_core.peak, inputs, asked), partial(_core.pressure_chart, inputs, to_json(options)))
+    return results.Peaks(*_ask(_core.peak, inputs, asked), partial(_chart, inputs, to_json(options)))
 
 
 def spills(*paths: Path, **options: Unpack[_keywords.Functions]) -> results.Spills:
     """Where finished code spills, by loop and by source line. Its chart is that of the first path."""
     inputs = _inputs(paths, takes_bytes=False)
-    return results.Spills(*_ask(_core.spills, inputs, options), partial(_core.pressure_chart, inputs, to_json(options)))
+    return results.Spills(*_ask(_core.spills, inputs, options), partial(_chart, inputs, to_json(options)))

@@ -82,15 +82,16 @@ def screen(
     for config in configs:
         try:
             compiled = _compile(kernel, device, {**given, **config.all_kwargs()})
-        except (TritonError, RuntimeError) as error:
-            result.dropped.append(Verdict(config, None, f"it does not compile: {error}"))
+            verdict = check(compiled.asm["hsaco"], min_waves=min_waves, no_spills=True, **_launch(compiled))
+        except (TritonError, RuntimeError, ValueError, AssertionError) as error:
+            result.dropped.append(Verdict(config, None, f"It cannot be built for {found.name}: {error}"))
             continue
-        verdict = check(compiled.asm["hsaco"], min_waves=min_waves, no_spills=True, **_launch(compiled))
         if verdict:
             result.kept.append(config)
-        else:
-            reason = "; ".join(violation.message for violation in verdict.violations)
-            result.dropped.append(Verdict(config, describe(compiled), reason))
+            continue
+        described = describe(compiled)
+        faults = "; ".join(violation.message for violation in verdict.violations)
+        result.dropped.append(Verdict(config, described, " ".join([f"{faults}.", *map(str, described.advice[:1])])))
     return result
 
 

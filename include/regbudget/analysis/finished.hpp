@@ -14,7 +14,10 @@ constexpr AdviceList advise_finished(const Target& target, const Demand& live, c
   const Waves waves = verdicts.waves.max;
   const Usage& counted = kernel ? kernel->launch.usage : live.usage;
   const TotalVgprs allocated = total_vgprs(target, counted.vgprs, counted.agprs);
-  const bool spills = live.forecast.outcome == SpillOutcome::memory;
+  // A function that calls others saves registers in memory, however few it needs.
+  const bool spills = live.forecast.outcome == SpillOutcome::memory && (kernel || !has_calls);
+  // More waves would only make it spill more, or would not be resident.
+  const bool wants_waves = !spills && verdicts.assured_waves == waves;
   AdviceList list;
   if (spills) {
     Advice advice{.code = AdviceCode::spilled};
@@ -27,16 +30,16 @@ constexpr AdviceList advise_finished(const Target& target, const Demand& live, c
   }
   if (has_calls) list.push_back({.code = AdviceCode::lower_bound});
   const Waves possible = occupancy(target, with_total_vgprs(target, counted, live.total_vgprs)).waves.max;
-  if (kernel && !spills && !has_calls && !verdicts.unpadded_waves && possible > waves) {
+  if (kernel && wants_waves && !has_calls && !verdicts.unpadded_waves && possible > waves) {
     list.push_back(
         {.code = AdviceCode::allocation_costs, .waves = waves, .wanted = possible, .total_vgprs = allocated});
   }
   for (const Advice& advice : verdicts.advice) {
-    // More waves would only make it spill more.
-    if (!spills || (advice.code != AdviceCode::next_wave && advice.code != AdviceCode::force_waves))
+    if (advice.code == AdviceCode::force_waves && !kernel) continue;
+    if (wants_waves || (advice.code != AdviceCode::next_wave && advice.code != AdviceCode::force_waves))
       list.push_back(advice);
   }
-  if (!spills && !verdicts.next && !verdicts.unpadded_waves) list.push_back({.code = AdviceCode::no_next_wave});
+  if (wants_waves && !verdicts.next && !verdicts.unpadded_waves) list.push_back({.code = AdviceCode::no_next_wave});
   return list;
 }
 

@@ -70,3 +70,30 @@ far:
 .Lfar:
   ds_write_b32 v0, v1                              ; 2
   s_endpgm                                         ; 0
+
+generated:
+  v_mov_b32 v1, 0                                  ; 2
+  s_getpc_b64 s[4:5]                               ; 2
+  s_add_i32 s6, label_End, 0x4                     ; 2
+  s_add_u32 s4, s4, s6                             ; 2
+  s_addc_u32 s5, s5, 0                             ; 2
+  s_setpc_b64 s[4:5]                               ; 2
+label_End:
+  ds_write_b32 v0, v1                              ; 2
+  s_endpgm                                         ; 0
+
+numbered:
+  v_mov_b32 v1, 0                                  ; 2
+1:
+  ds_write_b32 v0, v1                              ; 2
+  s_cbranch_scc0 1f                                ; 2
+  s_branch 1b                                      ; 2
+1:
+  s_endpgm                                         ; 0
+
+// v0 is the result, and v2 lives through the call.
+calling:
+  v_mov_b32 v2, 0                                  ; 1
+  s_swappc_b64 s[30:31], s[4:5]                    ; 1
+  ds_write_b32 v0, v2                              ; 2
+  s_endpgm                                         ; 0

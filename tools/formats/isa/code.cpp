@@ -1,5 +1,6 @@
 #include "formats/isa/code.hpp"
 
+#include "formats/isa/branches.hpp"
 #include "formats/isa/positions.hpp"
 #include "formats/isa/spills.hpp"
 #include "support/bad_input.hpp"
@@ -11,20 +12,11 @@ namespace {
 // At most 32 user SGPRs, then the workgroup's ids, its size and the scratch offset; and the three ids of a thread.
 constexpr Register launch_sgprs = 37;
 constexpr Register launch_vgprs = 3;
-// The calling convention returns results in these.
-constexpr Register result_vgprs = 32;
-constexpr Register return_address = 30;
-
-// A place that a branch names, by a label or by its address.
-struct Destination {
-  std::string_view label{};
-  Maybe<std::uint64_t> address{};
-};
 
 class CodeReader {
  public:
   CodeReader(const Document& document, const KernelFacts& kernel)
-      : document_(&document), kernel_(kernel), positions_(document, code_.legend), spills_(kernel) {}
+      : document_(&document), kernel_(kernel), positions_(document, code_.legend), spills_(kernel), branches_(kernel) {}
 
   Code read(const FunctionText& text) {
     code_.legend.name = text.name;
@@ -44,8 +36,9 @@ class CodeReader {
     }
     if (!has_ended_) doubt(statement.line, "the code has no end, so the file may be cut short");
     add_step({.line = statement.line});
-    for (const auto& [step, destination] : branches_) resolve(code_.steps[step], destination);
+    branches_.finish(code_);
     spills_.finish(code_);
+    std::ranges::stable_sort(code_.legend.doubts, {}, &Doubt::line);
     return std::move(code_);
   }
 
@@ -80,7 +73,7 @@ class CodeReader {
   }
 
   void add_label(std::string_view label) {
-    labels_.try_emplace(label, size_of(code_.steps));
+    branches_.add_label(label, size_of(code_.steps));
     if (label.starts_with(".LBB")) block_number_ = leading_number(after(label, "_")).value_or(none);
   }
 
@@ -122,10 +115,8 @@ class CodeReader {
   void add_instruction(const Statement& statement) {
     parse_operation(statement.code, document_->symbols, statement.line, operation_);
     const Family& family = operation_.family;
-    const bool is_padding = statement.is_padding();
-    const Maybe<std::uint64_t> address = statement.address();
-    if (address) addresses_.emplace_back(*address, size_of(code_.steps));
-    if (is_padding && has_ended_) return;
+    if (const auto address = statement.address()) branches_.add_address(*address, size_of(code_.steps));
+    if (statement.is_padding() && has_ended_) return;
     if (document_->macros.contains(statement.word)) {
       doubt(statement.line,
             fmt::format("the macro {} is left out; assemble the file and give the object", statement.word));
@@ -145,84 +136,15 @@ class CodeReader {
       if (touch.writes != 0) writers_[touch.number] = size_of(code_.steps) - 1;
     }
     spills_.add(operation_, statement.comment, size_of(code_.steps) - 1);
-    follow_control(statement, address);
+    branches_.add(operation_, statement, size_of(code_.steps) - 1);
+    if (family.control == Control::call) {
+      // A callee may leave any other register alone, and the compiler then keeps values there.
+      add_step({.opcode = "(result)", .line = statement.line, .position = position_}).writes_on_demand = true;
+      add_writes(first_vgpr, 1);
+      code_.legend.has_calls = true;
+    }
     has_ended_ = !falls_through(family.control);
   }
-
-  void follow_control(const Statement& statement, Maybe<std::uint64_t> address) {
-    const std::uint32_t index = size_of(code_.steps) - 1;
-    switch (operation_.family.control) {
-      case Control::branch:
-      case Control::jump: {
-        // The operand counts words from the next instruction, in 16 bits.
-        const std::string_view operand = trim(statement.code.substr(statement.code.find_last_of(", \t") + 1));
-        const Maybe<std::int32_t> words = evaluate(operand, {}, 0);
-        Destination destination{operand};
-        if (address && words) {
-          destination.address =
-              *address + 4 + static_cast<std::uint64_t>(4 * std::int64_t{static_cast<std::int16_t>(*words)});
-        }
-        branches_.emplace_back(index, destination);
-        break;
-      }
-      case Control::get_pc:
-        if (!operation_.touches.empty()) far_ = FarJump{index, address};
-        break;
-      case Control::set_pc: set_pc(index); break;
-      case Control::call:
-        code_.legend.has_calls = true;
-        add_step({.opcode = "(result)", .line = statement.line, .position = position_}).writes_on_demand = true;
-        add_writes(first_vgpr, result_vgprs);
-        far_ = {};
-        break;
-      case Control::next:
-        if (far_ && operation_.mnemonic.starts_with("s_add")) add_distance(statement.code);
-        break;
-      case Control::end: break;
-    }
-  }
-
-  // A branch beyond 16 bits adds its distance to what s_getpc gave.
-  void add_distance(std::string_view code) {
-    if (far_->destination) return;
-    const std::string_view distance = trim(code.substr(code.rfind(',') + 1));
-    Destination destination{leading_name(distance.substr(distance.starts_with('(') ? 1 : 0))};
-    if (const Maybe<std::int32_t> bytes = evaluate(distance, {}, 0); bytes && far_->address)
-      destination.address = *far_->address + 4 + static_cast<std::uint64_t>(std::int64_t{*bytes});
-    far_->destination = destination;
-  }
-
-  void set_pc(std::uint32_t index) {
-    constexpr std::uint32_t longest_sequence = 12;
-    const std::vector<Touch>& source = operation_.touches;
-    if (far_ && far_->destination && index - far_->step <= longest_sequence && !source.empty() &&
-        code_.touches_of(far_->step).front().number == source.front().number) {
-      branches_.emplace_back(index, *far_->destination);
-    } else if (kernel_.is_started_by_hardware || source.empty() || source.front().number != return_address) {
-      doubt(code_.steps[index].listed.line, "the branch is indirect, so what is live at its target is left out");
-    }
-  }
-
-  void resolve(Step& step, const Destination& destination) {
-    if (destination.address) {
-      const auto found = std::ranges::lower_bound(addresses_, std::pair{*destination.address, 0U});
-      if (found != addresses_.end() && found->first == *destination.address) step.target = found->second;
-    } else if (const auto found = labels_.find(destination.label); found != labels_.end()) {
-      step.target = found->second;
-    }
-    if (step.target != none) return;
-    if (step.control == Control::set_pc) {
-      code_.legend.has_calls = true;
-    } else {
-      doubt(step.listed.line, "the branch's target is not in the function, so what is live there is left out");
-    }
-  }
-
-  struct FarJump {
-    std::uint32_t step;
-    Maybe<std::uint64_t> address;
-    Maybe<Destination> destination{};
-  };
 
   const Document* document_;
   KernelFacts kernel_;
@@ -230,10 +152,7 @@ class CodeReader {
   Positions positions_;
   SpillFinder spills_;
   Operation operation_;
-  std::unordered_map<std::string_view, std::uint32_t> labels_;
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> addresses_;
-  std::vector<std::pair<std::uint32_t, Destination>> branches_;
-  std::optional<FarJump> far_;
+  Branches branches_;
   // The last step that wrote each register.
   std::array<std::uint32_t, register_count> writers_{};
   std::uint32_t position_ = none;

@@ -48,7 +48,8 @@ struct Code {
 struct KernelFacts {
   // The hardware starts it, and fills only its first few registers.
   bool is_started_by_hardware = false;
-  Maybe<bool> has_scratch{};
+  // It has scratch, and its GPU reaches that through a buffer.
+  Maybe<bool> has_scratch_buffer{};
   Maybe<bool> spills_sgprs{};
 };
 

@@ -104,6 +104,11 @@ class Splitter {
     }
     const std::string mnemonic = lowered(statement.word);
     if (contains(mnemonic, "branch")) branched_to_.insert(leading_name(statement.rest()));
+    // A long branch adds the distance of a label.
+    if (mnemonic.starts_with("s_add") && !contains(statement.code, "@")) {
+      for (std::string_view rest = after(statement.rest(), ","); !rest.empty();)
+        branched_to_.insert(leading_name(trim(take_until(rest, ','))));
+    }
     has_ended_ = starts_with_any(mnemonic, {"s_endpgm", "s_setpc", "s_set_pc", "s_branch"});
   }
 

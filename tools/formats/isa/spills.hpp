@@ -23,7 +23,15 @@ class SpillFinder {
     Register needs = register_count;
   };
 
+  struct Clause {
+    Maybe<SpillKind> mark;
+    std::uint32_t end = 0;
+  };
+
   KernelFacts kernel_;
+  Clause clause_;
+  // Code that has these never reaches scratch through a buffer.
+  bool has_scratch_instructions_ = false;
   std::vector<Candidate> candidates_;
   std::bitset<register_count + 1> proven_;
 };

@@ -135,12 +135,12 @@ class FunctionSpills(Function):
 class ChartedReport(Report):
     _shown = ("functions",)
 
-    def __init__(self, data: dict[str, Any], text: str, draw: Callable[[], tuple[str, str]]) -> None:
+    def __init__(self, data: dict[str, Any], text: str, draw: Callable[[], str]) -> None:
         super().__init__(data, text)
         self._draw = draw
 
     def _repr_svg_(self) -> str:
-        return self._draw()[1]
+        return self._draw()
 
 
 class Peaks(ChartedReport):

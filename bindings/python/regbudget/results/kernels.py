@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Kernel(Record, Mapping[str, Any]):
     """What a file does not say is None. A kernel is a mapping too, so `pandas.DataFrame(kernels)` works."""
 
-    _shown = ("name", "target", "total_vgprs", "sgprs", "lds", "vgpr_spills", "waves", "limited_by")
+    _shown = ("name", "target", "total_vgprs", "sgprs", "lds", "dynamic_lds", "vgpr_spills", "waves", "resident")
     name: str
     target: str | None
     file: str
