@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <regbudget/analysis/detail/dataflow.hpp>
+#include <regbudget/analysis/detail/live_lists.hpp>
 #include <regbudget/analysis/function.hpp>
 #include <regbudget/analysis/loops.hpp>
 #include <regbudget/result.hpp>
@@ -42,8 +43,8 @@ class Liveness {
   [[nodiscard]] const Loops& loops() const { return loops_; }
 
   /// By value. A phi's result is not live into its block, and its operands are live out of the predecessors.
-  [[nodiscard]] std::span<const LiveParts> live_in(BlockId block) const { return live_in_[checked(block)]; }
-  [[nodiscard]] std::span<const LiveParts> live_out(BlockId block) const { return live_out_[checked(block)]; }
+  [[nodiscard]] std::span<const LiveParts> live_in(BlockId block) const { return live_[2 * checked(block)]; }
+  [[nodiscard]] std::span<const LiveParts> live_out(BlockId block) const { return live_[(2 * checked(block)) + 1]; }
 
   /// For each count, the larger of: what is live before the instruction, with its early-clobber results; and what
   /// lives through it, with all its results, dead ones too.
@@ -64,7 +65,7 @@ class Liveness {
   friend Result<Liveness> analyze(Function function, std::size_t live_limit);
   friend const detail::Lists<detail::Access>& detail::access_lists(const Liveness& liveness);
 
-  [[nodiscard]] detail::u32 checked(BlockId block) const {
+  [[nodiscard]] std::size_t checked(BlockId block) const {
     if (!function_.blocks().contains(block)) detail::fail("no such block");
     return block.index;
   }
@@ -77,20 +78,13 @@ class Liveness {
     std::size_t registers = 0;
     for (const detail::Boundary& live : boundaries->all()) registers += detail::registers_in(live.in | live.out);
     if (registers > live_limit && pair_count(dataflow, boundaries->all()) > live_limit) return {};
-    live_in_.reserve(function_.blocks().size(), detail::saturate(detail::lesser(registers, live_limit)));
-    live_out_.reserve(function_.blocks().size(), detail::saturate(detail::lesser(registers, live_limit)));
+    live_.entries.reserve(2 * detail::lesser(registers, live_limit));
+    live_.runs.reserve(std::size_t{2} * function_.blocks().size());
+    detail::Unpacker unpacker{dataflow, live_};
     std::vector<detail::Counts> at_ends(function_.blocks().size());
     for (const BlockId block : function_.blocks()) {
-      for (const detail::Boundary& live : (*boundaries)[block.index]) {
-        dataflow.unpack(live.word, live.in,
-                        [&](const auto& member, detail::u64 parts) { live_in_.add({{member.value}, {parts}}); });
-        dataflow.unpack(live.word, live.out, [&](const auto& member, detail::u64 parts) {
-          live_out_.add({{member.value}, {parts}});
-          at_ends[block.index].add(member.kind, parts <= 3 ? 1 : detail::registers_in(parts), member.weight);
-        });
-      }
-      live_in_.close();
-      live_out_.close();
+      unpacker.add((*boundaries)[block.index], &detail::Boundary::in);
+      at_ends[block.index] = unpacker.add((*boundaries)[block.index], &detail::Boundary::out);
     }
     return at_ends;
   }
@@ -134,8 +128,8 @@ class Liveness {
   Function function_;
   Loops loops_;
   detail::Lists<detail::Access> accesses_;
-  detail::Lists<LiveParts> live_in_;
-  detail::Lists<LiveParts> live_out_;
+  // For each block, what is live into it and then what is live out of it.
+  detail::LiveLists<LiveParts> live_;
   std::vector<detail::Counts> counts_;
 };
 

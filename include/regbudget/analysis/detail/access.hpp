@@ -36,6 +36,10 @@ struct Counts {
     slots[kind + 4] += registers != 0 ? weight : 0;
   }
 
+  constexpr void add(const Counts& other) {
+    for (u32 i = 0; i < slots.size(); ++i) slots[i] += other.slots[i];
+  }
+
   constexpr void change(u8 kind, u32 weight, u64 from, u64 to) {
     if (from == to) return;
     // Most values are one register, which has no weight and needs no counting.

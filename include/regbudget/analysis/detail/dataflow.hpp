@@ -71,6 +71,8 @@ class Dataflow {
                            [](const Boundary& boundary) { return boundary; }};
   }
 
+  [[nodiscard]] u32 word_count() const { return size_of(words_); }
+
   // Calls `visit` with each value that has some of `bits`, and those parts.
   template <class Visit>
   void unpack(u32 word, u64 bits, Visit visit) const {
