@@ -46,19 +46,16 @@ class RatioTable : public benchmark::BenchmarkReporter {
         "| Benchmark | regbudget | Peer | Peer's figure | Peer ÷ regbudget | Goal |\n|---|---|---|---|---|---|\n");
     for (const Comparison& pair : comparisons()) {
       if (!samples_.contains(pair.name + "/ours") || !samples_.contains(pair.name + "/peer")) continue;
-      const Sample ours = median(pair.name + "/ours");
-      const Sample peer = median(pair.name + "/peer");
+      const Sample ours = fastest(pair.name + "/ours");
+      const Sample peer = fastest(pair.name + "/peer");
       fmt::print("| {} | {} | {} | {} | {:.2f} | {} |\n", pair.name, words(ours), pair.peer_name, words(peer),
                  peer.seconds / ours.seconds, pair.goal);
     }
   }
 
  private:
-  Sample median(const std::string& name) {
-    std::vector<Sample>& samples = samples_[name];
-    std::ranges::sort(samples, {}, &Sample::seconds);
-    return samples[samples.size() / 2];
-  }
+  // A shared machine switches between speeds, and the medians of two sides can fall on different ones.
+  Sample fastest(const std::string& name) { return std::ranges::min(samples_[name], {}, &Sample::seconds); }
 
   std::map<std::string, std::vector<Sample>> samples_;
 };

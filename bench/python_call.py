@@ -1,6 +1,5 @@
 """Prints the row of docs/performance.md for one call from Python."""
 
-import statistics
 import timeit
 
 import regbudget
@@ -17,5 +16,5 @@ def nanoseconds(statement: str) -> float:
 
 ARGUMENTS = '("MI300X", vgprs=130, workgroup=256)'
 runs = [(nanoseconds(f"occupancy{ARGUMENTS}.waves"), nanoseconds(f"empty{ARGUMENTS}")) for _ in range(9)]
-ours, peer = (statistics.median(side) for side in zip(*runs, strict=True))
+ours, peer = (min(side) for side in zip(*runs, strict=True))
 print(f"| `occupancy(...).waves` in Python | {ours:.1f} ns | An empty call | {peer:.1f} ns | {peer / ours:.2f} | 0.1 |")

@@ -78,7 +78,7 @@ class Liveness {
     std::size_t registers = 0;
     for (const detail::Boundary& live : boundaries->all()) registers += detail::registers_in(live.in | live.out);
     if (registers > live_limit && pair_count(dataflow, boundaries->all()) > live_limit) return {};
-    live_.entries.reserve(2 * detail::lesser(registers, live_limit));
+    live_.entries.reserve(detail::lesser(registers, live_limit));
     live_.runs.reserve(std::size_t{2} * function_.blocks().size());
     detail::Unpacker unpacker{dataflow, live_};
     std::vector<detail::Counts> at_ends(function_.blocks().size());
