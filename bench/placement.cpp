@@ -1,5 +1,6 @@
 // Whether spill placement grows linearly: one graph of 100,000 blocks against ten of 10,000.
 #include <regbudget/analysis/spill_placement.hpp>
+#include <utility>
 
 #include "comparison.hpp"
 #include "support/random.hpp"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "answers/what_if.hpp"
 #include "formats/kernels/tables.hpp"

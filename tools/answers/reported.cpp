@@ -1,7 +1,10 @@
 #include "answers/reported.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <regbudget/analysis/finished.hpp>
+#include <utility>
 
 #include "answers/what_if.hpp"
 #include "formats/mir/registers.hpp"

@@ -1,6 +1,7 @@
 #include "answers/source_pressure.hpp"
 
 #include <map>
+#include <utility>
 
 namespace regbudget::tool {
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <system_error>
+#include <utility>
 
 namespace regbudget::tool {
 namespace {

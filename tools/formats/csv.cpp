@@ -2,6 +2,8 @@
 
 #include <csv.h>
 
+#include <utility>
+
 #include "support/bad_input.hpp"
 #include "support/input_limits.hpp"
 #include "support/text.hpp"

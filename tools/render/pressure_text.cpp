@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "render/listing_words.hpp"
 #include "render/listings.hpp"
 

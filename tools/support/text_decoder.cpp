@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <utility>
 
 #include "support/bad_input.hpp"
 #include "support/text.hpp"

@@ -1,5 +1,7 @@
 #include "formats/isa/code.hpp"
 
+#include <utility>
+
 #include "formats/isa/branches.hpp"
 #include "formats/isa/positions.hpp"
 #include "formats/isa/spills.hpp"

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "formats/isa/statements.hpp"
 #include "support/bad_input.hpp"

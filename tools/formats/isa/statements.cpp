@@ -1,5 +1,7 @@
 #include "formats/isa/statements.hpp"
 
+#include <utility>
+
 #include "support/bad_input.hpp"
 #include "support/input_limits.hpp"
 

@@ -1,6 +1,7 @@
 #include "formats/isa/symbols.hpp"
 
 #include <array>
+#include <utility>
 
 #include "formats/isa/statements.hpp"
 

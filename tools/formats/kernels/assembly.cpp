@@ -1,4 +1,5 @@
 #include <map>
+#include <utility>
 
 #include "formats/kernels/metadata.hpp"
 #include "formats/kernels/readers.hpp"

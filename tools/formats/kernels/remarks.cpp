@@ -1,5 +1,6 @@
 #include <array>
 #include <map>
+#include <utility>
 
 #include "formats/kernels/readers.hpp"
 #include "formats/kernels/yaml.hpp"

@@ -1,6 +1,7 @@
 // Blocks of "label: number" lines that compilers print, and people paste.
 #include <array>
 #include <span>
+#include <utility>
 
 #include "formats/kernels/readers.hpp"
 #include "support/text.hpp"

@@ -1,5 +1,7 @@
 #include "formats/mir/documents.hpp"
 
+#include <utility>
+
 #include "support/input_limits.hpp"
 
 namespace regbudget::tool::mir {

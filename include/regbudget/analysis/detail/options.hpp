@@ -10,6 +10,7 @@
 #include <map>
 #include <regbudget/analysis/detail/trial.hpp>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {

@@ -12,6 +12,7 @@
 #include <regbudget/analysis/detail/pruning.hpp>
 #include <regbudget/analysis/detail/sweep.hpp>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {

@@ -12,6 +12,7 @@
 #include <regbudget/analysis/detail/trial.hpp>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {

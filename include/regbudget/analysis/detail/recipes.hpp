@@ -11,6 +11,7 @@
 #include <regbudget/analysis/liveness.hpp>
 #include <regbudget/analysis/rewrite.hpp>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {

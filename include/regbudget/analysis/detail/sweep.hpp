@@ -12,6 +12,7 @@
 #include <queue>
 #include <regbudget/analysis/detail/gauge.hpp>
 #include <regbudget/analysis/detail/options.hpp>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <regbudget/analysis/detail/cuts.hpp>
 #include <regbudget/analysis/liveness.hpp>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {
