@@ -9,8 +9,7 @@
 #include <cstring>
 #include <new>
 #include <regbudget/cards.hpp>
-#include <regbudget/regbudget.hpp>
-#include <regbudget/words.hpp>
+#include <regbudget/what_if.hpp>
 
 namespace {
 
@@ -19,7 +18,9 @@ using namespace regbudget;
 // The library's own codes follow from here.
 constexpr regbudget_status first_library_status = REGBUDGET_UNKNOWN_GPU;
 
-constexpr regbudget_status status_of(ErrorCode code) { return first_library_status + static_cast<int>(code); }
+constexpr regbudget_status status_of(ErrorCode code) {
+  return code == ErrorCode::total_and_banks ? REGBUDGET_TOTAL_AND_BANKS : first_library_status + static_cast<int>(code);
+}
 constexpr regbudget_status status_of(const Maybe<Error>& error) {
   return error ? status_of(error->code) : REGBUDGET_OK;
 }
@@ -121,27 +122,28 @@ regbudget_status with_target(const regbudget_target* target, Then then) {
   return with_sealed<Device>(target, [&](const Device& device) { return then(device.target); });
 }
 
+LaunchRequest request_of(const regbudget_launch& in) {
+  LaunchRequest request{.vgprs = Vgprs{in.vgprs},
+                        .agprs = Agprs{in.agprs},
+                        .total_vgprs = unless_zero<TotalVgprs>(in.total_vgprs),
+                        .sgprs = Sgprs{in.sgprs},
+                        .lds = Bytes{in.lds},
+                        .dynamic_lds = Bytes{in.dynamic_lds},
+                        .grid = unless_zero<Workgroups>(in.grid),
+                        .compute_units = unless_zero<ComputeUnits>(in.compute_units)};
+  if (in.workgroup != 0 || in.min_workgroup != 0)
+    request.workgroup = Range{Threads{in.min_workgroup != 0 ? in.min_workgroup : in.workgroup}, Threads{in.workgroup}};
+  if (in.min_waves_per_eu != 0 || in.max_waves_per_eu != 0)
+    request.waves_per_eu = Request<Waves>{Waves{in.min_waves_per_eu}, unless_zero<Waves>(in.max_waves_per_eu)};
+  return request;
+}
+
 template <class Then>
-regbudget_status with_launch(const regbudget_target* target, const regbudget_launch* given, Then then) {
+regbudget_status with_answer(const regbudget_target* target, const regbudget_launch* given, Then then) {
   return with_sealed<Device>(target, [&](const Device& device) {
     return with_request(given, [&](const regbudget_launch& in) -> regbudget_status {
-      Launch launch{{Vgprs{in.vgprs}, Agprs{in.agprs}, Sgprs{in.sgprs}, Bytes{in.lds}, Bytes{in.dynamic_lds}},
-                    in.workgroup != 0 || in.min_workgroup != 0,
-                    {},
-                    in.compute_units != 0 ? ComputeUnits{in.compute_units} : device.card.compute_units,
-                    unless_zero<Workgroups>(in.grid)};
-      if (launch.has_size) {
-        launch.usage.workgroup = {Threads{in.min_workgroup != 0 ? in.min_workgroup : in.workgroup},
-                                  Threads{in.workgroup}};
-      }
-      if (in.min_waves_per_eu != 0 || in.max_waves_per_eu != 0)
-        launch.waves_per_eu = Request<Waves>{Waves{in.min_waves_per_eu}, unless_zero<Waves>(in.max_waves_per_eu)};
-      if (in.total_vgprs != 0) {
-        if (in.vgprs != 0 || in.agprs != 0) return REGBUDGET_TOTAL_AND_BANKS;
-        launch.usage = with_total_vgprs(device.target, launch.usage, TotalVgprs{in.total_vgprs});
-      }
-      const Maybe<Error> error = validate(device.target, launch);
-      return error ? status_of(error) : then(device.target, launch);
+      const Result<Launch> launch = make_launch(device.target, request_of(in), device.card);
+      return launch ? then(what_if(device.target, *launch)) : status_of(launch.error().code);
     });
   });
 }
@@ -253,7 +255,7 @@ const char* regbudget_message(regbudget_status status) {
     case REGBUDGET_BAD_SIZE: return "a struct's size is not its sizeof, or it sets a member that this release lacks";
     case REGBUDGET_NOT_INITIALIZED: return "the target or rank was never filled in";
     case REGBUDGET_UNKNOWN_RULES: return "the rules are llvm23, llvm22 or llvm19";
-    case REGBUDGET_TOTAL_AND_BANKS: return "give the total of VGPRs, or the VGPRs and AGPRs, but not both";
+    case REGBUDGET_TOTAL_AND_BANKS: return c_string(describe(ErrorCode::total_and_banks));
     case REGBUDGET_NO_WORKGROUP: return "what is resident depends on the workgroup size, which is not given";
     default: break;
   }
@@ -301,15 +303,15 @@ regbudget_status regbudget_get_target_info(const regbudget_target* target, regbu
 
 regbudget_status regbudget_get_occupancy(const regbudget_target* target, const regbudget_launch* launch,
                                          regbudget_occupancy* occupancy) {
-  return with_launch(target, launch, [&](const Target& it, const Launch& in) {
-    const Occupancy now = regbudget::occupancy(it, in.usage);
-    const Headroom room = headroom(it, in.usage);
+  return with_answer(target, launch, [&](const WhatIf& answer) {
+    const Occupancy& now = answer.occupancy;
+    const Headroom& room = answer.headroom;
     regbudget_occupancy result{};
     result.waves = now.waves.max.value();
     result.min_waves = now.waves.min.value();
-    result.limited_by = bits_of(limited_by(it, in.usage));
-    result.can_launch = flag(can_launch(it, in));
-    result.meets_waves_per_eu = flag(meets_waves_per_eu(it, in));
+    result.limited_by = bits_of(answer.limited_by);
+    result.can_launch = flag(answer.can_launch);
+    result.meets_waves_per_eu = flag(answer.meets_waves_per_eu.value_or(false));
     result.total_vgprs = now.total_vgprs.value();
     result.by_vgprs = now.by_vgprs.value();
     result.by_sgprs = now.by_sgprs.value();
@@ -317,24 +319,24 @@ regbudget_status regbudget_get_occupancy(const regbudget_target* target, const r
     result.headroom_total_vgprs = room.total_vgprs.value();
     result.headroom_sgprs = room.sgprs.value();
     result.headroom_lds = room.lds.value();
-    set_next(next_wave(it, in.usage), result);
+    set_next(answer.next, result);
     return deliver(result, occupancy);
   });
 }
 
 regbudget_status regbudget_get_residency(const regbudget_target* target, const regbudget_launch* launch,
                                          regbudget_residency* residency) {
-  return with_launch(target, launch, [&](const Target& it, const Launch& in) -> regbudget_status {
-    if (!in.has_size) return REGBUDGET_NO_WORKGROUP;
-    const Residency now = regbudget::residency(it, in.usage);
-    const DeviceFill fill = in.compute_units ? device_fill(it, in.usage, *in.compute_units, in.grid) : DeviceFill{};
+  return with_answer(target, launch, [&](const WhatIf& answer) -> regbudget_status {
+    if (!answer.resident) return REGBUDGET_NO_WORKGROUP;
+    const Residency& now = *answer.resident;
+    const DeviceFill fill = answer.device.value_or({});
     regbudget_residency result{};
     result.workgroups = now.workgroups.value();
     result.waves = now.waves.value();
     result.limited_by = bits_of(now.limited_by);
-    set_next(next_workgroup(it, in.usage), result);
-    result.compute_units = or_none(in.compute_units);
-    result.device_workgroups = in.compute_units ? fill.workgroups.value() : REGBUDGET_NONE;
+    set_next(answer.next_workgroup, result);
+    result.compute_units = or_none(answer.launch.compute_units);
+    result.device_workgroups = answer.device ? fill.workgroups.value() : REGBUDGET_NONE;
     result.rounds = fill.rounds.value_or(REGBUDGET_NONE);
     result.last_round = or_none(fill.last_round);
     return deliver(result, residency);
@@ -343,8 +345,8 @@ regbudget_status regbudget_get_residency(const regbudget_target* target, const r
 
 regbudget_status regbudget_get_wave_share(const regbudget_target* target, const regbudget_launch* launch,
                                           regbudget_wave_share* share) {
-  return with_launch(target, launch, [&](const Target& it, const Launch& in) {
-    const WaveShare own = wave_share(it, in.usage);
+  return with_answer(target, launch, [&](const WhatIf& answer) {
+    const WaveShare own = wave_share(answer.target, answer.launch.usage);
     return deliver({0, own.vgprs.value(), own.padding.value(), own.agprs.value(), own.unused.value(), own.size.value()},
                    share);
   });
@@ -421,8 +423,8 @@ regbudget_status regbudget_compare_ranks(const regbudget_rank* a, const regbudge
 
 regbudget_status regbudget_get_launch_advice(const regbudget_target* target, const regbudget_launch* launch,
                                              size_t index, regbudget_advice* advice) {
-  return with_launch(target, launch, [&](const Target& it, const Launch& in) {
-    return deliver_advice(it, advise(it, in), index, advice);
+  return with_answer(target, launch, [&](const WhatIf& answer) {
+    return deliver_advice(answer.target, answer.advice(), index, advice);
   });
 }
 

@@ -7,34 +7,14 @@
 
 namespace regbudget {
 
-/// A card as a program sees it. Each of the two dies of an MI250 is a device of this size.
-struct Card {
-  std::string_view name{};
-  std::string_view gpu{};
-  /// Absent where AMD gives no figure, or the name stands for two cards.
-  Maybe<ComputeUnits> compute_units{};
+namespace detail {
 
-  friend constexpr bool operator==(const Card&, const Card&) = default;
-};
-
-/// From ROCm's page of GPU specifications. Later releases add rows.
-inline constexpr std::array cards{
-    Card{"MI355X", "gfx950", ComputeUnits{256}},
-    Card{"MI350X", "gfx950", ComputeUnits{256}},
-    Card{"MI325X", "gfx942", ComputeUnits{304}},
-    Card{"MI300X", "gfx942", ComputeUnits{304}},
-    Card{"MI300A", "gfx942", ComputeUnits{228}},
+// Those that would only slow the core's compilation down.
+inline constexpr std::array further_cards{
     Card{"MI308X", "gfx942"},
-    Card{"MI250X", "gfx90a", ComputeUnits{110}},
-    Card{"MI250", "gfx90a", ComputeUnits{104}},
     Card{"MI250X/MI250", "gfx90a"},
-    Card{"MI210", "gfx90a", ComputeUnits{104}},
-    Card{"MI100", "gfx908", ComputeUnits{120}},
-    Card{"MI60", "gfx906", ComputeUnits{64}},
-    Card{"MI50", "gfx906", ComputeUnits{60}},
     Card{"MI50/MI60", "gfx906"},
     Card{"Radeon VII", "gfx906", ComputeUnits{60}},
-    Card{"MI25", "gfx900", ComputeUnits{64}},
     Card{"MI8", "gfx803", ComputeUnits{64}},
     Card{"MI6", "gfx803", ComputeUnits{36}},
     Card{"R9700", "gfx1201", ComputeUnits{64}},
@@ -82,8 +62,6 @@ inline constexpr std::array cards{
     Card{"RX 6600", "gfx1032", ComputeUnits{28}},
 };
 
-namespace detail {
-
 // Removes what does not tell one card from another: spaces, punctuation, brands and form factors.
 constexpr void skip_branding(std::string_view& text) {
   constexpr std::array<std::string_view, 19> noise{
@@ -105,6 +83,15 @@ constexpr bool is_same_card(std::string_view typed, std::string_view name) {
 }
 
 }  // namespace detail
+
+/// From ROCm's page of GPU specifications. Later releases add rows.
+inline constexpr auto cards = [] {
+  std::array<Card, detail::core_cards.size() + detail::further_cards.size()> all{};
+  std::size_t size = 0;
+  for (const Card& card : detail::core_cards) all[size++] = card;
+  for (const Card& card : detail::further_cards) all[size++] = card;
+  return all;
+}();
 
 /// The card of that name, such as "AMD Radeon RX 7900 XTX" or "7900xtx". Target features may follow a colon.
 constexpr Maybe<Card> find_card(std::string_view id) {

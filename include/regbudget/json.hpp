@@ -7,24 +7,20 @@
 #include <regbudget/analysis/spill_placement.hpp>
 #include <regbudget/analysis/wave_profile.hpp>
 #include <regbudget/detail/json_reader.hpp>
-#include <regbudget/regbudget.hpp>
+#include <regbudget/detail/json_writer.hpp>
+#include <regbudget/figures.hpp>
 #include <string>
 
 namespace regbudget {
 
-template <class Json, class Kind>
-void to_json(Json& json, Count<Kind> count) {
-  json = count.value();
+template <class Json, detail::WrittenAsFigures T>
+void to_json(Json& json, const T& value) {
+  write_figures(detail::JsonWriter<Json>{&json}, value);
 }
 
 template <class Json, class Kind>
 void from_json(const Json& json, Count<Kind>& count) {
   count = Count<Kind>{detail::whole_number(json)};
-}
-
-template <class Json, class T>
-void to_json(Json& json, const Range<T>& range) {
-  json = Json::array({range.min, range.max});
 }
 
 template <class Json, class T>
@@ -35,31 +31,15 @@ void from_json(const Json& json, Range<T>& range) {
 }
 
 template <class Json, class T>
+void from_json(const Json& json, Request<T>& request) {
+  Range<T> ends;
+  from_json(json, ends);
+  request = {ends.min, json.is_array() ? ends.max : Maybe<T>{}};
+}
+
+template <class Json, class T>
 void to_json(Json& json, const Maybe<T>& maybe) {
   json = maybe ? Json(*maybe) : Json(nullptr);
-}
-
-template <class Json>
-void to_json(Json& json, const ResourceSet& set) {
-  json = Json::array();
-  for (const Resource resource : resources) {
-    if (set.contains(resource)) json.push_back(name(resource));
-  }
-}
-
-template <class Json>
-void to_json(Json& json, const Target& target) {
-  json = {{"name", target.name()},
-          {"wave_size", target.wave_size()},
-          {"max_waves", target.max_waves()},
-          {"simds", target.simds()},
-          {"wgp_mode", target.wgp_mode()},
-          {"lds_bytes", target.lds_bytes()},
-          {"vgpr_file", target.vgpr_file()},
-          {"vgpr_granule", target.vgpr_granule()},
-          {"agpr_file", name(target.gpu().agpr_file)},
-          {"addressable_vgprs", target.addressable_vgprs()},
-          {"addressable_sgprs", target.addressable_sgprs()}};
 }
 
 namespace detail {
@@ -123,95 +103,6 @@ void from_json(const Json& json, Attributes& attributes) {
     if (const auto error = set_attribute(attributes, member.key(), value))
       detail::reject(member.key() + ": " + std::string{describe(error->code)} + " '" + value + "'");
   }
-}
-
-template <class Json>
-void to_json(Json& json, const Limits& limits) {
-  json = {{"total_vgprs", limits.total_vgprs}, {"sgprs", limits.sgprs}};
-}
-
-template <class Json>
-void to_json(Json& json, const Occupancy& occupancy) {
-  json = {{"waves", occupancy.waves},
-          {"total_vgprs", occupancy.total_vgprs},
-          {"by_vgprs", occupancy.by_vgprs},
-          {"by_sgprs", occupancy.by_sgprs},
-          {"by_workgroup", occupancy.by_workgroup}};
-}
-
-template <class Json>
-void to_json(Json& json, const NextStep& step) {
-  json = {{"waves", step.waves}};
-  if (step.total_vgprs) json["total_vgprs"] = *step.total_vgprs;
-  if (step.sgprs) json["sgprs"] = *step.sgprs;
-  if (step.lds) json["lds"] = *step.lds;
-}
-
-template <class Json>
-void to_json(Json& json, const Headroom& headroom) {
-  json = {{"total_vgprs", headroom.total_vgprs}, {"sgprs", headroom.sgprs}, {"lds", headroom.lds}};
-}
-
-template <class Json>
-void to_json(Json& json, const Residency& residency) {
-  json = {{"workgroups", residency.workgroups}, {"waves", residency.waves}, {"limited_by", residency.limited_by}};
-}
-
-template <class Json>
-void to_json(Json& json, const Note& note) {
-  json = {{"attribute", name(note.attribute)}, {"ignored", note.ignored}, {"reason", describe(note.reason)}};
-}
-
-template <class Json>
-void to_json(Json& json, const Budget& budget) {
-  json = {{"total_vgprs", budget.total_vgprs},
-          {"vgprs", budget.vgprs},
-          {"agprs", budget.agprs},
-          {"sgprs", budget.sgprs},
-          {"waves_per_eu", budget.waves_per_eu},
-          {"workgroup", budget.workgroup},
-          {"capped_by", name(budget.capped_by)},
-          {"ignored", Json::array()},
-          {"notes", Json::array()}};
-  for (const Note& note : budget.notes) {
-    json["notes"].push_back(note);
-    if (note.ignored) json["ignored"].push_back(name(note.attribute));
-  }
-}
-
-template <class Json>
-void to_json(Json& json, const Excess& excess) {
-  json = {{"sgprs", excess.sgprs},
-          {"spill_vgprs", excess.spill_vgprs},
-          {"vgprs", excess.vgprs},
-          {"agprs", excess.agprs},
-          {"total_vgprs", excess.total_vgprs}};
-}
-
-template <class Json>
-void to_json(Json& json, const DescriptorFields& fields) {
-  json = {{"vgpr_field", fields.vgpr_field}, {"sgpr_field", fields.sgpr_field}, {"accum_field", fields.accum_field}};
-}
-
-template <class Json>
-void to_json(Json& json, const Allocation& allocation) {
-  json = {
-      {"total_vgprs", allocation.total_vgprs}, {"sgprs", allocation.sgprs}, {"accum_offset", allocation.accum_offset}};
-}
-
-template <class Json>
-void to_json(Json& json, const Margin& margin) {
-  json = {{"vgprs", margin.vgprs}, {"agprs", margin.agprs}, {"total_vgprs", margin.total_vgprs}};
-}
-
-template <class Json>
-void to_json(Json& json, const Forecast& forecast) {
-  json = {{"outcome", name(forecast.outcome)}, {"tight", forecast.tight}, {"margin", forecast.margin}};
-}
-
-template <class Json>
-void to_json(Json& json, const DeviceFill& fill) {
-  json = {{"workgroups", fill.workgroups}, {"rounds", fill.rounds}, {"last_round", fill.last_round}};
 }
 
 template <class Json>

@@ -32,6 +32,10 @@ enum class ErrorCode : std::uint8_t {
   bad_wave_range,
   empty_grid,
   too_few_compute_units,
+  total_and_banks,
+  not_a_count,
+  negative_count,
+  count_too_large,
 };
 
 /// One line of English for `code`.
@@ -61,6 +65,10 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::bad_wave_range: return "the minimum is above the maximum";
     case ErrorCode::empty_grid: return "a grid has at least 1 workgroup";
     case ErrorCode::too_few_compute_units: return "a device has at least one CU, or one WGP of 2 CUs";
+    case ErrorCode::total_and_banks: return "give the total of VGPRs, or the VGPRs and AGPRs, but not both";
+    case ErrorCode::not_a_count: return "not a whole number";
+    case ErrorCode::negative_count: return "negative";
+    case ErrorCode::count_too_large: return "too large";
   }
   return "unknown error";
 }

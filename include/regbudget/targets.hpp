@@ -77,19 +77,14 @@ inline constexpr std::array gpus{
     detail::row("gfx13-generic", 0x63, detail::gfx13),
 };
 
-/// A card's name, and the processor in it.
-struct Product {
-  std::string_view name;
-  std::string_view gpu;
+/// A card as a program sees it. Each of the two dies of an MI250 is a device of this size.
+struct Card {
+  std::string_view name{};
+  std::string_view gpu{};
+  /// Absent where AMD gives no figure, or the name stands for two cards.
+  Maybe<ComputeUnits> compute_units{};
 
-  friend constexpr bool operator==(const Product&, const Product&) = default;
-};
-
-/// The Instinct cards that `find_target` knows. cards.hpp has more, with their CUs.
-inline constexpr std::array products{
-    Product{"MI25", "gfx900"},   Product{"MI50", "gfx906"},   Product{"MI60", "gfx906"},   Product{"MI100", "gfx908"},
-    Product{"MI210", "gfx90a"},  Product{"MI250", "gfx90a"},  Product{"MI250X", "gfx90a"}, Product{"MI300A", "gfx942"},
-    Product{"MI300X", "gfx942"}, Product{"MI325X", "gfx942"}, Product{"MI350X", "gfx950"}, Product{"MI355X", "gfx950"},
+  friend constexpr bool operator==(const Card&, const Card&) = default;
 };
 
 /// `id` without what tools print before a name: a triple, or the brand of a card. It need not name a known GPU.
@@ -106,6 +101,16 @@ constexpr std::string_view bare_target_id(std::string_view id) {
 
 namespace detail {
 
+// The Instinct cards that `find_target` knows. cards.hpp adds the rest.
+inline constexpr std::array core_cards{
+    Card{"MI355X", "gfx950", ComputeUnits{256}}, Card{"MI350X", "gfx950", ComputeUnits{256}},
+    Card{"MI325X", "gfx942", ComputeUnits{304}}, Card{"MI300X", "gfx942", ComputeUnits{304}},
+    Card{"MI300A", "gfx942", ComputeUnits{228}}, Card{"MI250X", "gfx90a", ComputeUnits{110}},
+    Card{"MI250", "gfx90a", ComputeUnits{104}},  Card{"MI210", "gfx90a", ComputeUnits{104}},
+    Card{"MI100", "gfx908", ComputeUnits{120}},  Card{"MI60", "gfx906", ComputeUnits{64}},
+    Card{"MI50", "gfx906", ComputeUnits{60}},    Card{"MI25", "gfx900", ComputeUnits{64}},
+};
+
 // The driver's gfx_target_version, or 0 for a generic processor. A name has the minor and the stepping in hexadecimal.
 constexpr u32 target_version(std::string_view name) {
   if (!consume_folded(name, "gfx") || name.size() < 3) return 0;
@@ -117,8 +122,8 @@ constexpr u32 target_version(std::string_view name) {
 constexpr Maybe<Gpu> find_gpu(std::string_view name) {
   name = bare_target_id(name);
   const u32 version = parse_digits(name, 10).value_or(0);
-  for (const Product& product : products) {
-    if (equal_folded(name, product.name)) name = product.gpu;
+  for (const Card& card : core_cards) {
+    if (equal_folded(name, card.name)) name = card.gpu;
   }
   for (const Gpu& gpu : gpus) {
     if (version != 0 ? version == target_version(gpu.name) : equal_folded(name, gpu.name)) return gpu;

@@ -11,7 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // A file may include its own layer and those before it.
-constexpr std::array<std::string_view, 7> layers{"include", "support", "model", "formats", "answers", "render", "cli"};
+constexpr std::array<std::string_view, 8> layers{"include",   "support", "model",  "formats",
+                                                 "discovery", "answers", "render", "cli"};
 
 std::size_t layer_of(const fs::path& path) {
   const auto folder = *path.begin() == "tools" ? std::next(path.begin()) : path.begin();

@@ -65,9 +65,8 @@ TEST_CASE("targets and vocabulary") {
   const Target& t = *made;
   keep(t.gpu(), t.mode(), t.name(), t.wave_size(), t.max_waves(), t.wgp_mode(), t.simds(), t.barriers(), t.lds_bytes(),
        t.vgpr_file(), t.vgpr_granule(), t.addressable_vgprs(), t.addressable_sgprs(), gfx900, gfx908, gfx90a, gfx942);
-  const Product product = products[0];
   const Error error = find_target("x", mode).error();
-  keep(product.name, product.gpu, error.code, error.subject, error.block, error.instruction, static_cast<bool>(made));
+  keep(error.code, error.subject, error.block, error.instruction, static_cast<bool>(made));
   Count<VgprKind> count{1};
   count += Vgprs{2} * 2;
   count -= Vgprs{1} + Vgprs{2} - Vgprs{1};

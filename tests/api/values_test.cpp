@@ -109,9 +109,9 @@ TEST_CASE("every value type prints, formats and hashes") {
   CHECK(fmt::format("{:>4} {}", Vgprs{64}, Limits{TotalVgprs{128}, Sgprs{102}}) ==
         "  64 {total_vgprs: 128, sgprs: 102}");
   CHECK(fmt::format("{}", ResourceSet{Resource::vgprs, Resource::lds}) == "[vgprs, lds]");
-  require_usable<Waves, Range<Waves>, Maybe<Bytes>, Request<Agprs>, Mode, Gpu, Error, Product, Card, Usage, Occupancy,
-                 Limits, NextStep, Saving, Headroom, Residency, DeviceFill, Attributes, Note, Budget, Pressure, Excess,
-                 Margin, Forecast, SpillSlot, SpillLanes<32>, SpecialSgprs, DescriptorFields, Allocation, Nops, Launch,
+  require_usable<Waves, Range<Waves>, Maybe<Bytes>, Request<Agprs>, Mode, Gpu, Error, Card, Usage, Occupancy, Limits,
+                 NextStep, Saving, Headroom, Residency, DeviceFill, Attributes, Note, Budget, Pressure, Excess, Margin,
+                 Forecast, SpillSlot, SpillLanes<32>, SpecialSgprs, DescriptorFields, Allocation, Nops, Launch,
                  WaveShare, Advice, FinishedKernel, Assessment, ResourceSet, Parts, LiveParts, Demand, TrackerStep,
                  BlockLocations, ValueId, Region, Rules, SpillOutcome>();
   CHECK(std::unordered_set<Target>{gfx942, gfx90a, *find_target("MI300X")}.size() == 2);

@@ -1,6 +1,6 @@
 // Liveness in finished code, against the allocation and against LLVM's own lists of live registers.
 
-#include "answers/peak.hpp"
+#include "answers/listings/peak.hpp"
 #include "conformance/corpus.hpp"
 #include "formats/isa/live_ranges.hpp"
 #include "support/shell.hpp"

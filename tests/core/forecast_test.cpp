@@ -51,7 +51,7 @@ TEST_CASE("cards are found as people and rocminfo name them") {
   CHECK(!find_card("AMD Instinct MI250X/MI250")->compute_units);
   CHECK(find_card_or_target("MI6:xnack+").error().code == ErrorCode::bad_target_feature);
   for (const char* unknown : {"", "AMD Radeon Graphics", "7900", "gfx942"}) CHECK(!find_card(unknown));
-  for (const Product& product : products) CHECK(find_card(product.name)->gpu == product.gpu);
+
   for (const Card& card : cards) CHECK(find_card(card.name) == card);
   STATIC_REQUIRE(find_target("90010")->name() == "gfx90a");
   STATIC_REQUIRE(find_target("120001")->name() == "gfx1201");

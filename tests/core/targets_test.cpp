@@ -24,14 +24,13 @@ TEST_CASE("targets are found as people and tools write them") {
   STATIC_REQUIRE(gfx908.name() == "gfx908");
   STATIC_REQUIRE(gfx90a.name() == "gfx90a");
   STATIC_REQUIRE(gfx942.name() == "gfx942");
-  for (const Product& product : products) CHECK(find_target(product.name)->name() == product.gpu);
 }
 
 TEST_CASE("each card has the processor that ROCm's GPU specifications give it") {
-  for (const Product known : {Product{"MI25", "gfx900"}, Product{"MI50", "gfx906"}, Product{"MI60", "gfx906"},
-                              Product{"MI100", "gfx908"}, Product{"MI210", "gfx90a"}, Product{"MI250", "gfx90a"},
-                              Product{"MI250X", "gfx90a"}, Product{"MI300A", "gfx942"}, Product{"MI300X", "gfx942"},
-                              Product{"MI325X", "gfx942"}, Product{"MI350X", "gfx950"}, Product{"MI355X", "gfx950"}}) {
+  for (const Card known :
+       {Card{"MI25", "gfx900"}, Card{"MI50", "gfx906"}, Card{"MI60", "gfx906"}, Card{"MI100", "gfx908"},
+        Card{"MI210", "gfx90a"}, Card{"MI250", "gfx90a"}, Card{"MI250X", "gfx90a"}, Card{"MI300A", "gfx942"},
+        Card{"MI300X", "gfx942"}, Card{"MI325X", "gfx942"}, Card{"MI350X", "gfx950"}, Card{"MI355X", "gfx950"}}) {
     CHECK(find_target(known.name)->name() == known.gpu);
   }
 }

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "render/what_if.hpp"
+#include "render/what_if/what_if.hpp"
 
 namespace support {
 

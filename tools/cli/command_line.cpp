@@ -26,15 +26,27 @@ std::string parse_name(std::string_view text) {
   return std::string{text};
 }
 
+template <class Kind>
+const char* form_of(Count<Kind>) {
+  return std::is_same_v<Count<Kind>, Bytes> ? "BYTES" : "N";
+}
 template <class T>
-T parse_count(std::string_view text) {
-  return T{parse_number(text)};
+const char* form_of(Range<T>) {
+  return "N[:M]";
+}
+template <class T>
+const char* form_of(Request<T>) {
+  return std::is_integral_v<T> ? "N:M" : "N[,M]";
+}
+template <class T>
+const char* form_of(Maybe<T>) {
+  return form_of(T{});
 }
 
-template <class T>
-Request<T> parse_counts(std::string_view text) {
-  const Request<std::uint32_t> numbers = parse_request(text);
-  return {T{numbers.min}, count_of<T>(numbers.max)};
+// An option for one of the library's counts, or for a pair of them.
+template <class Field>
+CLI::Option* add_count(CLI::App& app, const std::string& names, Field& field, const std::string& help) {
+  return add(app, names, form_of(field), field, parse_field<Field>, help);
 }
 
 std::uint32_t parse_block(std::string_view text) {
@@ -65,36 +77,28 @@ void add_flags(CLI::App& app, TargetChoice& request, Output& /*output*/) { add_m
 
 void add_flags(CLI::App& app, LimitsRequest& request, Output& /*output*/) {
   add_gpu(app, request.gpu);
-  add(app, "--waves", "N", request.waves, parse_count<Waves>, "Only this count of waves per SIMD");
+  add_count(app, "--waves", request.waves, "Only this count of waves per SIMD");
 }
 
 void add_flags(CLI::App& app, OccupancyRequest& request, Output& output) {
-  add(app, "--vgprs", "N", request.usage.vgprs, parse_count<Vgprs>, "ArchVGPRs, without the AGPRs");
-  add(app, "--agprs", "N", request.usage.agprs, parse_count<Agprs>, "AGPRs");
-  add(app, "--total-vgprs", "N", request.total_vgprs, parse_count<TotalVgprs>,
-      "Both together, as in a code object's .vgpr_count");
-  add(app, "--sgprs", "N", request.usage.sgprs, parse_count<Sgprs>, "SGPRs, with the special ones");
-  add(app, "--lds", "BYTES", request.usage.lds, parse_bytes, "Static LDS of a workgroup: 16384, 16K or 16KiB");
-  add(app, "--dynamic-lds", "BYTES", request.usage.dynamic_lds, parse_bytes, "LDS added at launch");
-  add(app, "--workgroup,--wg-size", "N[:M]", request.workgroup, parse_workgroup,
-      "Threads in a workgroup, or their range");
-  add(app, "--waves-per-eu", "N[,M]", request.waves_per_eu, parse_counts<Waves>, "Say whether this target is met");
-  add(app, "--grid", "N", request.grid, parse_count<Workgroups>, "Workgroups in the grid, for its rounds on the card");
-  add(app, "--compute-units,--cus", "N", request.compute_units, parse_count<ComputeUnits>,
-      "CUs of the device, in place of the card's");
+  each_field(request.launch, [&](std::string key, auto& field, const char* help) {
+    std::ranges::replace(key, '_', '-');
+    if (key == "workgroup") key += ",--wg-size";
+    if (key == "compute-units") key += ",--cus";
+    add_count(app, "--" + key, field, help);
+  });
   add_output_file(app, "--svg", output, "Draw the waves against each resource");
   add_gpu(app, request.gpu);
 }
 
 void add_flags(CLI::App& app, BudgetRequest& request, Output& /*output*/) {
   Attributes& asked = request.attributes;
-  add(app, "--workgroup,--wg-size", "N[:M]", asked.workgroup, parse_workgroup,
-      "amdgpu-flat-work-group-size: the launch bounds");
-  add(app, "--waves-per-eu", "N[,M]", asked.waves_per_eu, parse_counts<Waves>, "amdgpu-waves-per-eu");
-  add(app, "--agpr-alloc", "N[,M]", asked.agpr_alloc, parse_counts<Agprs>, "amdgpu-agpr-alloc");
-  add(app, "--lds", "BYTES", asked.lds, parse_bytes, "amdgpu-lds-size");
-  add(app, "--num-vgpr", "N", asked.num_vgpr, parse_count<Vgprs>, "amdgpu-num-vgpr");
-  add(app, "--num-sgpr", "N", asked.num_sgpr, parse_count<Sgprs>, "amdgpu-num-sgpr");
+  add_count(app, "--workgroup,--wg-size", asked.workgroup, "amdgpu-flat-work-group-size: the launch bounds");
+  add_count(app, "--waves-per-eu", asked.waves_per_eu, "amdgpu-waves-per-eu");
+  add_count(app, "--agpr-alloc", asked.agpr_alloc, "amdgpu-agpr-alloc");
+  add_count(app, "--lds", asked.lds, "amdgpu-lds-size");
+  add_count(app, "--num-vgpr", asked.num_vgpr, "amdgpu-num-vgpr");
+  add_count(app, "--num-sgpr", asked.num_sgpr, "amdgpu-num-sgpr");
   add_gpu(app, request.gpu);
 }
 
@@ -154,7 +158,7 @@ void add_flags(CLI::App& app, PeakRequest& request, Output& /*output*/) {
       ->delimiter(',')
       ->allow_extra_args(false);
   CLI::Option* block = add(app, "--block", "N", request.block, parse_block, "Only in bb.N");
-  CLI::Option* lines = add(app, "--lines", "N:M", request.lines, parse_request, "Only in these lines of the file");
+  CLI::Option* lines = add_count(app, "--lines", request.lines, "Only in these lines of the file");
   const auto set_place = [&request](const std::string& text) { at_place("--at", [&] { parse_place(text, request); }); };
   app.add_option_function<std::string>("--at", set_place,
                                        "At this line of the source, or of the file itself, whether or not it is a peak")
@@ -166,8 +170,7 @@ void add_flags(CLI::App& app, PeakRequest& request, Output& /*output*/) {
 }
 
 void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
-  add(app, "--waves", "N", request.waves, parse_count<Waves>,
-      "Aim at this count of waves, and not at the function's budget");
+  add_count(app, "--waves", request.waves, "Aim at this count of waves, and not at the function's budget");
   app.add_flag_callback(
       "--vectors-fit", [&request] { request.goal = Goal::vectors_fit; }, "Let SGPRs spill to lanes that are free");
   app.add_flag_callback(
@@ -179,7 +182,7 @@ void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
 }
 
 void add_flags(CLI::App& app, PadRequest& request, Output& output) {
-  add(app, "--wait-states", "N", request.wait_states, parse_count<WaitStates>, "Before every instruction")->required();
+  add_count(app, "--wait-states", request.wait_states, "Before every instruction")->required();
   add_output_file(app, "-o,--output", output, "Write the padded MIR");
   add_mir(app, request.input);
 }
@@ -192,8 +195,8 @@ void add_kernels(
   add(app, "--name,--kernel", "TEXT", input.name, parse_name, "Only kernels with this in their name");
   add(app, "--target,--gpu", "GPU", input.gpu.id, parse_name,
       "Only this GPU; for a file that names none, the GPU that it is for");
-  add(app, "--workgroup,--wg-size", "N[:M]", input.workgroup, parse_workgroup, "The launch size");
-  add(app, "--dynamic-lds", "BYTES", input.dynamic_lds, parse_bytes, "LDS added at launch");
+  add_count(app, "--workgroup,--wg-size", input.workgroup, "The launch size");
+  add_count(app, "--dynamic-lds", input.dynamic_lds, "LDS added at launch");
   add_mode(app, input.gpu);
 }
 
@@ -210,7 +213,7 @@ void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
 }
 
 void add_flags(CLI::App& app, CheckRequest& request, Output& /*output*/) {
-  add(app, "--min-waves", "N", request.min_waves, parse_count<Waves>, "Fail below this many waves per SIMD");
+  add_count(app, "--min-waves", request.min_waves, "Fail below this many waves per SIMD");
   app.add_flag("--no-spills", request.no_spills, "Fail on a spilled VGPR or SGPR");
   app.add_flag("--no-scratch", request.no_scratch, "Fail on any scratch, which also catches spills in a callee");
   add(app, "--baseline", "FILE", request.baseline, parse_name,

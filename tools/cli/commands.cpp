@@ -1,9 +1,9 @@
 #include "cli/commands.hpp"
 
 #include "cli/terminal.hpp"
-#include "render/kernels.hpp"
-#include "render/listings.hpp"
-#include "render/what_if.hpp"
+#include "render/kernels/kernels.hpp"
+#include "render/listings/listings.hpp"
+#include "render/what_if/what_if.hpp"
 #include "support/output_file.hpp"
 
 namespace regbudget::tool {
@@ -60,8 +60,8 @@ int run(const LimitsRequest& request, const Output& output) { return show(answer
 
 int run(const OccupancyRequest& request, const Output& output) {
   check_output(output, {});
-  const OccupancyAnswer result = answer(request);
-  if (!output.file.empty()) write_output(output, occupancy_chart(result, curves_of(result)));
+  const WhatIf result = answer(request);
+  if (!output.file.empty()) write_output(output, occupancy_chart(result));
   return show(result, output);
 }
 

@@ -1,15 +1,15 @@
 // Each command takes its request and where its output goes. It returns the exit status, and throws BadInput.
 #pragma once
 
-#include "answers/check.hpp"
-#include "answers/diff.hpp"
-#include "answers/inspect.hpp"
-#include "answers/pad.hpp"
-#include "answers/peak.hpp"
-#include "answers/plan.hpp"
-#include "answers/pressure.hpp"
-#include "answers/spills.hpp"
-#include "answers/what_if.hpp"
+#include "answers/kernels/check.hpp"
+#include "answers/kernels/diff.hpp"
+#include "answers/kernels/inspect.hpp"
+#include "answers/listings/pad.hpp"
+#include "answers/listings/peak.hpp"
+#include "answers/listings/plan.hpp"
+#include "answers/listings/pressure.hpp"
+#include "answers/listings/spills.hpp"
+#include "answers/what_if/what_if.hpp"
 
 namespace regbudget::tool {
 

@@ -7,7 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "render/json.hpp"
-#include "render/what_if.hpp"
+#include "render/what_if/what_if.hpp"
 #include "support/input_limits.hpp"
 #include "support/text.hpp"
 #include "support/text_decoder.hpp"

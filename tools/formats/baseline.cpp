@@ -92,4 +92,22 @@ Collection read_baseline(std::string_view text) {
   return baseline;
 }
 
+StoredVerdicts current_verdicts(const Kernel& kernel, const Target& target) {
+  StoredVerdicts verdicts = *kernel.stored;
+  if (!kernel.total_vgprs || !kernel.lds || kernel.wave_size.value_or(target.wave_size()) != target.wave_size())
+    return verdicts;
+  const Maybe<Range<Threads>> sizes = sizes_in_file(kernel);
+  const Usage others{.sgprs = Sgprs{kernel.sgprs.value_or(0)},
+                     .lds = Bytes{*kernel.lds},
+                     .dynamic_lds = Bytes{kernel.dynamic_lds.value_or(0)},
+                     .workgroup = sizes.value_or(any_workgroup)};
+  FinishedKernel finished{{with_total_vgprs(target, others, TotalVgprs{*kernel.total_vgprs}), sizes.has_value()}};
+  if (verdicts.unpadded_waves && verdicts.waves) finished.printed_waves = verdicts.waves->max;
+  const Assessment today = assess(target, finished);
+  if (verdicts.waves && today.waves.max < verdicts.waves->max) verdicts.waves = today.waves;
+  if (verdicts.resident && today.resident && today.resident->workgroups < verdicts.resident->workgroups)
+    verdicts.resident = today.resident;
+  return verdicts;
+}
+
 }  // namespace regbudget::tool

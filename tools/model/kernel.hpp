@@ -49,28 +49,28 @@ struct Kernel {
   std::size_t source = 0;
 
   // Remarks give the ArchVGPRs, and the metadata the footprint.
-  Figure vgprs;
-  Figure total_vgprs;
-  Figure agprs;
-  Figure sgprs;
-  Figure lds;
-  Figure dynamic_lds;
-  Figure scratch;
+  MaybeNumber vgprs;
+  MaybeNumber total_vgprs;
+  MaybeNumber agprs;
+  MaybeNumber sgprs;
+  MaybeNumber lds;
+  MaybeNumber dynamic_lds;
+  MaybeNumber scratch;
   // 1 if its stack grows at run time, and so takes scratch beyond that.
-  Figure dynamic_stack;
-  Figure vgpr_spills;
-  Figure sgpr_spills;
+  MaybeNumber dynamic_stack;
+  MaybeNumber vgpr_spills;
+  MaybeNumber sgpr_spills;
   // The most threads, and the exact launch size.
-  Figure max_workgroup;
-  Figure required_workgroup;
+  MaybeNumber max_workgroup;
+  MaybeNumber required_workgroup;
   // The occupancy that a compiler printed, by LLVM's rules or by a graphics driver's own.
-  Figure printed_waves;
+  MaybeNumber printed_waves;
   bool printed_by_driver = false;
 
   // From the descriptor: its fields in a code object, or its counts in assembly.
   Maybe<DescriptorFields> fields;
   Maybe<Allocation> allocation;
-  Figure wave_size;
+  MaybeNumber wave_size;
   Maybe<bool> wgp_mode;
   Maybe<Rules> rules;
 
@@ -82,6 +82,13 @@ struct Kernel {
 };
 
 using Kernels = std::vector<Kernel>;
+
+// The workgroup sizes that the file allows, if it says.
+inline Maybe<Range<Threads>> sizes_in_file(const Kernel& kernel) {
+  if (kernel.required_workgroup.value_or(0) != 0) return exactly(Threads{*kernel.required_workgroup});
+  return kernel.max_workgroup.value_or(0) != 0 ? Range{Threads{1}, Threads{*kernel.max_workgroup}}
+                                               : Maybe<Range<Threads>>{};
+}
 
 // "amdgcn-amd-amdhsa--gfx90a:xnack-" gives "gfx90a:xnack-".
 inline std::string target_id(std::string_view text) { return std::string{bare_target_id(text)}; }

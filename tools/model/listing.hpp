@@ -5,6 +5,7 @@
 #include <map>
 #include <regbudget/analysis/function.hpp>
 #include <regbudget/gpu.hpp>
+#include <regbudget/spill_kind.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,12 +30,6 @@ struct ListedBlock {
   // The block of the source function that it came from, or empty.
   std::string source_name;
 };
-
-// `scratch` is an access to scratch that the compiler has not marked as a spill.
-enum class SpillKind : std::uint8_t { store, reload, scratch, lane_write, lane_read, agpr_write, agpr_read };
-
-inline constexpr std::array<std::string_view, 7> spill_kind_names{"store",     "reload",     "scratch",  "lane_write",
-                                                                  "lane_read", "agpr_write", "agpr_read"};
 
 struct ListedInstruction {
   // Empty for one that the file lacks, such as the one that fills the registers on entry.

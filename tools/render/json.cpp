@@ -1,35 +1,12 @@
 #include "render/json.hpp"
 
 #include <algorithm>
-#include <regbudget/words.hpp>
 
-#include "render/layout.hpp"
-#include "support/numbers.hpp"
 #include "support/parallel.hpp"
 
 namespace regbudget::tool {
-namespace {
-
-// Calls `visit` with each key and value of the JSON for `advice`.
-template <class Visit>
-void each_member(const Target& target, const Advice& advice, Visit visit) {
-  visit("code", name(advice.code));
-  visit("message", advice_words(target, advice));
-  each_figure(advice, visit);
-}
-
-}  // namespace
 
 std::string json_line(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
-Json advice_json(const Target& target, std::span<const Advice> advice) {
-  Json list = Json::array();
-  for (const Advice& item : advice) {
-    Json& entry = list.emplace_back();
-    each_member(target, item, [&](std::string_view key, const auto& value) { entry[key] = value; });
-  }
-  return list;
-}
 
 // The writer escapes letter by letter, which takes most of the time of a long list.
 void JsonStream::plain_text(std::string_view text) {
@@ -58,16 +35,6 @@ void JsonStream::value(std::string_view text) {
     const std::string escaped = json_line(text);
     writer_.RawValue(escaped.data(), escaped.size(), rapidjson::kStringType);
   }
-}
-
-void JsonStream::value(ResourceSet set) {
-  list(resources, [&](Resource resource) {
-    if (set.contains(resource)) value(name(resource));
-  });
-}
-
-void JsonStream::advice(const Target& target, const Advice& item) {
-  object([&] { each_member(target, item, [this](std::string_view key, const auto& value) { member(key, value); }); });
 }
 
 void write_document(Json document, const Sink& sink) {

@@ -5,15 +5,12 @@
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
-#include <span>
-
 #include "formats/json.hpp"
 #include "render/sink.hpp"
 
 namespace regbudget::tool {
 
 std::string json_line(const Json& json);
-Json advice_json(const Target& target, std::span<const Advice> advice);
 
 class JsonStream;
 
@@ -24,7 +21,8 @@ struct LongList {
   std::function<void(std::size_t, JsonStream&)> write_item;
 };
 
-// Writes JSON without building a tree, which for a long list would take longer than reading the file.
+// Writes JSON without building a tree, which for a long list would take longer than reading the file. It is a writer
+// for `write_figures`.
 class JsonStream {
  public:
   JsonStream() : writer_(buffer_) {}
@@ -36,24 +34,20 @@ class JsonStream {
     writer_.EndObject();
   }
 
-  template <class Items, class Write>
-  void list(const Items& items, Write write) {
+  template <class Fill>
+  void list(Fill fill) {
     writer_.StartArray();
-    for (const auto& item : items) write(item);
+    fill();
     writer_.EndArray();
   }
 
+  JsonStream& item() { return *this; }
   // `name` must need no escapes.
   JsonStream& key(std::string_view name);
 
   template <class T>
   void member(std::string_view name, const T& content) {
-    key(name).value(content);
-  }
-
-  template <class T, class Fill>
-  void object_or_null(std::string_view name, const Maybe<T>& content, Fill fill) {
-    content ? key(name).object([&] { fill(*content); }) : member(name, nullptr);
+    write_figures(key(name), content);
   }
 
   // Each member of the object `tree`.
@@ -64,25 +58,6 @@ class JsonStream {
   void value(std::uint32_t number) { writer_.Uint(number); }
   void value(std::uint64_t number) { writer_.Uint64(number); }
   void value(std::string_view text);
-  void value(const std::string& text) { value(std::string_view{text}); }
-  void value(ResourceSet set);
-
-  template <class Kind>
-  void value(Count<Kind> count) {
-    value(count.value());
-  }
-
-  template <class T>
-  void value(const Range<T>& range) {
-    list(std::array{range.min, range.max}, [this](T end) { value(end); });
-  }
-
-  template <class T>
-  void value(const Maybe<T>& maybe) {
-    maybe ? value(*maybe) : value(nullptr);
-  }
-
-  void advice(const Target& target, const Advice& item);
 
  private:
   friend void write_document(Json head, const std::vector<LongList>& lists, const Sink& sink);

@@ -8,7 +8,7 @@
 namespace regbudget::tool {
 
 // A count that may be unknown.
-using Figure = Maybe<std::uint32_t>;
+using MaybeNumber = Maybe<std::uint32_t>;
 
 // An index that refers to nothing.
 inline constexpr std::uint32_t none = UINT32_MAX;
@@ -22,13 +22,13 @@ std::uint32_t size_of(const Container& container) {
 inline std::uint32_t saturate(std::uint64_t value) { return Bytes{value}.value(); }
 
 template <class Kind>
-Figure figure_of(const Maybe<Count<Kind>>& count) {
-  return count ? count->value() : Figure{};
+MaybeNumber maybe_number(const Maybe<Count<Kind>>& count) {
+  return count ? count->value() : MaybeNumber{};
 }
 
 template <class AnyCount>
-Maybe<AnyCount> count_of(const Figure& figure) {
-  return figure ? AnyCount{*figure} : Maybe<AnyCount>{};
+Maybe<AnyCount> count_of(const MaybeNumber& number) {
+  return number ? AnyCount{*number} : Maybe<AnyCount>{};
 }
 
 }  // namespace regbudget::tool

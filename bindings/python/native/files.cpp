@@ -1,9 +1,9 @@
 // The questions about files. Each takes its inputs, and its options as a JSON object.
-#include "answers/protocol.hpp"
+#include "answers/what_if/protocol.hpp"
 #include "formats/json.hpp"
 #include "module.hpp"
-#include "render/kernels.hpp"
-#include "render/listings.hpp"
+#include "render/kernels/kernels.hpp"
+#include "render/listings/listings.hpp"
 
 namespace regbudget::python {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "cli/process.hpp"
 #include "render/json.hpp"
-#include "render/what_if.hpp"
+#include "render/what_if/what_if.hpp"
 
 namespace regbudget::python {
 namespace {
@@ -14,8 +14,7 @@ std::string query(std::string_view request) {
 }
 
 std::string occupancy_chart(std::string_view request) {
-  const auto answer = std::get<tool::OccupancyAnswer>(tool::answer_query(tool::parse_json(request)));
-  return tool::occupancy_chart(answer, tool::curves_of(answer));
+  return tool::occupancy_chart(std::get<WhatIf>(tool::answer_query(tool::parse_json(request))));
 }
 
 int run_command(const std::vector<nb::bytes>& arguments) {

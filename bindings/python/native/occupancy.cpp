@@ -2,49 +2,40 @@
 // leaves every other one to the protocol, which also has the words for what is wrong. The GIL guards its state.
 #include <algorithm>
 #include <deque>
+#include <regbudget/cards.hpp>
+#include <regbudget/typed_count.hpp>
+#include <regbudget/what_if.hpp>
 
-#include "answers/what_if.hpp"
 #include "module.hpp"
 #include "support/numbers.hpp"
 
 namespace regbudget::python {
 namespace {
 
-enum class Key : std::uint8_t {
-  vgprs,
-  agprs,
-  total_vgprs,
-  sgprs,
-  lds,
-  dynamic_lds,
-  workgroup,
-  waves_per_eu,
-  grid,
-  compute_units,
-  wave_size,
-  dynamic_vgpr_block,
-  cu_mode,
-  rules,
-  target,
-};
+// The keywords that choose the target. Those of `each_field` follow them.
+enum Key : std::uint8_t { target_key, rules_key, cu_mode_key, wave_size_key, dynamic_vgpr_block_key, first_field };
 
-constexpr std::array key_names{"vgprs",   "agprs",         "total_vgprs", "sgprs",
-                               "lds",     "dynamic_lds",   "workgroup",   "waves_per_eu",
-                               "grid",    "compute_units", "wave_size",   "dynamic_vgpr_block",
-                               "cu_mode", "rules",         "target"};
+std::vector<PyObject*> interned_keys() {
+  std::vector<PyObject*> keys;
+  for (const char* key : {"target", "rules", "cu_mode", "wave_size", "dynamic_vgpr_block"})
+    keys.push_back(PyUnicode_InternFromString(key));
+  LaunchRequest request;
+  each_field(request, [&](const char* key, auto&&...) { keys.push_back(PyUnicode_InternFromString(key)); });
+  return keys;
+}
 
-tool::Figure count_in(PyObject* value) {
+tool::MaybeNumber count_in(PyObject* value) {
   if (!PyLong_CheckExact(value)) return {};
   int overflow = 0;
   const long long number = PyLong_AsLongLongAndOverflow(value, &overflow);
-  return number >= 0 && number <= UINT32_MAX ? static_cast<std::uint32_t>(number) : tool::Figure{};
+  return number >= 0 && number <= UINT32_MAX ? static_cast<std::uint32_t>(number) : tool::MaybeNumber{};
 }
 
 Maybe<Request<std::uint32_t>> counts_in(PyObject* value) {
-  if (const tool::Figure count = count_in(value)) return Request<std::uint32_t>{*count};
+  if (const tool::MaybeNumber count = count_in(value)) return Request<std::uint32_t>{*count};
   if (!PyTuple_CheckExact(value) || PyTuple_GET_SIZE(value) != 2) return {};
-  const tool::Figure min = count_in(PyTuple_GET_ITEM(value, 0));
-  const tool::Figure max = count_in(PyTuple_GET_ITEM(value, 1));
+  const tool::MaybeNumber min = count_in(PyTuple_GET_ITEM(value, 0));
+  const tool::MaybeNumber max = count_in(PyTuple_GET_ITEM(value, 1));
   return min && max ? Request<std::uint32_t>{*min, max} : Maybe<Request<std::uint32_t>>{};
 }
 
@@ -55,39 +46,29 @@ std::string_view text_in(PyObject* value) {
 }
 
 struct PlainRequest {
-  tool::OccupancyRequest counts;
+  LaunchRequest launch;
   std::string_view name;
   Mode mode;
 
   // False for a value that is not plain.
-  bool set(Key key, PyObject* value) {
-    if (key == Key::target) return name.empty() && !(name = text_in(value)).empty();
-    if (key == Key::cu_mode) return (mode.cu_mode = value == Py_True) || value == Py_False;
-    if (key == Key::rules) {
+  bool set(std::size_t key, PyObject* value) {
+    if (key == target_key) return name.empty() && !(name = text_in(value)).empty();
+    if (key == cu_mode_key) return (mode.cu_mode = value == Py_True) || value == Py_False;
+    if (key == rules_key) {
       const Maybe<Rules> rules = find_rules(text_in(value));
       mode.rules = rules.value_or({});
       return rules.has_value();
     }
     const Maybe<Request<std::uint32_t>> given = counts_in(value);
-    if (!given || (given->max && key != Key::workgroup && key != Key::waves_per_eu)) return false;
-    const std::uint32_t count = given->min;
-    switch (key) {
-      case Key::vgprs: counts.usage.vgprs = Vgprs{count}; break;
-      case Key::agprs: counts.usage.agprs = Agprs{count}; break;
-      case Key::total_vgprs: counts.total_vgprs = TotalVgprs{count}; break;
-      case Key::sgprs: counts.usage.sgprs = Sgprs{count}; break;
-      case Key::lds: counts.usage.lds = Bytes{count}; break;
-      case Key::dynamic_lds: counts.usage.dynamic_lds = Bytes{count}; break;
-      case Key::workgroup: counts.workgroup = Range{Threads{count}, Threads{given->max.value_or(count)}}; break;
-      case Key::waves_per_eu:
-        counts.waves_per_eu = Request<Waves>{Waves{count}, tool::count_of<Waves>(given->max)};
-        break;
-      case Key::grid: counts.grid = Workgroups{count}; break;
-      case Key::compute_units: counts.compute_units = ComputeUnits{count}; break;
-      case Key::wave_size: mode.wave_size = count; return count != 0;
-      default: mode.dynamic_vgpr_block = count; break;
-    }
-    return true;
+    if (!given) return false;
+    if (key == wave_size_key) return !given->max && (mode.wave_size = given->min) != 0;
+    if (key == dynamic_vgpr_block_key) return !given->max && (mode.dynamic_vgpr_block = given->min) != 0;
+    bool is_set = false;
+    std::size_t index = first_field;
+    each_field(launch, [&](auto /*key*/, auto& field, auto /*help*/) {
+      if (index++ == key) is_set = set_counts(field, *given);
+    });
+    return is_set;
   }
 };
 
@@ -114,7 +95,7 @@ struct Constants {
   PyObject* by_protocol;
   PyObject* waves = PyUnicode_InternFromString("waves");
   PyObject* call = PyUnicode_InternFromString("_call");
-  std::array<PyObject*, key_names.size()> keys{};
+  std::vector<PyObject*> keys = interned_keys();
 };
 
 Constants& process_constants() {
@@ -127,17 +108,19 @@ nb::object quick_answer(const Constants& constants, PyObject* const* values, Py_
                         PyObject* keywords) {
   const Py_ssize_t named = keywords == nullptr ? 0 : PyTuple_GET_SIZE(keywords);
   PlainRequest request;
-  if (positional > 1 || (positional == 1 && !request.set(Key::target, values[0]))) return {};
+  if (positional > 1 || (positional == 1 && !request.set(target_key, values[0]))) return {};
   for (Py_ssize_t i = 0; i < named; ++i) {
     PyObject* keyword = PyTuple_GET_ITEM(keywords, i);
-    const auto* const key = std::ranges::find(constants.keys, keyword);
+    const auto key = std::ranges::find(constants.keys, keyword);
     if (key == constants.keys.end() ||
-        !request.set(static_cast<Key>(key - constants.keys.begin()), values[positional + i]))
+        !request.set(static_cast<std::size_t>(key - constants.keys.begin()), values[positional + i]))
       return {};
   }
   const Target* target = remembered_target(request.name, request.mode);
   if (target == nullptr) return {};
-  const Range<Waves> waves = occupancy(*target, tool::launch_of(*target, request.counts).usage).waves;
+  const Result<Launch> launch = make_launch(*target, request.launch);
+  if (!launch) return {};
+  const Range<Waves> waves = occupancy(*target, launch->usage).waves;
 
   // The result keeps the call, to work out the rest of the answer if anyone reads it.
   auto* type = reinterpret_cast<PyTypeObject*>(constants.result_type);
@@ -172,7 +155,6 @@ nb::object make_occupancy(nb::type_object result_type, nb::callable by_protocol,
   Constants& constants = process_constants();
   constants.result_type = result_type.release().ptr();
   constants.by_protocol = by_protocol.release().ptr();
-  std::ranges::transform(key_names, constants.keys.begin(), PyUnicode_InternFromString);
   return nb::steal(PyCFunction_NewEx(&method, nullptr, nb::str{"regbudget"}.ptr()));
 }
 

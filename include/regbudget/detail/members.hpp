@@ -21,7 +21,6 @@ namespace regbudget::detail {
 
 REGBUDGET_MEMBERS(Mode, rules, wave_size, cu_mode, dynamic_vgpr_block, xnack, sramecc)
 REGBUDGET_MEMBERS(Error, code, subject, block, instruction, value)
-REGBUDGET_MEMBERS(Product, name, gpu)
 REGBUDGET_MEMBERS(Card, name, gpu, compute_units)
 REGBUDGET_MEMBERS(Usage, vgprs, agprs, sgprs, lds, dynamic_lds, workgroup)
 REGBUDGET_MEMBERS(Occupancy, total_vgprs, by_vgprs, by_sgprs, by_workgroup, waves)

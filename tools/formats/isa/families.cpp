@@ -1,6 +1,8 @@
 // tests/conformance/isa_test.cpp holds these tables against every opcode of LLVM's disassembler.
 #include "formats/isa/families.hpp"
 
+#include <fnmatch.h>
+
 #include <array>
 #include <utility>
 
@@ -78,32 +80,10 @@ constexpr auto stems = std::to_array<Row<std::string_view>>({
     {"export", ""},
 });
 
-// Removes one letter or one set of letters, such as [ui], from `pattern`, and says whether it allows `letter`.
-bool take_letter(std::string_view& pattern, char letter) {
-  if (consume(pattern, "[")) return contains(take_until(pattern, ']'), {&letter, 1});
-  return consume(pattern, {&letter, 1});
-}
-
-bool matches(std::string_view pattern, std::string_view text) {
-  // Where to go on if the last star has to take one letter more.
-  Maybe<std::pair<std::string_view, std::string_view>> retry;
-  while (!text.empty()) {
-    if (consume(pattern, "*")) {
-      retry = std::pair{pattern, text};
-    } else if (take_letter(pattern, text.front())) {
-      text.remove_prefix(1);
-    } else if (retry) {
-      retry = std::pair{pattern = retry->first, text = retry->second.substr(1)};
-    } else {
-      return false;
-    }
-  }
-  return pattern.empty() || pattern == "*";
-}
-
 bool matches_any(std::string_view patterns, std::string_view text) {
+  const std::string word{text};
   do {
-    if (matches(take_until(patterns, ' '), text)) return true;
+    if (fnmatch(std::string{take_until(patterns, ' ')}.c_str(), word.c_str(), 0) == 0) return true;
   } while (!patterns.empty());
   return false;
 }

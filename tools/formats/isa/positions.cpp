@@ -8,11 +8,11 @@ namespace regbudget::tool::isa {
 namespace {
 
 // Removes and returns a final ":NUMBER".
-Figure take_last_number(std::string_view& text) {
+MaybeNumber take_last_number(std::string_view& text) {
   const std::size_t colon = text.rfind(':');
   if (colon == std::string_view::npos) return {};
   std::string_view digits = text.substr(colon + 1);
-  const Figure number = take_number(digits);
+  const MaybeNumber number = take_number(digits);
   if (!number || !digits.empty()) return {};
   text = text.substr(0, colon);
   return number;
@@ -33,7 +33,7 @@ std::uint32_t Positions::of_chain(std::string_view chain, std::uint32_t at_line)
   std::vector<std::pair<std::string_view, std::uint32_t>> calls;
   for (; !chain.empty() && calls.size() < limit::inlined_calls; chain = after(chain, " @[ ")) {
     std::string_view path = chain.substr(0, std::min(chain.find(" @[ "), chain.find(" ]")));
-    const Figure last = take_last_number(path);
+    const MaybeNumber last = take_last_number(path);
     if (!last) return none;
     const std::uint32_t line = take_last_number(path).value_or(*last);
     // The comment leaves out the folder that .file has.

@@ -21,11 +21,11 @@ class Directives {
     values_[key] = symbol != symbols.end() && parse_integer(symbol->second) ? symbol->second : value;
   }
 
-  [[nodiscard]] Figure number(std::string_view key) const { return parse_integer(text(key)); }
+  [[nodiscard]] MaybeNumber number(std::string_view key) const { return parse_integer(text(key)); }
   [[nodiscard]] bool is_expression(std::string_view key) const { return !text(key).empty() && !number(key); }
 
   // For a kernel that calls functions a count is "max(expression, 1, N)", where N is the padding.
-  [[nodiscard]] Figure padded(std::string_view key, Figure unpadded) const {
+  [[nodiscard]] MaybeNumber padded(std::string_view key, MaybeNumber unpadded) const {
     const std::string_view value = text(key);
     if (!unpadded || !value.starts_with("max(")) return unpadded;
     return std::max(*unpadded, leading_number(trim(value.substr(value.rfind(',') + 1))).value_or(0));
@@ -43,11 +43,11 @@ class Directives {
 };
 
 void apply(const Directives& directives, Kernel& kernel) {
-  const Figure vgprs = directives.number("next_free_vgpr");
-  Figure sgprs;
+  const MaybeNumber vgprs = directives.number("next_free_vgpr");
+  MaybeNumber sgprs;
   const Result<Target> target = find_target(
       kernel.target.substr(0, contains(kernel.target, ":") ? kernel.target.size() : kernel.target.find('+')));
-  if (const Figure named = directives.number("next_free_sgpr"); named && target) {
+  if (const MaybeNumber named = directives.number("next_free_sgpr"); named && target) {
     const SpecialSgprs special{directives.number("reserve_vcc") != 0U, directives.number("reserve_flat_scratch") != 0U};
     sgprs = with_special_sgprs(*target, Sgprs{*named}, special).value();
   }
@@ -58,12 +58,12 @@ void apply(const Directives& directives, Kernel& kernel) {
        {std::pair{"group_segment_fixed_size", &kernel.lds}, {"private_segment_fixed_size", &kernel.scratch}}) {
     if (!directives.is_expression(key)) *figure = std::max(figure->value_or(0), directives.number(key).value_or(0));
   }
-  if (const Figure grows = directives.number("uses_dynamic_stack"); grows && !kernel.dynamic_stack)
+  if (const MaybeNumber grows = directives.number("uses_dynamic_stack"); grows && !kernel.dynamic_stack)
     kernel.dynamic_stack = grows;
-  if (const Figure wave32 = directives.number("wavefront_size32")) kernel.wave_size = *wave32 != 0 ? 32U : 64U;
-  if (const Figure wgp = directives.number("workgroup_processor_mode")) kernel.wgp_mode = *wgp != 0;
+  if (const MaybeNumber wave32 = directives.number("wavefront_size32")) kernel.wave_size = *wave32 != 0 ? 32U : 64U;
+  if (const MaybeNumber wgp = directives.number("workgroup_processor_mode")) kernel.wgp_mode = *wgp != 0;
   if (!sgprs) sgprs = directives.padded("next_free_sgpr", kernel.sgprs);
-  if (const Figure total = vgprs ? vgprs : directives.padded("next_free_vgpr", kernel.total_vgprs)) {
+  if (const MaybeNumber total = vgprs ? vgprs : directives.padded("next_free_vgpr", kernel.total_vgprs)) {
     kernel.allocation = Allocation{TotalVgprs{*total}, sgprs ? Maybe<Sgprs>{Sgprs{*sgprs}} : Maybe<Sgprs>{}};
   }
 }

@@ -11,7 +11,7 @@
 namespace regbudget::tool {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Figure Kernel::*>, 12> figures{{
+constexpr std::array<std::pair<std::string_view, MaybeNumber Kernel::*>, 12> figures{{
     {".vgpr_count", &Kernel::total_vgprs},
     {".agpr_count", &Kernel::agprs},
     {".sgpr_count", &Kernel::sgprs},
@@ -70,7 +70,7 @@ class MetadataCollector {
     if (depth_ > kernel_depth_ + 1) return;
     if (depth_ == 1 && in_target_) target_ = target_id(value.substr(0, limit::target_id));
     if (wants_number()) {
-      Figure parsed = parse_integer(value);
+      MaybeNumber parsed = parse_integer(value);
       if (figure_ == &Kernel::dynamic_stack) parsed = equal_folded(value, "true") || value == "1" ? 1U : 0U;
       if (!parsed)
         refuse("the metadata's {} is not a count; if it needs a macro, assemble the file and inspect the object", key_);
@@ -116,7 +116,7 @@ class MetadataCollector {
   std::string target_;
   std::string stage_;
   std::string_view key_;
-  Figure Kernel::* figure_ = nullptr;
+  MaybeNumber Kernel::* figure_ = nullptr;
   std::size_t depth_ = 0;
   std::size_t kernel_depth_ = 0;
   bool in_target_ = false;

@@ -12,7 +12,7 @@ namespace {
 struct RemarkKind {
   // In lower case.
   std::string_view label;
-  Figure Kernel::* figure;
+  MaybeNumber Kernel::* figure;
   // A compiler prints them in this order, and the optional ones only for some GPUs or in some versions.
   std::size_t order;
   bool optional = false;
@@ -67,9 +67,9 @@ class RemarkLedger {
       return;
     }
     block.last = kind.order;
-    Figure& figure = found_.kernels[owner->second].*kind.figure;
-    figure =
-        kind.figure == &Kernel::dynamic_stack ? Figure{equal_folded(value, "false") ? 0U : 1U} : parse_integer(value);
+    MaybeNumber& figure = found_.kernels[owner->second].*kind.figure;
+    figure = kind.figure == &Kernel::dynamic_stack ? MaybeNumber{equal_folded(value, "false") ? 0U : 1U}
+                                                   : parse_integer(value);
     // An expression stands where the count depends on a callee.
     const bool is_expression =
         contains_any(value, {".", "("}) && !contains(value, ":") && (!is_digit(value.front()) || contains(value, "+"));

@@ -9,7 +9,7 @@
 namespace regbudget::tool {
 namespace {
 
-using Label = std::pair<std::string_view, Figure Kernel::*>;
+using Label = std::pair<std::string_view, MaybeNumber Kernel::*>;
 
 constexpr auto llvm_labels = std::to_array<Label>({{"TotalNumSgprs", &Kernel::sgprs},
                                                    {"NumSgprs", &Kernel::sgprs},
@@ -81,7 +81,7 @@ class SummaryReader {
       if (!equal_folded(label.substr(prefix.size()), known) || !(prefix.empty() || prefix.ends_with("] "))) continue;
       std::string_view value = trim(line);
       const bool is_number = !value.empty() && is_digit(value.front());
-      const Figure figure = take_number(value);
+      const MaybeNumber figure = take_number(value);
       const bool is_expression = !is_number || starts_with_any(value, {"+", "*"});
       if (found_.kernels.back().*member || (!is_expression && (!figure || !(value.empty() || is_blank(value.front())))))
         found_.faults.push_back(fmt::format("line {}: {} is doubled, or glued to another line", number_, known));

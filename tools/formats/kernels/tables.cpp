@@ -9,10 +9,10 @@
 namespace regbudget::tool {
 namespace {
 
-Figure count_in(const CsvRow& row, CsvRow::Names names) {
+MaybeNumber count_in(const CsvRow& row, CsvRow::Names names) {
   const Maybe<std::uint64_t> number = row.number(names);
   if (number.value_or(0) > UINT32_MAX) refuse("{} is too large for a count", *number);
-  return number ? saturate(*number) : Figure{};
+  return number ? saturate(*number) : MaybeNumber{};
 }
 
 auto complaints_to(Findings& found) {
@@ -62,7 +62,7 @@ class DispatchTable {
   void add(const CsvRow& row) {
     const LaunchShape shape = shape_in(row);
     const Agent* agent = agent_of(row);
-    const std::array<Figure, 8> counts{
+    const std::array<MaybeNumber, 8> counts{
         count_in(row, {"vgprcount", "archvgpr", "vgpr"}),
         count_in(row, {"accumvgprcount", "accumvgpr"}),
         count_in(row, {"sgprcount", "sgpr"}),
@@ -70,11 +70,11 @@ class DispatchTable {
         count_in(row, {"scratchsize", "scratchperworkitem", "scr", "privatesegmentsize"}),
         count_in(row, {"wavesize"}),
         shape.threads.value(),
-        figure_of(shape.grid)};
+        maybe_number(shape.grid)};
     const std::string_view name = without_descriptor_mark(row.text({"kernelname"}));
     if (name.empty()) refuse("it names no kernel");
     key_.assign(name).append(agent != nullptr ? agent->target + agent->card : "");
-    for (const Figure& count : counts) key_.append(1, '\0').append(count ? std::to_string(*count) : "");
+    for (const MaybeNumber& count : counts) key_.append(1, '\0').append(count ? std::to_string(*count) : "");
     const auto [group, is_new] = groups_.try_emplace(key_, found.kernels.size());
     if (is_new) add_kernel(name, counts, agent);
     if (!is_repeat(row)) add_dispatch(row, *totals_[group->second]);
@@ -102,7 +102,7 @@ class DispatchTable {
     return own == all.end() ? nullptr : &*std::ranges::find_if(all, is_like(*own));
   }
 
-  void add_kernel(std::string_view name, const std::array<Figure, 8>& counts, const Agent* agent) {
+  void add_kernel(std::string_view name, const std::array<MaybeNumber, 8>& counts, const Agent* agent) {
     Kernel& kernel = found.add_kernel();
     kernel.name = name;
     std::tie(kernel.vgprs, kernel.agprs, kernel.sgprs, kernel.lds, kernel.scratch, kernel.wave_size,
@@ -155,7 +155,7 @@ std::vector<Agent> read_agents(const InputFile& file) {
   std::vector<Agent> agents;
   const auto add = [&](const CsvRow& row) {
     if (equal_folded(row.text({"agenttype"}), "CPU")) return;
-    const Figure version = count_in(row, {"gfxtargetversion"});
+    const MaybeNumber version = count_in(row, {"gfxtargetversion"});
     const std::string id = version ? std::to_string(*version)
                                    : lowered(row.text({"gpuarch", "gpusoc", "name"}).substr(0, limit::target_id));
     if (version == 0U || agents.size() >= limit::bundle_entries) return;
@@ -189,7 +189,7 @@ Findings read_analyzer_table(const InputFile& file, std::string_view name) {
   Findings found;
   const auto add = [&](const CsvRow& row) {
     const auto unless_zero = [&](CsvRow::Names names) {
-      return count_in(row, names) == 0U ? Figure{} : count_in(row, names);
+      return count_in(row, names) == 0U ? MaybeNumber{} : count_in(row, names);
     };
     Kernel kernel;
     kernel.name = name;
@@ -202,7 +202,7 @@ Findings read_analyzer_table(const InputFile& file, std::string_view name) {
     kernel.sgpr_spills = count_in(row, {"sgprspills"});
     kernel.wave_size = unless_zero({"wavefrontsize"});
     kernel.max_workgroup = unless_zero({"threadsperworkgroup"});
-    if (const Figure width = unless_zero({"clworkgroupxdimension"})) {
+    if (const MaybeNumber width = unless_zero({"clworkgroupxdimension"})) {
       kernel.required_workgroup = (Threads{*width} * unless_zero({"clworkgroupydimension"}).value_or(1) *
                                    unless_zero({"clworkgroupzdimension"}).value_or(1))
                                       .value();

@@ -1,0 +1,51 @@
+// Do the kernels in these files keep the rules? Every kernel is judged, or the answer says why not.
+#pragma once
+
+#include "answers/kernels/kernel_survey.hpp"
+
+namespace regbudget::tool {
+
+struct CheckRequest {
+  KernelRequest input;
+  Maybe<Waves> min_waves;
+  bool no_spills = false;
+  bool no_scratch = false;
+  // The path of an earlier `inspect --json`.
+  Maybe<std::string> baseline;
+  // An added or removed kernel is a violation.
+  bool strict = false;
+};
+
+struct KernelKey {
+  std::string name;
+  std::string target;
+  std::string file;
+  // What tells it from its namesakes, or empty.
+  std::string origin;
+};
+
+struct Violation {
+  KernelKey kernel;
+  std::string_view rule;
+  std::string_view figure;
+  std::uint32_t limit;
+  std::uint32_t value;
+  std::string message;
+};
+
+struct CheckAnswer {
+  KernelSurvey survey;
+  std::vector<Violation> violations;
+  std::vector<KernelKey> added;
+  std::vector<KernelKey> removed;
+  // Kernels that were held against the baseline.
+  std::size_t compared = 0;
+  // Rules that could not be tested, which must never pass for met.
+  std::vector<std::string> unknown;
+
+  [[nodiscard]] bool complete() const { return survey.found.errors.empty() && unknown.empty(); }
+};
+
+CheckAnswer answer(const CheckRequest& request);
+
+}  // namespace regbudget::tool

@@ -1,0 +1,261 @@
+#include "answers/kernels/kernel_survey.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "answers/stored_advice.hpp"
+#include "formats/kernels/tables.hpp"
+#include "support/names.hpp"
+#include "support/parallel.hpp"
+#include "support/phrases.hpp"
+#include "support/text.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// Kernels come in long runs on one target, and making a target builds its tables.
+class TargetCache {
+ public:
+  TargetCache(const TargetChoice& choice, std::vector<std::unique_ptr<const Target>>& store)
+      : choice_(&choice), store_(&store) {}
+
+  const Target* find(const Kernel& kernel) {
+    const Key key{before_any(kernel.target, ":+"), kernel.rules, kernel.wave_size, kernel.wgp_mode};
+    if (std::exchange(key_, key) != key) last_ = look_up(kernel);
+    return last_;
+  }
+
+ private:
+  using Key = std::tuple<std::string_view, Maybe<Rules>, MaybeNumber, Maybe<bool>>;
+
+  const Target* look_up(const Kernel& kernel) {
+    const Result<Target> plain = find_target(std::get<0>(key_));
+    if (!plain) return nullptr;
+    // Finished code runs only in the mode that its descriptor says.
+    Mode mode = choice_->mode({.rules = kernel.rules.value_or(Mode{}.rules)});
+    mode.wave_size = kernel.wave_size.value_or(mode.wave_size);
+    if (kernel.wgp_mode) mode = with_wgp_bit(plain->gpu(), mode, *kernel.wgp_mode);
+    const Result<Target> target = make_target(plain->gpu(), mode);
+    if (!target) return nullptr;
+    for (const auto& known : *store_) {
+      if (known->name() == target->name() && known->mode() == target->mode()) return known.get();
+    }
+    return store_->emplace_back(std::make_unique<Target>(*target)).get();
+  }
+
+  const TargetChoice* choice_;
+  std::vector<std::unique_ptr<const Target>>* store_;
+  Key key_;
+  const Target* last_ = nullptr;
+};
+
+MaybeNumber footprint(const Kernel& kernel, const Target* target) {
+  if (kernel.total_vgprs) return kernel.total_vgprs;
+  if (!kernel.vgprs) {
+    return kernel.fields && target != nullptr ? decode_descriptor(*target, *kernel.fields).total_vgprs.value()
+                                              : MaybeNumber{};
+  }
+  if (target != nullptr) return total_vgprs(*target, Vgprs{*kernel.vgprs}, Agprs{kernel.agprs.value_or(0)}).value();
+  return kernel.agprs.value_or(0) == 0 ? kernel.vgprs : MaybeNumber{};
+}
+
+// A count that cannot limit the waves need not be known.
+Maybe<Sgprs> sgprs_to_assess(const Kernel& kernel, const Target& target) {
+  if (kernel.sgprs || target.gpu().sgpr_file == Sgprs{}) return Sgprs{kernel.sgprs.value_or(0)};
+  return kernel.fields ? decode_descriptor(target, *kernel.fields).sgprs : Maybe<Sgprs>{};
+}
+
+Maybe<FinishedKernel> to_assess(Range<Threads> sizes, const KernelRow& row) {
+  const Kernel& kernel = *row.kernel;
+  if (row.target == nullptr || !row.total_vgprs || !kernel.lds) return {};
+  const Target& target = *row.target;
+  const Maybe<Sgprs> sgprs = sgprs_to_assess(kernel, target);
+  if (!sgprs) return {};
+  const Usage others{.sgprs = *sgprs,
+                     .lds = Bytes{*kernel.lds},
+                     .dynamic_lds = Bytes{row.dynamic_lds.value_or(0)},
+                     .workgroup = sizes};
+  const Launch launch{with_total_vgprs(target, others, TotalVgprs{*row.total_vgprs}),
+                      row.workgroup.has_value(),
+                      {},
+                      row.compute_units,
+                      kernel.dispatches ? kernel.dispatches->grid : Maybe<Workgroups>{}};
+  Maybe<Waves> printed = count_of<Waves>(kernel.printed_waves);
+  // A driver may have another wave size, or limits that are not modelled here.
+  if (kernel.printed_by_driver && printed != occupancy(target, launch.usage).waves.max) return {};
+  if (kernel.stored && kernel.stored->unpadded_waves && kernel.stored->waves) printed = kernel.stored->waves->max;
+  return FinishedKernel{launch, kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation, printed,
+                        count_of<Threads>(kernel.max_workgroup), row.workgroup_assumed};
+}
+
+void add_assessment(Range<Threads> sizes, KernelRow& row) {
+  const Maybe<FinishedKernel> finished = to_assess(sizes, row);
+  if (!finished) return;
+  const Assessment verdicts = assess(*row.target, *finished);
+  const Launch& launch = finished->launch;
+  if (row.compute_units && launch.has_size && row.kernel->dispatches)
+    row.device = device_fill(*row.target, launch.usage, *row.compute_units, launch.grid);
+  row.waves = verdicts.waves;
+  row.unpadded_waves = verdicts.unpadded_waves;
+  row.limited_by = verdicts.limited_by;
+  row.next = verdicts.next;
+  row.resident = verdicts.resident;
+  row.assured_waves = verdicts.assured_waves;
+  row.advice = stored(verdicts.advice);
+}
+
+void complete_row(const KernelRequest& request, KernelRow& row) {
+  const Kernel& kernel = *row.kernel;
+  // A baseline holds the what-if flags of its own run.
+  const bool takes_flags = !kernel.stored;
+  row.total_vgprs = footprint(kernel, row.target);
+  row.dynamic_lds = request.dynamic_lds && takes_flags ? request.dynamic_lds->value() : kernel.dynamic_lds;
+  row.rules_assumed = !request.gpu.rules && !kernel.rules;
+  const Maybe<Range<Threads>> sizes = request.workgroup && takes_flags ? request.workgroup : sizes_in_file(kernel);
+  row.workgroup_assumed = sizes && !(request.workgroup && takes_flags) && kernel.required_workgroup.value_or(0) == 0;
+  if (sizes) row.workgroup = sizes->max.value();
+  if (kernel.dispatches) {
+    row.compute_units =
+        kernel.dispatches->compute_units ? kernel.dispatches->compute_units : request.gpu.compute_units();
+  }
+  if (kernel.printed_waves) row.waves = exactly(row.assured_waves = Waves{*kernel.printed_waves});
+  add_assessment(sizes.value_or(any_workgroup), row);
+  if (!kernel.stored) return;
+  row.waves = kernel.stored->waves;
+  row.resident = kernel.stored->resident;
+}
+
+// Remarks name no GPU, so a log for another one shows only in its figures.
+void require_possible(const Kernel& kernel, const Target& target) {
+  if (kernel.printed_waves && !kernel.printed_by_driver &&
+      (validate(target, Waves{*kernel.printed_waves}) ||
+       validate(target, Usage{.agprs = Agprs{kernel.agprs.value_or(0)}}))) {
+    refuse("the remarks of {} cannot be for {}: they have more waves or AGPRs than it does", kernel_words(kernel.name),
+           target.name());
+  }
+}
+
+void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
+  const auto note = [&](std::string_view flag, std::string_view what, auto overridden) {
+    const auto count = std::ranges::count_if(survey.rows, overridden);
+    if (count == 0) return;
+    survey.notes.push_back(fmt::format("{} does not apply to {}, for which the file gives {}", flag,
+                                       counted(static_cast<std::uint64_t>(count), "kernel"), what));
+  };
+  note("--wave-size", "another wave size", [&](const KernelRow& row) {
+    return choice.wave_size != 0 && row.kernel->wave_size.value_or(choice.wave_size) != choice.wave_size;
+  });
+  note("--cu-mode", "WGP mode",
+       [&](const KernelRow& row) { return choice.cu_mode && row.target != nullptr && row.target->wgp_mode(); });
+  note("--rules", "the occupancy that was printed",
+       [&](const KernelRow& row) { return choice.rules && row.kernel->printed_waves; });
+  if (std::ranges::any_of(survey.rows, [](const KernelRow& row) {
+        return row.kernel->printed_by_driver && row.target != nullptr && row.limited_by.empty();
+      })) {
+    survey.notes.emplace_back(
+        "where the driver's waves differ from ours, no limiter is given; it may use another --wave-size");
+  }
+  if (std::ranges::any_of(survey.rows, [](const KernelRow& row) { return row.kernel->target.empty(); }))
+    survey.notes.emplace_back("the file names no GPU; give --target for the limiter and the next step");
+}
+
+}  // namespace
+
+const Advice* KernelRow::find(AdviceCode code) const {
+  const auto found = std::ranges::find(advice, code, &Advice::code);
+  return found == advice.end() ? nullptr : &*found;
+}
+
+MaybeNumber KernelRow::registers_to_next_wave() const {
+  const Advice* step = find(AdviceCode::next_wave);
+  if (step == nullptr || step->lds) return {};
+  return step->saving->total_vgprs.value() + step->saving->sgprs.value();
+}
+
+KernelFilter::KernelFilter(const KernelRequest& request) : name_(request.name) {
+  const std::string folded = lowered(bare_target_id(request.gpu.id));
+  for (std::string_view rest = folded; !rest.empty();) target_parts_.emplace_back(take_until(rest, ':'));
+  // A name that the table lacks can still pick kernels.
+  if (!target_parts_.empty() && (!folded.starts_with("gfx") || find_target(target_parts_.front())))
+    target_parts_.front() = choose_target(request.gpu.id, {}).name();
+}
+
+bool KernelFilter::selects(std::string_view name, std::string_view target) const {
+  if (!target_parts_.empty() && before_any(target, ":+") != target_parts_.front()) return false;
+  return std::ranges::all_of(target_parts_, [&](const std::string& part) { return contains(target, part); }) &&
+         is_named(name, name_);
+}
+
+std::string KernelFilter::target_id() const { return fmt::format("{}", fmt::join(target_parts_, ":")); }
+
+std::vector<std::string> KernelSurvey::origins() const {
+  std::vector<std::string> words(rows.size());
+  if (found.sources.size() < 2) return words;
+  struct Spread {
+    const Source* first;
+    bool by_place = false;
+    bool by_configuration = false;
+  };
+  std::unordered_map<std::string, Spread> namesakes;
+  const auto spread_of = [&](const KernelRow& row) -> Spread& {
+    return namesakes.try_emplace(row.kernel->name + '\0' + row.kernel->target, Spread{&source(row)}).first->second;
+  };
+  for (const KernelRow& row : rows) {
+    Spread& spread = spread_of(row);
+    spread.by_place = spread.by_place || *spread.first != source(row);
+    spread.by_configuration = spread.by_configuration || spread.first->configuration != source(row).configuration;
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Spread& spread = spread_of(rows[i]);
+    const Source& own = source(rows[i]);
+    if (spread.by_place) words[i] = own.label();
+    if (spread.by_configuration && !own.configuration.empty()) words[i] = own.configuration + " in " + words[i];
+  }
+  return words;
+}
+
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row) {
+  return to_assess(sizes_in_file(*row.kernel).value_or(any_workgroup), row);
+}
+
+void refuse_empty_choice(const KernelRequest& request, std::size_t found) {
+  if (!request.gpu.id.empty()) choose_target(request.gpu.id, {});
+  refuse("none of the {} found matches the filters", counted(found, "kernel"));
+}
+
+KernelSurvey survey_kernels(const KernelRequest& request) {
+  // A bad flag is refused before any file is read.
+  std::ignore = KernelFilter{request};
+  KernelSurvey survey = survey_of(collect_kernels(request.paths, {request.progress}), request);
+  if (survey.rows.empty() && survey.found.errors.empty()) refuse_empty_choice(request, survey.found.kernels.size());
+  return survey;
+}
+
+KernelSurvey survey_of(Collection found, const KernelRequest& request) {
+  const KernelFilter filter{request};
+  if (request.workgroup) require_valid(validate(gfx900, Usage{.workgroup = *request.workgroup}));
+  KernelSurvey survey;
+  survey.found = std::move(found);
+  survey.notes = survey.found.notes;
+  TargetCache targets{request.gpu, survey.targets};
+  survey.rows.reserve(survey.found.kernels.size());
+  for (Kernel& kernel : survey.found.kernels) {
+    if (kernel.target.empty() && !request.gpu.id.empty()) {
+      require_possible(kernel, request.gpu.target());
+      kernel.target = filter.target_id();
+    }
+    if (!filter.selects(kernel.name, kernel.target)) continue;
+    KernelRow& row = survey.rows.emplace_back();
+    row.kernel = &kernel;
+    row.target = targets.find(kernel);
+    if (kernel.dispatches && row.target != nullptr) settle_profiler_counts(row.target->gpu(), kernel);
+  }
+  parallel_for(survey.rows.size(), [&](std::size_t i) { complete_row(request, survey.rows[i]); });
+  add_notes(request.gpu, survey);
+  return survey;
+}
+
+}  // namespace regbudget::tool

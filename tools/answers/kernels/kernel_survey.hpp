@@ -1,0 +1,91 @@
+// What `inspect`, `check` and `diff` share: the kernels that a request chooses, and what the library says of each.
+#pragma once
+
+#include <memory>
+
+#include "answers/target_choice.hpp"
+#include "discovery/collect.hpp"
+
+namespace regbudget::tool {
+
+struct KernelRequest {
+  std::vector<Input> paths{};
+  // Filters. The GPU also stands in where a file names none.
+  std::string name{};
+  TargetChoice gpu{};
+  // What if it were launched so?
+  Maybe<Range<Threads>> workgroup{};
+  Maybe<Bytes> dynamic_lds{};
+  ProgressSink progress{};
+};
+
+struct KernelRow {
+  const Kernel* kernel = nullptr;
+  // Null for a GPU that is unknown.
+  const Target* target = nullptr;
+  MaybeNumber total_vgprs;
+  // The launch size, and whether it is only the largest that the kernel allows.
+  MaybeNumber workgroup;
+  bool workgroup_assumed = false;
+  MaybeNumber dynamic_lds;
+  // Neither the file nor the request says whose rules to follow.
+  bool rules_assumed = false;
+  // Of the card that a profiler ran on, or that the request names.
+  Maybe<ComputeUnits> compute_units;
+
+  // These are those of an Assessment, and need a known GPU and known counts. Only remarks give `waves` without.
+  Maybe<Range<Waves>> waves;
+  Maybe<Waves> unpadded_waves;
+  ResourceSet limited_by;
+  Maybe<NextStep> next;
+  Maybe<Residency> resident;
+  Maybe<DeviceFill> device;
+  Waves assured_waves;
+  std::vector<Advice> advice;
+
+  // Null if there is none with that code.
+  [[nodiscard]] const Advice* find(AdviceCode code) const;
+  // The registers that must go for the next wave, or nothing if registers alone do not gain one.
+  [[nodiscard]] MaybeNumber registers_to_next_wave() const;
+};
+
+class KernelFilter {
+ public:
+  explicit KernelFilter(const KernelRequest& request);
+
+  [[nodiscard]] bool selects(std::string_view name, std::string_view target) const;
+  // The request's GPU as a target ID, or empty.
+  [[nodiscard]] std::string target_id() const;
+
+ private:
+  std::string name_;
+  // A processor, and the features that the request names.
+  std::vector<std::string> target_parts_;
+};
+
+// The rows point into the other members, so a survey moves but does not copy.
+struct KernelSurvey {
+  Collection found;
+  std::vector<std::unique_ptr<const Target>> targets;
+  std::vector<KernelRow> rows;
+  // What the reader should know of how the answer came about.
+  std::vector<std::string> notes;
+
+  [[nodiscard]] const Source& source(const KernelRow& row) const { return found.sources[row.kernel->source]; }
+  // The file, member or configuration of each row that has a namesake from elsewhere; empty for the others.
+  [[nodiscard]] std::vector<std::string> origins() const;
+};
+
+// The rows of the kernels in `found` that the request chooses, which may be none.
+KernelSurvey survey_of(Collection found, const KernelRequest& request);
+
+// Reads the request's files. A bad one becomes one of `found.errors`, and does not hide the others.
+KernelSurvey survey_kernels(const KernelRequest& request);
+
+// Refuses a request whose filters leave nothing of the `found` kernels.
+[[noreturn]] void refuse_empty_choice(const KernelRequest& request, std::size_t found);
+
+// What the library is told of a row's kernel as the file has it, or nothing if its GPU or its counts are unknown.
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row);
+
+}  // namespace regbudget::tool

@@ -1,0 +1,41 @@
+// One function with its liveness, target and budget, whatever it was read from.
+#pragma once
+
+#include <regbudget/analysis/liveness.hpp>
+
+#include "answers/target_choice.hpp"
+#include "formats/source_files.hpp"
+#include "model/listing.hpp"
+
+namespace regbudget::tool {
+
+// What the metadata says of a finished kernel.
+struct Allocated {
+  FinishedKernel kernel;
+  TotalVgprs total_vgprs;
+  MaybeNumber agprs;
+  MaybeNumber sgprs;
+  Waves waves;
+  MaybeNumber vgpr_spills;
+};
+
+struct Analysis {
+  Legend legend;
+  Liveness liveness;
+  Target target;
+  Budget budget;
+  const SourceFiles* sources = nullptr;
+  Maybe<Allocated> allocated{};
+  // The file that it is in, if that is not the one that the user named; and its Triton configuration.
+  std::string origin{};
+
+  [[nodiscard]] Region instructions() const { return liveness.function().instructions(); }
+  // The pieces of each block of the listing, joined: the one deepest in loops, and all their instructions.
+  [[nodiscard]] std::vector<std::pair<BlockId, Region>> listed_blocks() const;
+};
+
+// The file's target, with what `choice` overrides.
+Target target_of(const Compilation& compilation, const std::string& function, const TargetChoice& choice);
+Analysis analyze_listing(Listing listing, const TargetChoice& choice);
+
+}  // namespace regbudget::tool

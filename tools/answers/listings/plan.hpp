@@ -1,0 +1,55 @@
+// Which values should be recomputed, so that the pressure fits?
+#pragma once
+
+#include <regbudget/analysis/rewrite.hpp>
+#include <regbudget/analysis/wave_profile.hpp>
+
+#include "answers/listings/function_heading.hpp"
+#include "answers/listings/mir_input.hpp"
+#include "answers/listings/named_parts.hpp"
+
+namespace regbudget::tool {
+
+struct PlanRequest {
+  ListingRequest input;
+  // In place of each function's own budget.
+  Maybe<Waves> waves;
+  Goal goal = Goal::fits;
+  // The path of a profile, or empty.
+  std::string profile;
+  bool with_rewrite = false;
+  bool with_values = false;
+};
+
+struct ReportedMove {
+  std::string value;
+  std::string copy;
+  RegisterKind kind;
+  double cost;
+  std::vector<NamedPlace> defs;
+  NamedPlace before;
+};
+
+struct FunctionPlan {
+  // With the budget that was aimed at, and the demand after the plan.
+  FunctionHeading heading;
+  Demand before;
+  bool reached;
+  double cost;
+  ProfiledFrequencies weights;
+  // For each source block that was measured, its name in the profile.
+  std::vector<std::string> source_names;
+  std::vector<ReportedMove> moves{};
+  Maybe<NamedPeak> obstacle{};
+};
+
+struct PlanAnswer {
+  std::vector<FunctionPlan> functions;
+  // The whole file with the plans applied, if asked for.
+  std::string rewritten;
+  std::vector<std::string> notes;
+};
+
+PlanAnswer answer(const PlanRequest& request);
+
+}  // namespace regbudget::tool

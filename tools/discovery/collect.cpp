@@ -1,0 +1,189 @@
+#include "discovery/collect.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "discovery/recognise.hpp"
+#include "discovery/triton_cache.hpp"
+#include "formats/baseline.hpp"
+#include "support/phrases.hpp"
+#include "support/text.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A file that waits to be read.
+struct Job {
+  Source source;
+  // Its name among its siblings.
+  std::string name;
+  std::shared_ptr<const SiblingFiles> siblings;
+  std::function<Buffer(std::size_t)> open{};
+  // How many archives it lies in.
+  std::size_t depth = 0;
+  // The user named it, and did not just name its folder.
+  bool is_named = false;
+};
+
+class Collector {
+ public:
+  explicit Collector(const ReadOptions& options) : options_(&options) {}
+
+  void add(const Input& input) {
+    ++inputs_;
+    const std::size_t before = all.kernels.size() + all.errors.size() + repeats_;
+    const std::size_t skipped_before = all.skipped.size();
+    std::error_code missing;
+    const bool is_folder = !input.content && input.path != "-" && fs::is_directory(input.path, missing);
+    std::vector<std::string> files = is_folder ? files_under(input.path) : std::vector{input.path};
+    Progress progress{options_->progress, "files", files.size()};
+    for (const std::string& file : files) {
+      pending_.push_back({{display_name(file)}, file, input.content ? nowhere_ : disk_, {}, 0, !is_folder});
+      if (input.content) pending_.back().open = [&](std::size_t) { return *input.content; };
+      while (!pending_.empty()) run_next();
+      progress.advance();
+    }
+    if (all.kernels.size() + all.errors.size() + repeats_ != before) return;
+    std::string why = is_folder ? "the folder holds no GPU code"
+                                : "it holds no GPU code in any form that compilers or profilers write";
+    if (all.skipped.size() > skipped_before) {
+      const Skipped& first = all.skipped[skipped_before];
+      why = first.file == display_name(input.path)
+                ? first.reason
+                : fmt::format("it holds no finished kernel; {}: {}", first.file, first.reason);
+      all.skipped.resize(skipped_before);
+    }
+    all.errors.push_back(fmt::format("{}: {}", display_name(input.path), why));
+  }
+
+  Collection all;
+
+ private:
+  // Links are followed, so a file may turn up under several names.
+  bool is_new(const fs::path& path) {
+    std::error_code unreadable;
+    const fs::path real = fs::canonical(path, unreadable);
+    if (unreadable) return true;
+    const auto [seen, first_time] = seen_.try_emplace(real, inputs_);
+    if (seen->second != inputs_) ++repeats_;
+    return first_time;
+  }
+
+  std::vector<std::string> files_under(const std::string& top) {
+    std::vector<std::string> files;
+    // Real folders come first, so that a file keeps its own name.
+    std::set<std::pair<bool, fs::path>> folders{{false, top}};
+    std::set<fs::path> walked;
+    while (!folders.empty()) {
+      const auto [is_linked, folder] = folders.extract(folders.begin()).value();
+      if (std::error_code unreadable; !walked.insert(fs::canonical(folder, unreadable)).second && !unreadable) continue;
+      std::error_code error;
+      for (fs::directory_iterator entry{folder, error}; !error && entry != end(entry); entry.increment(error)) {
+        std::error_code broken;
+        const fs::file_status status = entry->status(broken);
+        const std::string path = entry->path().string();
+        if (fs::is_directory(status)) folders.emplace(is_linked || entry->is_symlink(broken), path);
+        if (fs::is_regular_file(status)) files.push_back(path);
+        // A link that leads to itself leads nowhere. One without an extension may have led to a folder.
+        if (!fs::exists(status) && broken != std::errc::too_many_symbolic_link_levels &&
+            (should_hold_kernels(path, false) || extension_of(path).empty() || broken == std::errc::permission_denied))
+          all.errors.push_back(fmt::format("{}: {}", path, broken.message()));
+      }
+      if (error) all.errors.push_back(fmt::format("{}: {}", folder.string(), error.message()));
+    }
+    std::ranges::sort(files);
+    return files;
+  }
+
+  void run_next() {
+    Job job = std::move(pending_.back());
+    pending_.pop_back();
+    Findings found;
+    found.attempt([&] { found = read(job); });
+    const std::string label = job.source.label();
+    if (!found.faults.empty()) all.errors.push_back(fmt::format("{}: {}", label, first_of(found.faults, "fault")));
+    for (std::string& reason : found.skipped) all.skipped.push_back({label, std::move(reason)});
+    for (std::string& note : found.notes) Findings::add_once(all.notes, std::move(note));
+    if (found.kernels.empty()) return;
+    for (Kernel& kernel : found.kernels) kernel.source = all.sources.size();
+    all.sources.push_back(std::move(job.source));
+    if (all.kernels.empty()) all.kernels.swap(found.kernels);
+    std::ranges::move(found.kernels, std::back_inserter(all.kernels));
+  }
+
+  Findings read(Job& job) {
+    const std::string code = triton_code(*job.siblings, job.name);
+    if (!code.empty() && code != job.name && !job.is_named) return {};
+    if (!code.empty() && extension_of(job.name) == ".json") job.source.file = job.name = code;
+    if (!job.open && job.name != "-" && !is_new(job.name)) return {};
+    // An archive may hold gigabytes of other data.
+    if (job.open && !should_hold_kernels(job.name, true) && !may_hold_kernels(job.open(4096).bytes)) return {};
+    InputFile file = job.open ? InputFile{job.open(SIZE_MAX)} : InputFile{job.name};
+    if (is_archive(file.bytes())) return add_members(job, file.buffer());
+    if (job.is_named && options_->takes_baseline && is_baseline(file)) return add_baseline(file);
+    Findings found = read_kernel_file(file, job.name, *job.siblings, *options_);
+    if (!code.empty()) job.source.configuration = add_triton_record(*job.siblings, code, found.kernels);
+    // Triton's assembly marks its spills, and needs no disassembler.
+    if (const std::string assembly = options_->wants_code ? with_extension(code, ".amdgcn") : "";
+        !code.empty() && !assembly.empty() && job.siblings->has(assembly))
+      options_->keep_code(job.siblings->open(assembly).text(), found.kernels);
+    return found;
+  }
+
+  Findings add_baseline(InputFile& file) {
+    Collection stored = read_baseline(file.text());
+    for (Kernel& kernel : stored.kernels) kernel.source += all.sources.size();
+    std::ranges::move(stored.kernels, std::back_inserter(all.kernels));
+    std::ranges::move(stored.sources, std::back_inserter(all.sources));
+    return {.notes = std::move(stored.notes)};
+  }
+
+  Findings add_members(const Job& job, const Buffer& archive) {
+    if (job.depth == limit::nested_archives) refuse("archives are nested more than {} deep", limit::nested_archives);
+    struct Opened {
+      std::vector<Member> members;
+      SiblingFiles siblings;
+    };
+    const auto opened = std::make_shared<Opened>();
+    Findings found;
+    found.attempt([&] { list_members(archive, opened->members); });
+    opened->siblings = SiblingFiles{opened->members};
+    for (auto member = opened->members.rbegin(); member != opened->members.rend(); ++member) {
+      if (member->open) {
+        const std::string inner = job.source.member.empty() ? member->name : job.source.member + "/" + member->name;
+        pending_.push_back(
+            {{job.source.file, inner}, member->name, {opened, &opened->siblings}, member->open, job.depth + 1});
+      } else if (job.open) {
+        found.faults.push_back(fmt::format("the member {} of this thin archive is not in it", member->name));
+      } else {
+        std::error_code piped;
+        const std::string path = (fs::canonical(job.name, piped).parent_path() / member->name).string();
+        if (fs::is_other(path, piped)) refuse("the member {} is no regular file", member->name);
+        pending_.push_back({{job.source.file, member->name}, path, disk_, {}, job.depth + 1});
+      }
+    }
+    return found;
+  }
+
+  const ReadOptions* options_;
+  std::shared_ptr<const SiblingFiles> disk_ = std::make_shared<SiblingFiles>();
+  std::shared_ptr<const SiblingFiles> nowhere_ = std::make_shared<SiblingFiles>(std::vector<Member>{});
+  std::vector<Job> pending_;
+  // Each file, and the number of the input that first led to it.
+  std::map<fs::path, std::size_t> seen_;
+  std::size_t inputs_ = 0;
+  // How often a file was passed over because an earlier input had it.
+  std::size_t repeats_ = 0;
+};
+
+}  // namespace
+
+Collection collect_kernels(const std::vector<Input>& inputs, const ReadOptions& options) {
+  Collector collector{options};
+  for (const Input& input : inputs) collector.add(input);
+  return std::move(collector.all);
+}
+
+}  // namespace regbudget::tool

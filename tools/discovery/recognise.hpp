@@ -1,0 +1,23 @@
+// Picks the reader for one file.
+#pragma once
+
+#include <string>
+
+#include "discovery/sibling_files.hpp"
+#include "formats/kernels/findings.hpp"
+
+namespace regbudget::tool {
+
+bool is_text(std::string_view bytes);
+
+// False for data that no reader takes, judged by its first bytes.
+bool may_hold_kernels(std::string_view head);
+
+// True if a file of that name is at fault when it is missing or empty, and for `always` also when it has no GPU code.
+bool should_hold_kernels(const std::string& name, bool always);
+
+// Finds nothing at all in a file that has nothing to do with GPUs. It does not take archives.
+Findings read_kernel_file(InputFile& file, const std::string& name, const SiblingFiles& siblings,
+                          const ReadOptions& options);
+
+}  // namespace regbudget::tool

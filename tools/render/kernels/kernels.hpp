@@ -1,0 +1,23 @@
+// The answers on finished kernels, as text, JSON, CSV and Markdown.
+#pragma once
+
+#include "answers/kernels/check.hpp"
+#include "answers/kernels/diff.hpp"
+#include "answers/kernels/inspect.hpp"
+#include "render/layout.hpp"
+#include "render/sink.hpp"
+
+namespace regbudget::tool {
+
+std::string text_report(const InspectAnswer& answer, Style style);
+std::string text_report(const CheckAnswer& answer, Style style);
+std::string text_report(const DiffAnswer& answer, Style style);
+std::string markdown_report(const DiffAnswer& answer);
+
+void write_json(const DiffAnswer& answer, const Sink& sink);
+void write_json(const InspectAnswer& answer, const Sink& sink);
+void write_json(const CheckAnswer& answer, const Sink& sink);
+
+void write_csv(const InspectAnswer& answer, const Sink& sink);
+
+}  // namespace regbudget::tool
