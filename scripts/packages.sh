@@ -41,9 +41,10 @@ need_python() {
   "$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 </dev/null && touch "$stamp"
 }
 
-# Installs what package-lock.json names into $root/node_modules, unless that is up to date.
+# Installs what package-lock.json names into bindings/web/node_modules, unless that is up to date.
 need_node() {
   command -v npm >/dev/null || need nodejs npm
-  [[ ${root:?}/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
-    (cd "$root" && npm ci --silent --no-audit --no-fund >&2 </dev/null)
+  local web=${root:?}/bindings/web
+  [[ $web/node_modules/.package-lock.json -nt $web/package-lock.json ]] ||
+    (cd "$web" && npm ci --silent --no-audit --no-fund >&2 </dev/null)
 }

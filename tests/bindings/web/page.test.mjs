@@ -2,12 +2,14 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { after, afterEach, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
 
-const address = new URL("../../build/regbudget.html", import.meta.url).href;
-const build = fileURLToPath(new URL("../../build", import.meta.url));
+const { chromium } = createRequire(new URL("../../../bindings/web/", import.meta.url))("playwright-core");
+
+const address = new URL("../../../build/regbudget.html", import.meta.url).href;
+const build = fileURLToPath(new URL("../../../build", import.meta.url));
 const executablePath =
   process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });

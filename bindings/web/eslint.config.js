@@ -1,10 +1,10 @@
 import js from "@eslint/js";
-import { defineConfig, globalIgnores } from "eslint/config";
+import { defineConfig } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+// The paths start at the top of the repository, where `npm run lint` runs ESLint so that it sees the tests.
 export default defineConfig(
-  globalIgnores(["build*/"]),
   js.configs.recommended,
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
