@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/analysis/detail/planner.hpp>
+#include <regbudget/analysis/detail/planner/planner.hpp>
 #include <regbudget/analysis/frequency.hpp>
 #include <regbudget/analysis/peak.hpp>
 #include <regbudget/analysis/rewrite.hpp>

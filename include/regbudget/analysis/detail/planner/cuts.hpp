@@ -8,7 +8,7 @@
 #pragma once
 
 #include <algorithm>
-#include <regbudget/analysis/detail/recipes.hpp>
+#include <regbudget/analysis/detail/planner/recipes.hpp>
 #include <regbudget/analysis/function_builder.hpp>
 #include <vector>
 

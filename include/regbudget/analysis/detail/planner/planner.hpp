@@ -9,8 +9,8 @@
 #pragma once
 
 #include <algorithm>
-#include <regbudget/analysis/detail/pruning.hpp>
-#include <regbudget/analysis/detail/sweep.hpp>
+#include <regbudget/analysis/detail/planner/pruning.hpp>
+#include <regbudget/analysis/detail/planner/sweep.hpp>
 #include <set>
 #include <utility>
 #include <vector>

@@ -8,7 +8,7 @@
 #pragma once
 
 #include <map>
-#include <regbudget/analysis/detail/trial.hpp>
+#include <regbudget/analysis/detail/planner/trial.hpp>
 #include <unordered_set>
 #include <utility>
 #include <vector>

@@ -8,8 +8,8 @@
 #pragma once
 
 #include <map>
-#include <regbudget/analysis/detail/gauge.hpp>
-#include <regbudget/analysis/detail/trial.hpp>
+#include <regbudget/analysis/detail/planner/gauge.hpp>
+#include <regbudget/analysis/detail/planner/trial.hpp>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>

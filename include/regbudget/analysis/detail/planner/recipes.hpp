@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <regbudget/analysis/detail/divergence.hpp>
+#include <regbudget/analysis/detail/planner/divergence.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <regbudget/analysis/rewrite.hpp>
 #include <unordered_map>

@@ -1,7 +1,7 @@
 // How far a pressure is from what a plan is held to.
 #pragma once
 
-#include <regbudget/analysis/detail/range_min.hpp>
+#include <regbudget/analysis/detail/planner/range_min.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <regbudget/analysis/rewrite.hpp>
 #include <vector>

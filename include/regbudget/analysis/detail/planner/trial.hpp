@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <regbudget/analysis/detail/cuts.hpp>
+#include <regbudget/analysis/detail/planner/cuts.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <utility>
 #include <vector>

@@ -10,8 +10,8 @@
 #include <array>
 #include <optional>
 #include <queue>
-#include <regbudget/analysis/detail/gauge.hpp>
-#include <regbudget/analysis/detail/options.hpp>
+#include <regbudget/analysis/detail/planner/gauge.hpp>
+#include <regbudget/analysis/detail/planner/options.hpp>
 #include <utility>
 #include <vector>
 
