@@ -35,17 +35,21 @@ inline void add_obstacle(const Target& target, const Liveness& first, Planner& p
   const Excess& over = result.after.excess;
   PeakKind kind = over.vectors_fit() ? PeakKind::sgpr : PeakKind::total_vgpr;
   if (over.total_vgprs == TotalVgprs{} && over.vgprs == Vgprs{} && over.agprs != Agprs{}) kind = PeakKind::agpr;
-  Peak report = peak(target, trial.liveness, kind, trial.liveness.function().instructions());
-  std::vector<u32> values;
+  // The peak comes with the trial's numbers, and leaves with those of the first function.
+  Peak report = peak(target, trial.liveness(), kind, trial.liveness().function().instructions());
+  const auto step_of = [](const Place& place) { return Step{place.instruction.index}; };
+  std::vector<TrialValue> values;
   values.reserve(report.values.size());
-  for (const PeakValue& value : report.values) values.push_back(value.value.index);
-  if (report.place) result.hindrances = planner.hindrances(values, report.place->instruction);
-  if (report.place) report.place = place_of(first, trial.origins[report.place->instruction.index].position);
   for (PeakValue& value : report.values) {
-    value.value.index = trial.original(value.value.index);
+    values.push_back({value.value.index});
+    value.value = trial.original(values.back());
     for (std::vector<Place>* places : {&value.defs, &value.uses}) {
-      for (Place& place : *places) place = place_of(first, trial.origins[place.instruction.index].instruction);
+      for (Place& place : *places) place = place_of(first, trial.origin(step_of(place)).instruction);
     }
+  }
+  if (report.place) {
+    result.hindrances = planner.hindrances(values, step_of(*report.place));
+    report.place = place_of(first, trial.position(step_of(*report.place)));
   }
   result.obstacle = std::move(report);
 }
@@ -76,11 +80,11 @@ inline Result<Plan> plan(const Target& target, const Budget& budget, const Liven
   }
   detail::Planner planner{{&target, &budget, goal}, liveness, traits, frequencies};
   const detail::Trial& trial = planner.plan();
-  result.cost = trial.cost;
-  result.after = demand(target, budget, trial.liveness, trial.liveness.function().instructions());
+  result.cost = trial.cost();
+  result.after = demand(target, budget, trial.liveness(), trial.liveness().function().instructions());
   result.reached = reaches(goal, result.after);
   if (!result.reached) detail::add_obstacle(target, liveness, planner, trial, result);
-  result.rewrite = {trial.liveness.function(), trial.origins, trial.moves};
+  result.rewrite = trial.rewrite();
   return result;
 }
 

@@ -1,12 +1,13 @@
 // Which loops a vector value may not leave.
 //
-// Lanes leave a divergent loop in different rounds, and each keeps what it computed in its own last one. After the
-// loop, an operand that the loop defines may hold something else: a scalar counter has the count of the slowest lane.
-// Searches through the loop nest are bounded, and past the bound the answer is the cautious one.
+// Idea: lanes leave a divergent loop in different rounds, and each keeps what it computed in its own last one. After
+// the loop, an operand that the loop defines may hold something else: a scalar counter has the count of the slowest
+// lane. Invariant: where a search gives up, the answer is the cautious one. Cost: a search goes through at most `reach`
+// levels of the loop nest.
 #pragma once
 
+#include <regbudget/analysis/detail/planner/indices.hpp>
 #include <regbudget/analysis/loops.hpp>
-#include <vector>
 
 namespace regbudget::detail {
 
@@ -15,7 +16,7 @@ class Divergence {
   explicit Divergence(const ControlFlow& flow) : loops_(flow), back_edges_(flow.blocks().size()) {
     for (const Edge& edge : flow.edges()) {
       if (loops_.header(edge.to) == edge.to && (holds(edge.to, edge.from) || is_far(edge.to, edge.from)))
-        ++back_edges_[edge.to.index];
+        ++back_edges_[edge.to];
     }
   }
 
@@ -24,7 +25,7 @@ class Divergence {
     Maybe<BlockId> loop = loops_.header(def);
     if (!writer) return loop;
     if (!loops_.header(*writer)) return {};
-    for (u32 step = 0; loop && step < reach; ++step, loop = loops_.parent(*loop)) {
+    for (u32 level = 0; loop && level < reach; ++level, loop = loops_.parent(*loop)) {
       if (is_far(*loop, *writer) || holds(*loop, *writer)) break;
     }
     return loop;
@@ -36,7 +37,7 @@ class Divergence {
 
   // Cycles that share a header are one loop here, so with several a move might leave one unseen.
   [[nodiscard]] bool stays_in(BlockId loop, BlockId from, BlockId to) const {
-    return from == to || (back_edges_[loop.index] == 1 && holds(loop, to));
+    return from == to || (back_edges_[loop] == 1 && holds(loop, to));
   }
 
  private:
@@ -54,7 +55,7 @@ class Divergence {
   }
 
   Loops loops_;
-  std::vector<u32> back_edges_;
+  Table<BlockId, u32> back_edges_;
 };
 
 }  // namespace regbudget::detail

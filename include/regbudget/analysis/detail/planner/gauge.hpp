@@ -2,7 +2,7 @@
 #pragma once
 
 #include <regbudget/analysis/detail/planner/range_min.hpp>
-#include <regbudget/analysis/liveness.hpp>
+#include <regbudget/analysis/detail/planner/trial.hpp>
 #include <regbudget/analysis/rewrite.hpp>
 #include <vector>
 
@@ -35,21 +35,21 @@ struct Gauge {
     return goal == Goal::no_scratch || excess(*target, *budget, pressure).saving_helps(kind);
   }
 
-  // The SGPRs that each instruction could still take.
-  [[nodiscard]] RangeMin scalar_room(const Liveness& liveness) const {
+  // The SGPRs that each step could still take.
+  [[nodiscard]] RangeMin scalar_room(const Trial& trial) const {
     std::vector<int> room;
-    for (const InstructionId id : liveness.function().instructions())
-      room.push_back(static_cast<int>((sgprs - liveness.pressure(id).sgprs).value()));
+    for (const Step step : trial.steps())
+      room.push_back(static_cast<int>((sgprs - trial.pressure(step).sgprs).value()));
     return RangeMin{room};
   }
 };
 
-// The worst instruction by one measure.
+// The worst step by one measure.
 struct HotSpot {
   u32 over = 0;
   // How many of the first function's positions are as bad.
   u32 positions = 0;
-  InstructionId point;
+  Step point;
 
   [[nodiscard]] bool better_than(const HotSpot& other) const {
     return std::pair{over, positions} < std::pair{other.over, other.positions};

@@ -1,9 +1,9 @@
-// The search for a plan.
+// The search for a plan. docs/planner.md defines its terms.
 //
-// Idea: sweep the function for cuts that bring every instruction down to what the worst one can reach, and repeat while
+// Idea: sweep the function for cuts that bring every step down to what the worst one can reach, and repeat while
 // that helps. Then drop the cuts that are not needed. For a small function, also try single options, prove each cut
 // needed, and search best first for a cheaper plan.
-// Invariant: estimates only propose cuts. `best_` changes only when a fresh analysis shows that the worst instruction
+// Invariant: estimates only propose cuts. `best_` changes only when a fresh analysis shows that the worst step
 // got better, so a plan is never worse than no plan, and the search ends.
 // Cost: one rewrite and one analysis for each set of cuts that is tried. For a large function their number is bounded.
 #pragma once
@@ -17,20 +17,11 @@
 
 namespace regbudget::detail {
 
-inline Trial without_cuts(const Liveness& liveness) {
-  Trial trial{{}, 0, {}, {}, liveness};
-  for (const InstructionId id : liveness.function().instructions()) trial.origins.push_back({id, id});
-  return trial;
-}
-
 class Planner {
  public:
   Planner(const Gauge& gauge, const Liveness& liveness, std::span<const InstructionTraits> traits,
           std::span<const double> frequencies)
-      : gauge_(gauge),
-        recipes_(liveness.function(), traits),
-        applier_(recipes_, frequencies),
-        best_(without_cuts(liveness)) {}
+      : gauge_(gauge), recipes_(liveness.function(), traits), applier_(recipes_, frequencies), best_(liveness) {}
   Planner(const Planner&) = delete;
   Planner& operator=(const Planner&) = delete;
   ~Planner() = default;
@@ -38,10 +29,10 @@ class Planner {
   const Trial& plan() {
     const bool sgprs_may_spill = gauge_.goal != Goal::fits;
     const Sgprs allowed = gauge_.budget->sgprs;
-    const Sgprs start = sgprs(best_);
+    const Sgprs start = best_.peak_sgprs();
     // Freeing a spill VGPR removes both problems, so SGPRs come first.
     relieve(gauge_.with(sgprs_may_spill ? most_sgprs(allowed, start, vector_excess(best_, {})) : allowed), true);
-    const Sgprs bound = sgprs_may_spill ? with_full_lanes(sgprs(best_)) : greater(sgprs(best_), allowed);
+    const Sgprs bound = sgprs_may_spill ? with_full_lanes(best_.peak_sgprs()) : greater(best_.peak_sgprs(), allowed);
     relieve(gauge_.with(bound), false);
     Gauge reached = gauge_.with(bound, vector_excess(best_, bound));
     prune(best_, reached);
@@ -55,11 +46,11 @@ class Planner {
   }
 
   // Why each of `values` of the plan still lives at `point`.
-  std::vector<Hindrance> hindrances(std::span<const u32> values, InstructionId point) {
-    Touches touches{best_.liveness};
+  std::vector<Hindrance> hindrances(std::span<const TrialValue> values, Step point) {
+    Touches touches{best_};
     OptionFinder finder{recipes_, applier_, best_, touches};
     std::vector<Hindrance> found;
-    for (const u32 value : values) {
+    for (const TrialValue value : values) {
       const Option option = finder.find(value, point).back();
       const Hindrance of_possible = option.extends.empty() ? Hindrance::no_gain : Hindrance::inputs_as_large;
       found.push_back(option.cuts.empty() ? option.hindrance : of_possible);
@@ -78,21 +69,7 @@ class Planner {
 
   Trial evaluate(Cuts cuts, const Cuts& more = {}) {
     cuts.insert(cuts.end(), more.begin(), more.end());
-    Rewrite rewrite = applier_.apply(std::move(cuts));
-    Trial trial{{},
-                0,
-                std::move(rewrite.origins),
-                std::move(rewrite.moves),
-                *analyze(std::move(rewrite.function), ~std::size_t{0})};
-    for (const Move& move : trial.moves) {
-      trial.cuts.push_back({move.before.index, move.value.index});
-      trial.cost += move.cost;
-    }
-    return trial;
-  }
-
-  static Sgprs sgprs(const Trial& trial) {
-    return trial.liveness.max_pressure(trial.liveness.function().instructions()).sgprs;
+    return Trial{applier_.apply(std::move(cuts))};
   }
 
   // The most SGPRs that take no more spill VGPRs than `count` does.
@@ -104,22 +81,23 @@ class Planner {
   // The most SGPRs from `low` to about `high` whose spill VGPRs keep the vector excess within `level`.
   [[nodiscard]] Sgprs most_sgprs(Sgprs low, Sgprs high, u32 level) const {
     const Sgprs lanes{gauge_.target->wave_size()};
-    for (u32 step = std::bit_floor((with_full_lanes(high) - low) / lanes); step > 0; step /= 2) {
-      if (low < high && vector_excess(best_, low + lanes * step) <= level) low += lanes * step;
+    for (u32 more = std::bit_floor((with_full_lanes(high) - low) / lanes); more > 0; more /= 2) {
+      if (low < high && vector_excess(best_, low + lanes * more) <= level) low += lanes * more;
     }
     return low;
   }
 
   static HotSpot hot_spot(const Trial& trial, const Gauge& gauge, bool scalar) {
     HotSpot spot;
-    u32 counted = none;
-    for (const InstructionId id : trial.liveness.function().instructions()) {
-      const u32 here = gauge.over(trial.liveness.pressure(id), scalar);
+    constexpr InstructionId nowhere{none};
+    InstructionId counted = nowhere;
+    for (const Step step : trial.steps()) {
+      const u32 here = gauge.over(trial.pressure(step), scalar);
       if (here > spot.over) {
-        spot = {here, 0, id};
-        counted = none;
+        spot = {here, 0, step};
+        counted = nowhere;
       }
-      const u32 position = trial.position(id.index);
+      const InstructionId position = trial.position(step);
       if (here != 0 && here == spot.over && std::exchange(counted, position) != position) ++spot.positions;
     }
     return spot;
@@ -130,37 +108,37 @@ class Planner {
   }
 
   [[nodiscard]] bool meets(const Trial& trial, const Gauge& gauge) const {
-    const Sgprs peak = sgprs(trial);
+    const Sgprs peak = trial.peak_sgprs();
     return peak <= gauge.sgprs && vector_excess(trial, peak) <= gauge.tolerated;
   }
 
-  std::vector<Cuts> options_at(const Trial& trial, InstructionId point, bool scalar) {
-    Touches touches{trial.liveness};
+  std::vector<Cuts> options_at(const Trial& trial, Step point, bool scalar) {
+    Touches touches{trial};
     OptionFinder finder{recipes_, applier_, trial, touches};
     std::vector<Cuts> all;
-    for (const ValueId value : trial.liveness.function().values()) {
-      const bool is_scalar = trial.liveness.function().value(value).kind == RegisterKind::sgpr;
-      if (is_scalar != scalar || !finder.may_move(value.index) || !finder.lives_after(value.index, point)) continue;
-      for (Option& option : finder.find(value.index, point)) {
+    for (const TrialValue value : trial.values()) {
+      const bool is_scalar = trial.value(value).kind == RegisterKind::sgpr;
+      if (is_scalar != scalar || !finder.may_move(value) || !finder.lives_after(value, point)) continue;
+      for (Option& option : finder.find(value, point)) {
         if (!option.cuts.empty()) all.push_back(std::move(option.cuts));
       }
     }
     return all;
   }
 
-  // Takes `cuts` if they make the worst instruction better, and harm nothing else.
+  // Takes `cuts` if they make the worst step better, and harm nothing else.
   bool try_cuts(const Cuts& cuts, const HotSpot& spot, const Gauge& gauge, bool scalar) {
     if (cuts.empty()) return false;
-    Trial trial = evaluate(best_.cuts, cuts);
-    const bool harmless =
-        scalar ? vector_excess(trial, sgprs(trial)) <= vector_excess(best_, sgprs(best_)) : sgprs(trial) <= gauge.sgprs;
+    Trial trial = evaluate(best_.cuts(), cuts);
+    const bool harmless = scalar ? vector_excess(trial, trial.peak_sgprs()) <= vector_excess(best_, best_.peak_sgprs())
+                                 : trial.peak_sgprs() <= gauge.sgprs;
     if (!harmless || !hot_spot(trial, gauge, scalar).better_than(spot)) return false;
     best_ = std::move(trial);
     return true;
   }
 
   bool improve(const HotSpot& spot, const Gauge& gauge, bool scalar) {
-    Touches touches{best_.liveness};
+    Touches touches{best_};
     for (const Risk risk : {Risk::any, Risk::even, Risk::zero}) {
       const auto sweep = [&] { return Sweep{{recipes_, applier_, best_, touches}, best_, gauge, scalar, risk}; };
       const u32 level = sweep().least_over(spot.point);
@@ -182,7 +160,7 @@ class Planner {
 
   bool try_without(Trial& trial, std::span<const Cut> dropped, const Gauge& gauge) {
     const std::set<Cut> gone{dropped.begin(), dropped.end()};
-    Cuts fewer = trial.cuts;
+    Cuts fewer = trial.cuts();
     std::erase_if(fewer, [&](const Cut& cut) { return gone.contains(cut); });
     Trial smaller = evaluate(std::move(fewer));
     if (!meets(smaller, gauge)) return false;
@@ -192,18 +170,18 @@ class Planner {
 
   void prune(Trial& trial, const Gauge& gauge) {
     // If the estimate was wrong somewhere, it may still hold for the cuts before that.
-    for (u32 tries = 0, share = 1; tries < most_prunings && !trial.cuts.empty() && size() > small_size; ++tries) {
+    for (u32 tries = 0, share = 1; tries < most_prunings && !trial.cuts().empty() && size() > small_size; ++tries) {
       const Cuts spare = Pruning{recipes_, trial, gauge}.spare_cuts();
       if (spare.size() < share) break;
       if (!try_without(trial, std::span{spare}.first(spare.size() / share), gauge)) share *= 2;
     }
-    if (size() <= small_size || trial.cuts.size() * size() <= exact_effort / 2) prune_exactly(trial, gauge);
+    if (size() <= small_size || trial.cuts().size() * size() <= exact_effort / 2) prune_exactly(trial, gauge);
   }
 
   // Drops every cut that `trial` can do without, the dearest first. A run of successes tries ever more at once.
   void prune_exactly(Trial& trial, const Gauge& gauge) {
-    for (std::size_t before = none; trial.cuts.size() < before;) {
-      Cuts cuts = trial.cuts;
+    for (std::size_t before = none; trial.cuts().size() < before;) {
+      Cuts cuts = trial.cuts();
       before = cuts.size();
       std::sort(cuts.begin(), cuts.end(), [&](const Cut& a, const Cut& b) {
         return std::pair{-applier_.cost(a), a} < std::pair{-applier_.cost(b), b};
@@ -217,24 +195,25 @@ class Planner {
     }
   }
 
-  // Best first: any plan must free something at the worst instruction, so its options are the only branches.
+  // Best first: any plan must free something at the worst step, so its options are the only branches.
   void search_cheaper(const Gauge& gauge) {
     if (size() > small_size) return;
     std::set<std::pair<double, Cuts>> open{{0, {}}};
-    for (u32 effort = 0; effort < exact_effort && !open.empty() && open.begin()->first < best_.cost; effort += size()) {
+    for (u32 effort = 0; effort < exact_effort && !open.empty() && open.begin()->first < best_.cost();
+         effort += size()) {
       Trial trial = evaluate(open.extract(open.begin()).value().second);
       if (meets(trial, gauge)) {
         prune(trial, gauge);
         best_ = std::move(trial);
         return;
       }
-      const bool scalar = sgprs(trial) > gauge.sgprs;
+      const bool scalar = trial.peak_sgprs() > gauge.sgprs;
       for (const Cuts& option : options_at(trial, hot_spot(trial, gauge, scalar).point, scalar)) {
-        std::set<Cut> cuts{trial.cuts.begin(), trial.cuts.end()};
+        std::set<Cut> cuts{trial.cuts().begin(), trial.cuts().end()};
         cuts.insert(option.begin(), option.end());
         double cost = 0;
         for (const Cut& cut : cuts) cost += applier_.cost(cut);
-        if (cuts.size() > trial.cuts.size()) open.emplace(cost, Cuts{cuts.begin(), cuts.end()});
+        if (cuts.size() > trial.cuts().size()) open.emplace(cost, Cuts{cuts.begin(), cuts.end()});
       }
     }
   }

@@ -1,15 +1,18 @@
 // Finds the cuts that a trial can do without, without analysing anything again.
 //
 // Idea: without its copy, a read goes back to the copy before it, or else to the value itself. That one must then live
-// from the read back to where it is live already. Keep the room of every instruction, and drop a cut if that stretch
+// from the read back to where it is live already. Keep the room of every step, and drop a cut if that stretch
 // has room. The dearest cuts get the first pick.
 // Invariant: the estimate gives no credit for inputs that could die earlier, so it errs toward keeping a cut.
-// Cost: each stretch is walked once. A walk that finds no room marks its path, so that later ones stop there.
+// Cost: each stretch is walked once. A walk that finds no room marks its path as a dead end for later ones.
 #pragma once
 
+#include <algorithm>
 #include <map>
-#include <regbudget/analysis/detail/planner/gauge.hpp>
-#include <regbudget/analysis/detail/planner/trial.hpp>
+#include <regbudget/analysis/detail/planner/copies.hpp>
+#include <regbudget/analysis/detail/planner/rooms.hpp>
+#include <regbudget/analysis/detail/planner/touches.hpp>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -20,212 +23,202 @@ namespace regbudget::detail {
 class Pruning {
  public:
   Pruning(const Recipes& recipes, const Trial& trial, const Gauge& gauge)
-      : recipes_(&recipes),
-        trial_(&trial),
-        function_(&trial.liveness.function()),
-        touches_(trial.liveness),
-        banks_share_(gauge.goal == Goal::no_scratch || gauge.target->gpu().agpr_file == AgprFile::shared),
-        rooms_{gauge.scalar_room(trial.liveness), vector_room(gauge, false), vector_room(gauge, true)} {
-    for (const Move& move : trial.moves) copies_[{move.value.index, move.before.index}] = move.copy.index;
-  }
+      : recipes_(&recipes), trial_(&trial), touches_(trial), rooms_(trial, gauge), copies_(recipes, trial) {}
 
   // In an order in which any number of the first can go.
   Cuts spare_cuts() && {
-    std::unordered_map<u32, double> worth;
-    std::vector<const Move*> moves;
-    for (const Move& move : trial_->moves) {
-      worth[move.value.index] += move.cost / function_->value(move.value).bits;
-      moves.push_back(&move);
-    }
-    const auto key = [&](const Move* move) {
-      return std::tuple{-worth[move->value.index], move->value, -move->cost, move->before};
-    };
-    std::sort(moves.begin(), moves.end(), [&](const Move* a, const Move* b) { return key(a) < key(b); });
     Cuts spare;
-    for (const Move* move : moves) {
-      if (drop(*move)) spare.push_back({move->before.index, move->value.index});
+    for (const Move* move : dearest_first()) {
+      if (try_drop(copy_of(*move))) spare.push_back(cut_of(*move));
     }
     return spare;
   }
 
  private:
-  // What is live of one value in one block: on entry, and after the instructions from each key to the next.
+  using ValueInBlock = PairKey<TrialValue, BlockId>;
+  using NeedId = Id<struct NeedKind>;
+
+  // What is live of one value in one block: on entry, and after the steps from each key to the next.
   struct Timeline {
     u64 on_entry = 0;
-    std::map<u32, u64> after;
+    std::map<Step, u64> after;
+
+    // Makes a stretch begin at `step`, with no change to what is live.
+    auto split_at(Step step) { return after.try_emplace(step, std::prev(after.upper_bound(step))->second).first; }
   };
 
-  // These parts of a value must be live in `block` before `end`. The need `cause` led to it.
+  static constexpr NeedId no_cause{none};
+  // A timeline with fewer keys is quicker to build again than to keep.
+  static constexpr std::size_t keys_worth_keeping = 8;
+
+  // These parts of a value must be live in `block` before `end`. `cause` is the need in a successor that led to it.
   struct Need {
-    u32 value;
+    TrialValue value;
     u64 parts;
     BlockId block;
-    u32 end;
-    u32 cause = none;
+    Step end;
+    NeedId cause = no_cause;
   };
 
-  struct Charge {
-    RegisterKind kind;
-    u32 from;
-    u32 to;
-    int registers;
-  };
+  // What one attempt to drop a cut has changed.
+  struct UndoLog {
+    std::vector<Charge> charges;
+    std::vector<std::pair<u64*, u64>> old_parts;
+    std::vector<ValueInBlock> new_timelines;
 
-  // What each instruction could still take in one bank, with the other as it is.
-  [[nodiscard]] RangeMin vector_room(const Gauge& gauge, bool agprs) const {
-    std::unordered_map<u32, int> limits;
-    std::vector<int> room;
-    for (const InstructionId id : function_->instructions()) {
-      const Pressure here = trial_->liveness.pressure(id);
-      const u32 other = agprs ? arch_vgprs(here).value() : here.agprs.value();
-      const auto [limit, is_new] = limits.try_emplace(other, 0);
-      for (int step = 1 << 28; is_new && step > 0; step /= 2) {
-        const u32 tried = static_cast<u32>(limit->second + step);
-        if (gauge.over({.vgprs = Vgprs{agprs ? other : tried}, .agprs = Agprs{agprs ? tried : other}}, false) == 0)
-          limit->second += step;
-      }
-      room.push_back(
-          greater(limit->second - static_cast<int>(agprs ? here.agprs.value() : arch_vgprs(here).value()), 0));
+    void clear() {
+      charges.clear();
+      old_parts.clear();
+      new_timelines.clear();
     }
-    return RangeMin{room};
+  };
+
+  // The moves of one value stay together, and the values go by what all their moves cost for each bit.
+  [[nodiscard]] std::vector<const Move*> dearest_first() const {
+    Table<ValueId, double> cost_per_bit{recipes_->function().values().size()};
+    std::vector<const Move*> moves;
+    for (const Move& move : trial_->moves()) {
+      cost_per_bit[move.value] += move.cost / recipes_->function().value(move.value).bits;
+      moves.push_back(&move);
+    }
+    const auto key = [&](const Move* move) {
+      return std::tuple{-cost_per_bit[move->value], move->value, -move->cost, move->before};
+    };
+    std::sort(moves.begin(), moves.end(), [&](const Move* a, const Move* b) { return key(a) < key(b); });
+    return moves;
   }
 
-  // Returns the room that is left.
-  int apply(const Charge& charge) {
-    const u32 own = std::array{0U, 1U, 2U, 1U}[static_cast<u8>(charge.kind)];
-    if (own != 0 && banks_share_) rooms_[3 - own].add(charge.from, charge.to, -charge.registers);
-    rooms_[own].add(charge.from, charge.to, -charge.registers);
-    return rooms_[own].least(charge.from, charge.to);
+  // False if the steps have no room for it.
+  bool charge(TrialValue value, Steps steps, int registers) {
+    if (steps.empty() || registers == 0) return true;
+    return rooms_.take(log_.charges.emplace_back(Charge{trial_->value(value).kind, steps, registers})) >= 0;
   }
 
-  bool charge(u32 value, u32 from, u32 to, int registers) {
-    if (from >= to || registers == 0) return true;
-    return apply(charges_.emplace_back(Charge{function_->value({value}).kind, from, to, registers})) >= 0;
-  }
+  void make_live(u64& parts, u64 more) { log_.old_parts.emplace_back(&parts, std::exchange(parts, parts | more)); }
 
-  void set(u64& parts, u64 to) { old_parts_.emplace_back(&parts, std::exchange(parts, to)); }
-
-  Timeline& timeline(u32 value, BlockId block) {
-    const auto [found, is_new] = timelines_.try_emplace(pair_key(value, block.index));
+  Timeline& timeline(TrialValue value, BlockId block) {
+    const auto [found, is_new] = timelines_.try_emplace(pair_key(value, block));
     Timeline& line = found->second;
     if (!is_new) return line;
-    built_.push_back(found->first);
-    const Region region = function_->instructions(block);
-    line.after[region.first.index] = line.on_entry = parts_in(trial_->liveness.live_in(block), value);
-    for (const Touch& touch : touches_.in(value, region.first.index, region.last.index))
-      line.after[touch.instruction] = touch.after;
-    line.after[region.last.index] = 0;
+    log_.new_timelines.push_back(found->first);
+    const Steps steps = trial_->steps(block);
+    line.after[steps.first] = line.on_entry = trial_->live_in(value, block);
+    for (const Touch& touch : touches_.in(value, steps)) line.after[touch.step] = touch.after;
+    line.after[steps.last] = 0;
     return line;
   }
 
-  static auto split(Timeline& line, u32 at) {
-    return line.after.try_emplace(at, std::prev(line.after.upper_bound(at))->second).first;
-  }
-
-  // The latest copy of `value` that is left in the block of `place`, up to there; or else the value itself.
-  [[nodiscard]] u32 provider(u32 value, u32 place) const {
-    auto copy = copies_.upper_bound({value, place});
-    if (copy == copies_.begin() || std::prev(copy)->first.first != value) return value;
-    --copy;
-    const u32 block_start =
-        recipes_->function().instructions(recipes_->function().instruction({place}).block).first.index;
-    const u32 from = copy->first.second;
-    return from >= block_start && recipes_->first_spoiler(value, from, place) == place ? copy->second : value;
+  // What serves a read of `value` at `position`: the latest copy that is left, if unspoiled, or else the value itself.
+  [[nodiscard]] TrialValue provider(ValueId value, InstructionId position) const {
+    const Copy* copy = copies_.latest(value, position);
+    const bool serves = copy != nullptr && recipes_->first_spoiler(value, copy->cut.position, position) == position;
+    return serves ? copy->value : in_trial(value);
   }
 
   // Where `value` is defined, if in `block`. A definition that was dropped comes back, and needs its inputs.
-  Maybe<u32> definition(u32 value, BlockId block) {
-    const Region region = function_->instructions(block);
-    const std::span<const Touch> touches = touches_.in(value, region.first.index, region.last.index);
-    if (!touches.empty() && touches.front().access->written != 0) return touches.front().instruction;
-    const Recipe& recipe = (*recipes_)[trial_->original(value)];
-    if (value != trial_->original(value) || recipes_->function().instruction(recipe.defs.front()).block != block)
-      return {};
-    return within(over(trial_->instruction_at(recipe.defs.front().index), 1U), region.first.index, region.last.index);
+  Maybe<Step> definition(TrialValue value, BlockId block) {
+    const Steps steps = trial_->steps(block);
+    const std::span<const Touch> touches = touches_.in(value, steps);
+    if (!touches.empty() && touches.front().access->written != 0) return touches.front().step;
+    if (trial_->is_copy(value)) return {};
+    const InstructionId dropped = (*recipes_)[trial_->original(value)].defs.front();
+    if (recipes_->block_of(dropped) != block) return {};
+    const Step following = trial_->step_at(dropped);
+    return following <= steps.first ? steps.first : lesser(previous_of(following), steps.last);
   }
 
-  void need_inputs(u32 value, BlockId block) {
+  void need_inputs(TrialValue value, BlockId block) {
+    if (trial_->is_copy(value)) return;
     const Recipe& recipe = (*recipes_)[trial_->original(value)];
-    const u32 place = recipe.defs.back().index;
-    if (value != trial_->original(value)) return;
+    const InstructionId position = recipe.defs.back();
     for (const LiveParts& input : recipe.inputs) {
       // An input that cannot move has lived from its definition to the copies, and so through this place.
-      if ((*recipes_)[input.value.index].defs.empty()) continue;
-      needs_.push_back({provider(input.value.index, place), input.parts.mask, block, trial_->instruction_at(place)});
+      if ((*recipes_)[input.value].defs.empty()) continue;
+      needs_.add({provider(input.value, position), input.parts.mask, block, trial_->step_at(position)});
     }
   }
 
   // Extends a value up its block, and asks the predecessors for what is still missing at the top.
-  bool meet(u32 index) {
-    const Need need = needs_[index];
+  bool meet(NeedId id) {
+    const Need need = needs_[id];
     Timeline& line = timeline(need.value, need.block);
-    const Maybe<u32> def = definition(need.value, need.block);
-    const u32 top = lesser(def.value_or(function_->instructions(need.block).first.index), need.end);
+    const Maybe<Step> def = definition(need.value, need.block);
+    const auto top = line.split_at(lesser(def.value_or(trial_->steps(need.block).first), need.end));
     u64 missing = need.parts;
-    const auto first = split(line, top);
-    for (auto end = split(line, need.end); end != first && missing != 0; --end) {
+    for (auto end = line.split_at(need.end); end != top && missing != 0; --end) {
       auto& [from, parts] = *std::prev(end);
       missing &= ~parts;
-      if (!charge(need.value, from, end->first, static_cast<int>(registers_in(parts | missing) - registers_in(parts))))
-        return false;
-      set(parts, parts | missing);
+      const u32 added = registers_in(parts | missing) - registers_in(parts);
+      if (!charge(need.value, {from, end->first}, static_cast<int>(added))) return false;
+      make_live(parts, missing);
     }
     if (missing != 0 && def) need_inputs(need.value, need.block);
     missing &= ~line.on_entry;
     if (missing == 0 || def) return true;
-    if (blocked_.contains(pair_key(need.value, need.block.index))) return false;
-    set(line.on_entry, line.on_entry | missing);
-    for (const Edge& edge : function_->control_flow().edges_to(need.block))
-      needs_.push_back({need.value, missing, edge.from, function_->instructions(edge.from).last.index, index});
+    if (dead_ends_.contains(pair_key(need.value, need.block))) return false;
+    make_live(line.on_entry, missing);
+    for (const Edge& edge : trial_->control_flow().edges_to(need.block))
+      needs_.add({need.value, missing, edge.from, trial_->steps(edge.from).last, id});
     return true;
   }
 
-  bool drop(const Move& move) {
-    const BlockId block = recipes_->function().instruction(move.before).block;
-    copies_.erase({move.value.index, move.before.index});
-    const u32 source = provider(move.value.index, move.before.index);
-    needs_.clear();
-    charges_.clear();
-    old_parts_.clear();
-    built_.clear();
-    const std::map<u32, u64>& copy = timeline(move.copy.index, block).after;
-    for (auto from = copy.begin(), to = std::next(from); to != copy.end(); from = to++) {
-      charge(move.copy.index, from->first, to->first, -static_cast<int>(registers_in(from->second)));
-      if (from->second != 0) needs_.push_back({source, from->second, block, to->first});
+  // Meeting a need may add more. Returns the first that finds no room.
+  Maybe<NeedId> meet_all() {
+    for (NeedId id; id != needs_.ids().last; id = next_of(id)) {
+      if (!meet(id)) return id;
     }
-    u32 next = 0;
-    while (next < needs_.size() && meet(next)) ++next;
-    if (next == needs_.size()) return true;
+    return {};
+  }
 
-    for (u32 i = needs_[next].cause; i != none; i = needs_[i].cause)
-      blocked_.insert(pair_key(needs_[i].value, needs_[i].block.index));
-    for (Charge& undone : charges_) apply({undone.kind, undone.from, undone.to, -undone.registers});
-    for (; !old_parts_.empty(); old_parts_.pop_back()) *old_parts_.back().first = old_parts_.back().second;
-    copies_[{move.value.index, move.before.index}] = move.copy.index;
-    // Most drops fail, and a short timeline is quicker to build again than to keep.
-    for (const u64 key : built_) {
-      if (timelines_.at(key).after.size() < 8) timelines_.erase(key);
+  // Frees the registers of `copy`, and needs its provider wherever it was live.
+  void hand_over(const Copy& copy) {
+    const BlockId block = recipes_->block_of(copy.cut.position);
+    const TrialValue source = provider(copy.cut.value, copy.cut.position);
+    const std::map<Step, u64>& live = timeline(copy.value, block).after;
+    for (auto from = live.begin(), to = std::next(from); to != live.end(); from = to++) {
+      charge(copy.value, {from->first, to->first}, -static_cast<int>(registers_in(from->second)));
+      if (from->second != 0) needs_.add({source, from->second, block, to->first});
     }
+  }
+
+  void mark_dead_ends(NeedId failed) {
+    for (NeedId id = needs_[failed].cause; id != no_cause; id = needs_[id].cause)
+      dead_ends_.insert(pair_key(needs_[id].value, needs_[id].block));
+  }
+
+  void undo() {
+    for (const Charge& undone : log_.charges) rooms_.give_back(undone);
+    for (auto& old = log_.old_parts; !old.empty(); old.pop_back()) *old.back().first = old.back().second;
+    // Most drops fail, so their timelines would pile up.
+    for (const ValueInBlock key : log_.new_timelines) {
+      if (timelines_.at(key).after.size() < keys_worth_keeping) timelines_.erase(key);
+    }
+  }
+
+  bool try_drop(const Copy& copy) {
+    needs_.reset();
+    log_.clear();
+    copies_.remove(copy.cut);
+    hand_over(copy);
+    const Maybe<NeedId> failed = meet_all();
+    if (!failed) return true;
+    mark_dead_ends(*failed);
+    undo();
+    copies_.add(copy);
     return false;
   }
 
   const Recipes* recipes_;
   const Trial* trial_;
-  const Function* function_;
   Touches touches_;
-  bool banks_share_;
-  // For SGPRs, ArchVGPRs and AGPRs.
-  std::array<RangeMin, 3> rooms_;
-  // The copies that are left, by value and position.
-  std::map<std::pair<u32, u32>, u32> copies_;
-  // By value and block.
-  std::unordered_map<u64, Timeline> timelines_;
-  std::unordered_set<u64> blocked_;
-  // The work and the undo log of one drop.
-  std::vector<Need> needs_;
-  std::vector<Charge> charges_;
-  std::vector<u64> built_;
-  std::vector<std::pair<u64*, u64>> old_parts_;
+  Rooms rooms_;
+  // Those that are left.
+  Copies copies_;
+  std::unordered_map<ValueInBlock, Timeline> timelines_;
+  // A value found no room to be live on entry to the block.
+  std::unordered_set<ValueInBlock> dead_ends_;
+  Table<NeedId, Need> needs_;
+  UndoLog log_;
 };
 
 }  // namespace regbudget::detail

@@ -1,12 +1,17 @@
+// A number for each step, with the least of a range and an addition to a range.
+//
+// Idea: a binary tree over the steps, walked up from both ends of the range. An addition stays at the nodes that cover
+// the range, and is never pushed down.
+// Invariant: a node's `least` counts what was added at it and below it, but not above.
+// Cost: linear to build, and logarithmic for each call.
 #pragma once
 
 #include <bit>
-#include <regbudget/analysis/detail/lists.hpp>
+#include <regbudget/analysis/detail/planner/indices.hpp>
 #include <vector>
 
 namespace regbudget::detail {
 
-// Numbers in a row, with the least of a range and an addition to a range, both in logarithmic time.
 class RangeMin {
  public:
   RangeMin() = default;
@@ -17,10 +22,10 @@ class RangeMin {
     for (u32 node = leaves_; node-- > 1;) refresh(node);
   }
 
-  // For [from, to), which must not be empty.
-  [[nodiscard]] int least(u32 from, u32 to) const {
-    u32 left = leaves_ + from;
-    u32 right = leaves_ + to - 1;
+  // Here and in `add`, `steps` must not be empty.
+  [[nodiscard]] int least(Steps steps) const {
+    u32 left = leaves_ + steps.first.index;
+    u32 right = leaves_ + steps.last.index - 1;
     int on_left = nodes_[left].least;
     int on_right = nodes_[right].least;
     for (; left > 1; left /= 2, right /= 2) {
@@ -33,9 +38,9 @@ class RangeMin {
     return lesser(on_left, on_right);
   }
 
-  void add(u32 from, u32 to, int amount) {
-    u32 left = leaves_ + from;
-    u32 right = leaves_ + to - 1;
+  void add(Steps steps, int amount) {
+    u32 left = leaves_ + steps.first.index;
+    u32 right = leaves_ + steps.last.index - 1;
     raise(left, amount);
     if (right != left) raise(right, amount);
     for (; left > 1; left /= 2, right /= 2) {
@@ -48,7 +53,6 @@ class RangeMin {
   }
 
  private:
-  // `least` counts what was added at this node and below it, but not above.
   struct Node {
     int least = 0;
     int added = 0;

@@ -1,13 +1,17 @@
 // Which values can be recomputed, and where.
 //
-// A copy is the same as its value if every path to it comes from the definitions, and changes none of their inputs
-// or state. The mask of active lanes may change on the way under the rules of `InstructionTraits::masked_by`.
+// Idea: a copy is the same as its value if every path to it comes from the definitions, and changes none of their
+// inputs or state. The mask of active lanes may change on the way under the rules of `InstructionTraits::masked_by`.
+// Invariant: every answer is about the first function, so it holds for all trials.
+// Cost: one pass to index the writers. Each pair of a value and a block then takes one search back to the definitions,
+// whose answer is kept.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <regbudget/analysis/detail/planner/divergence.hpp>
+#include <regbudget/analysis/detail/planner/indices.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <regbudget/analysis/rewrite.hpp>
 #include <unordered_map>
@@ -32,11 +36,12 @@ struct Recipe {
 
 // The instruction that a copy goes before, or else why it cannot.
 struct Site {
-  u32 position = none;
+  Maybe<InstructionId> position{};
   Hindrance hindrance{};
 };
 
-constexpr u64 pair_key(u32 first, u32 second) { return (u64{first} << 32) | second; }
+// A block's number in reverse postorder.
+using BlockRank = Id<struct BlockRankKind>;
 
 class Recipes {
  public:
@@ -45,87 +50,94 @@ class Recipes {
         traits_(traits),
         divergence_(function.control_flow()),
         recipes_(function.values().size()),
-        block_order_(function.blocks().size()),
+        ranks_(function.blocks().size()),
         visited_(function.blocks().size()) {
     index_writers();
-    for (const ValueId value : function.values()) recipes_[value.index] = make_recipe(value);
+    for (const ValueId value : function.values()) recipes_[value] = make_recipe(value);
     for (const InstructionId id : function.instructions()) {
       for (const Operand& operand : function.operands(id)) {
         if (operand.is_def || operand.undef) continue;
-        Recipe& recipe = recipes_[operand.value.index];
+        Recipe& recipe = recipes_[operand.value];
         if (!traits[id.index].reads_own_lane) recipe.crosses_lanes = true;
         if (operand.from && !recipe.defs.empty()) recipe = {.hindrance = Hindrance::no_place};
       }
     }
-    u32 next = 0;
-    for (const BlockId block : Traversal{function.control_flow()}.reverse_postorder) block_order_[block.index] = next++;
+    BlockRank rank;
+    for (const BlockId block : Traversal{function.control_flow()}.reverse_postorder)
+      ranks_[block] = std::exchange(rank, next_of(rank));
   }
 
   [[nodiscard]] const Function& function() const { return *function_; }
-  [[nodiscard]] const InstructionTraits& traits(u32 instruction) const { return traits_[instruction]; }
-  [[nodiscard]] const Recipe& operator[](u32 value) const { return recipes_[value]; }
+  [[nodiscard]] const InstructionTraits& traits(InstructionId id) const { return traits_[id.index]; }
+  [[nodiscard]] BlockId block_of(InstructionId id) const { return function_->instruction(id).block; }
+  [[nodiscard]] const Recipe& operator[](ValueId value) const { return recipes_[value]; }
 
   // Of two values with copies at one place, an input has the lower order, since its definition dominates the other's.
-  [[nodiscard]] u64 order(u32 value) const {
+  [[nodiscard]] PairKey<BlockRank, InstructionId> order(ValueId value) const {
     const InstructionId def = recipes_[value].defs.back();
-    return pair_key(block_order_[block_of(def.index).index], def.index);
+    return pair_key(ranks_[block_of(def)], def);
   }
 
   // The first instruction in [from, to) that changes an input of `value` or any of its state, or else `to`.
-  [[nodiscard]] u32 first_spoiler(u32 value, u32 from, u32 to) const {
+  [[nodiscard]] InstructionId first_spoiler(ValueId value, InstructionId from, InstructionId to) const {
     return first_input_write(recipes_[value], from, first_state_write(recipes_[value].reads_state, from, to));
   }
 
   // Where a copy of `value` goes that serves a read by `reader`.
-  Site site_for(u32 value, u32 reader) {
+  Site site_for(ValueId value, InstructionId reader) {
     const Recipe& recipe = recipes_[value];
-    if (recipe.defs.empty()) return {none, recipe.hindrance};
-    const u32 top = function_->instructions(block_of(reader)).first.index;
-    u32 position = reader;
-    while (traits_[position].attached && position > top) --position;
-    if (traits_[position].attached || function_->instruction({position}).is_phi ||
+    if (recipe.defs.empty()) return {{}, recipe.hindrance};
+    const InstructionId top = function_->instructions(block_of(reader)).first;
+    InstructionId position = reader;
+    while (traits(position).attached && position > top) position = previous_of(position);
+    if (traits(position).attached || function_->instruction(position).is_phi ||
         first_spoiler(value, position, reader) != reader)
-      return {none, Hindrance::no_place};
-    if (const Maybe<Hindrance> change = change_before(value, position, false)) return {none, *change};
+      return {{}, Hindrance::no_place};
+    if (const Maybe<Hindrance> change = change_before(value, position, false)) return {{}, *change};
     const Maybe<Hindrance> needs_mask = why_mask_matters(recipe, block_of(reader));
-    return needs_mask && change_before(value, position, true) ? Site{none, *needs_mask} : Site{position};
+    return needs_mask && change_before(value, position, true) ? Site{{}, *needs_mask} : Site{position};
   }
 
  private:
   struct Writer {
-    u32 instruction;
-    u32 value;
+    InstructionId instruction;
+    ValueId value;
     u64 parts;
+  };
+
+  struct Question {
+    ValueId value;
+    bool with_mask = false;
+
+    friend bool operator==(const Question&, const Question&) = default;
   };
 
   static constexpr u32 most_defs = 32;
 
-  [[nodiscard]] BlockId block_of(u32 instruction) const { return function_->instruction({instruction}).block; }
-
   void index_writers() {
     std::vector<Writer> writes;
     for (const InstructionId id : function_->instructions()) {
-      for (u32 bits = traits_[id.index].writes_state; bits != 0; bits &= bits - 1)
-        state_writers_[static_cast<u32>(std::countr_zero(bits))].push_back(id.index);
+      for (u32 bits = traits(id).writes_state; bits != 0; bits &= bits - 1)
+        state_writers_[static_cast<u32>(std::countr_zero(bits))].push_back(id);
       for (const Operand& operand : function_->operands(id)) {
         if (operand.is_def)
-          writes.push_back({id.index, operand.value.index, operand.undef ? Parts::all().mask : operand.parts.mask});
+          writes.push_back({id, operand.value, operand.undef ? Parts::all().mask : operand.parts.mask});
       }
     }
-    writers_ = {function_->values().size(), writes, [](const Writer& w) { return w.value; },
+    writers_ = {function_->values().size(), writes, [](const Writer& w) { return w.value.index; },
                 [](const Writer& w) { return w; }};
   }
 
-  [[nodiscard]] u32 first_state_write(u32 state, u32 from, u32 to) const {
+  [[nodiscard]] InstructionId first_state_write(u32 state, InstructionId from, InstructionId to) const {
     for (; state != 0; state &= state - 1) {
-      const std::vector<u32>& writers = state_writers_[static_cast<u32>(std::countr_zero(state))];
+      const std::vector<InstructionId>& writers = state_writers_[static_cast<u32>(std::countr_zero(state))];
       const auto first = std::lower_bound(writers.begin(), writers.end(), from);
       if (first != writers.end()) to = lesser(to, *first);
     }
     return to;
   }
 
-  [[nodiscard]] u32 first_write(const LiveParts& input, u32 from, u32 to) const {
+  [[nodiscard]] InstructionId first_write(const LiveParts& input, InstructionId from, InstructionId to) const {
     const std::span<const Writer> writers = writers_[input.value.index];
     auto writer =
         std::partition_point(writers.begin(), writers.end(), [&](const Writer& w) { return w.instruction < from; });
@@ -135,18 +147,19 @@ class Recipes {
     return to;
   }
 
-  [[nodiscard]] u32 first_input_write(const Recipe& recipe, u32 from, u32 to) const {
+  [[nodiscard]] InstructionId first_input_write(const Recipe& recipe, InstructionId from, InstructionId to) const {
     for (const LiveParts& input : recipe.inputs) to = first_write(input, from, to);
     return to;
   }
 
   // Adds definition `id` to `recipe`, unless it would give something else after the value's last definition.
-  Maybe<Hindrance> add_def(Recipe& recipe, ValueId value, InstructionId id, u32 last_def, u64& written) const {
-    const InstructionTraits& trait = traits_[id.index];
+  Maybe<Hindrance> add_def(Recipe& recipe, ValueId value, InstructionId id, InstructionId last_def,
+                           u64& written) const {
+    const InstructionTraits& trait = traits(id);
     if (!trait.recomputable || trait.writes_state != 0 || function_->instruction(id).is_phi)
       return Hindrance::not_recomputable;
-    if (block_of(id.index) != block_of(last_def)) return Hindrance::redefined;
-    if (first_state_write(trait.reads_state, id.index, last_def) != last_def) return Hindrance::state_changes;
+    if (block_of(id) != block_of(last_def)) return Hindrance::redefined;
+    if (first_state_write(trait.reads_state, id, last_def) != last_def) return Hindrance::state_changes;
     const u64 earlier = written;
     for (const Operand& operand : function_->operands(id)) {
       if (operand.tied_to || (operand.is_def && operand.value != value)) return Hindrance::not_recomputable;
@@ -157,7 +170,7 @@ class Recipes {
         if ((operand.parts.mask & ~earlier) != 0) return Hindrance::redefined;
       } else if (!operand.undef) {
         recipe.inputs.push_back({operand.value, operand.parts});
-        if (first_write(recipe.inputs.back(), id.index, last_def) != last_def) return Hindrance::input_changes;
+        if (first_write(recipe.inputs.back(), id, last_def) != last_def) return Hindrance::input_changes;
       }
     }
     recipe.defs.push_back(id);
@@ -173,7 +186,7 @@ class Recipes {
     Recipe recipe;
     u64 written = 0;
     for (const Writer& writer : writers) {
-      if (const auto hindrance = add_def(recipe, value, {writer.instruction}, writers.back().instruction, written))
+      if (const auto hindrance = add_def(recipe, value, writer.instruction, writers.back().instruction, written))
         return {.hindrance = *hindrance};
     }
     return recipe;
@@ -183,7 +196,7 @@ class Recipes {
   [[nodiscard]] Maybe<Hindrance> why_mask_matters(const Recipe& recipe, BlockId block) const {
     if (recipe.reads_state == recipe.depends_on_state) return {};
     if (recipe.crosses_lanes) return Hindrance::crosses_lanes;
-    const BlockId home = block_of(recipe.defs.back().index);
+    const BlockId home = block_of(recipe.defs.back());
     Maybe<BlockId> loop;
     for (const LiveParts& input : recipe.inputs) {
       const std::span<const Writer> writers = writers_[input.value.index];
@@ -194,22 +207,24 @@ class Recipes {
     return loop && !divergence_.stays_in(*loop, home, block) ? Hindrance::leaves_loop : Maybe<Hindrance>{};
   }
 
-  [[nodiscard]] Maybe<Hindrance> change_in(const Recipe& recipe, u32 from, u32 to, bool with_mask) const {
+  [[nodiscard]] Maybe<Hindrance> change_in(const Recipe& recipe, InstructionId from, InstructionId to,
+                                           bool with_mask) const {
     if (first_input_write(recipe, from, to) != to) return Hindrance::input_changes;
     if (first_state_write(with_mask ? recipe.reads_state : recipe.depends_on_state, from, to) != to)
       return Hindrance::state_changes;
     return {};
   }
 
-  Maybe<Hindrance> change_before(u32 value, u32 position, bool with_mask) {
+  Maybe<Hindrance> change_before(ValueId value, InstructionId position, bool with_mask) {
     const Recipe& recipe = recipes_[value];
-    const u32 last_def = recipe.defs.back().index;
+    const InstructionId last_def = recipe.defs.back();
     const BlockId block = block_of(position);
-    if (block == block_of(last_def))
-      return last_def < position ? change_in(recipe, last_def + 1, position, with_mask) : Hindrance::not_always_defined;
-    if (const auto change = change_in(recipe, function_->instructions(block).first.index, position, with_mask))
-      return change;
-    const auto [known, is_new] = on_entry_[with_mask ? 1 : 0].try_emplace(pair_key(value, block.index));
+    if (block == block_of(last_def)) {
+      if (position <= last_def) return Hindrance::not_always_defined;
+      return change_in(recipe, next_of(last_def), position, with_mask);
+    }
+    if (const auto change = change_in(recipe, function_->instructions(block).first, position, with_mask)) return change;
+    const auto [known, is_new] = on_entry_[with_mask ? 1 : 0].try_emplace(pair_key(value, block));
     if (is_new) {
       // Until the search ends, its own start must not count as proven.
       known->second = Hindrance::not_always_defined;
@@ -219,24 +234,24 @@ class Recipes {
   }
 
   // Searches back from `start` to the definitions. The marks of one that succeeds serve the next for the same value.
-  Maybe<Hindrance> change_on_entry(u32 value, BlockId start, bool with_mask) {
-    const u64 question = pair_key(value, with_mask ? 1 : 0);
-    if (std::exchange(proven_, Maybe<u64>{}) != question) ++search_;
+  Maybe<Hindrance> change_on_entry(ValueId value, BlockId start, bool with_mask) {
+    const Question question{value, with_mask};
+    if (std::exchange(proven_, Maybe<Question>{}) != question) visited_.start_search();
     const auto& known = on_entry_[with_mask ? 1 : 0];
-    const u32 last_def = recipes_[value].defs.back().index;
+    const InstructionId last_def = recipes_[value].defs.back();
     for (pending_.assign(1, start); !pending_.empty();) {
       const BlockId block = pending_.back();
       pending_.pop_back();
       const std::span<const Edge> edges = function_->control_flow().edges_to(block);
       if (block.index == 0 || edges.empty()) return Hindrance::not_always_defined;
       for (const Edge& edge : edges) {
-        if (std::exchange(visited_[edge.from.index], search_) == search_) continue;
+        if (!visited_.mark(edge.from)) continue;
         const Region region = function_->instructions(edge.from);
-        const bool defines = region.contains({last_def});
+        const bool defines = region.contains(last_def);
         if (const auto change =
-                change_in(recipes_[value], defines ? last_def + 1 : region.first.index, region.last.index, with_mask))
+                change_in(recipes_[value], defines ? next_of(last_def) : region.first, region.last, with_mask))
           return change;
-        const auto shortcut = known.find(pair_key(value, edge.from.index));
+        const auto shortcut = known.find(pair_key(value, edge.from));
         if (!defines && (shortcut == known.end() || shortcut->second)) pending_.push_back(edge.from);
       }
     }
@@ -248,15 +263,14 @@ class Recipes {
   std::span<const InstructionTraits> traits_;
   Divergence divergence_;
   Lists<Writer> writers_;
-  std::array<std::vector<u32>, 32> state_writers_;
-  std::vector<Recipe> recipes_;
-  std::vector<u32> block_order_;
+  std::array<std::vector<InstructionId>, 32> state_writers_;
+  Table<ValueId, Recipe> recipes_;
+  Table<BlockId, BlockRank> ranks_;
   // Without and with the mask.
-  std::array<std::unordered_map<u64, Maybe<Hindrance>>, 2> on_entry_;
-  std::vector<u32> visited_;
+  std::array<std::unordered_map<PairKey<ValueId, BlockId>, Maybe<Hindrance>>, 2> on_entry_;
+  BlockMarks visited_;
   std::vector<BlockId> pending_;
-  u32 search_ = 0;
-  Maybe<u64> proven_;
+  Maybe<Question> proven_;
 };
 
 }  // namespace regbudget::detail

@@ -1,4 +1,5 @@
-// A set of cuts, applied and analysed, with an index that says where each value is live.
+// A set of cuts, applied and analysed. It answers in its own ids, and translates between those and the first
+// function's.
 #pragma once
 
 #include <algorithm>
@@ -9,86 +10,84 @@
 
 namespace regbudget::detail {
 
-struct Trial {
-  Cuts cuts;
-  double cost = 0;
-  std::vector<Origin> origins;
-  std::vector<Move> moves;
-  Liveness liveness;
-
-  // The value of the first function that `value` is, or copies.
-  [[nodiscard]] u32 original(u32 value) const {
-    const u32 first_copy = liveness.function().values().size() - size_of(moves);
-    return value < first_copy ? value : moves[value - first_copy].value.index;
-  }
-
-  // From an instruction of the trial to its place in the first function, and back to the first that stands there.
-  [[nodiscard]] u32 position(u32 instruction) const { return origins[instruction].position.index; }
-  [[nodiscard]] u32 instruction_at(u32 place) const {
-    const auto is_before = [&](const Origin& origin) { return origin.position.index < place; };
-    return static_cast<u32>(std::partition_point(origins.begin(), origins.end(), is_before) - origins.begin());
-  }
-};
-
-inline u64 parts_in(std::span<const LiveParts> list, u32 value) {
-  const auto found =
-      std::partition_point(list.begin(), list.end(), [&](const LiveParts& live) { return live.value.index < value; });
-  return found != list.end() && found->value.index == value ? found->parts.mask : 0;
-}
-
-// An instruction that reads or writes a value, and the parts that are live on each side of it.
-struct Touch {
-  u32 instruction = 0;
-  const Access* access = nullptr;
-  u64 before = 0;
-  u64 after = 0;
-};
-
-class Touches {
+class Trial {
  public:
-  explicit Touches(const Liveness& liveness) : liveness_(&liveness) {
-    const Function& function = liveness.function();
-    const Lists<Access>& accesses = access_lists(liveness);
-    u32 instruction = 0;
-    const auto touch = [&](const Access& access) {
-      while (accesses.start(instruction + 1) <= &access - accesses.all().data()) ++instruction;
-      return Touch{instruction, &access};
-    };
-    lists_ = {function.values().size(), accesses.all(), [](const Access& access) { return access.value; }, touch};
-    complete_.resize(function.values().size());
+  // The trial without cuts.
+  explicit Trial(Liveness first) : liveness_(std::move(first)) {
+    for (const InstructionId id : function().instructions()) origins_.push_back({id, id});
   }
 
-  // Those of `value` by the instructions in [from, to).
-  std::span<const Touch> in(u32 value, u32 from, u32 to) {
-    const std::span<Touch> all = lists_[value];
-    if (!complete_[value]) add_live_parts(value, all);
-    const auto before = [](u32 end) { return [end](const Touch& touch) { return touch.instruction < end; }; };
-    const auto first = std::partition_point(all.begin(), all.end(), before(from));
-    return {first, std::partition_point(first, all.end(), before(to))};
-  }
-
-  // What is live in `block` just before `instruction`, which may be the block's end.
-  u64 live_before(u32 value, BlockId block, u32 instruction) {
-    const std::span<const Touch> later = in(value, instruction, liveness_->function().instructions(block).last.index);
-    return later.empty() ? parts_in(liveness_->live_out(block), value) : later.front().before;
-  }
-
- private:
-  void add_live_parts(u32 value, std::span<Touch> touches) {
-    complete_[value] = true;
-    Maybe<BlockId> block;
-    u64 live = 0;
-    for (std::size_t i = touches.size(); i-- > 0;) {
-      const BlockId here = liveness_->function().instruction({touches[i].instruction}).block;
-      if (std::exchange(block, here) != here) live = parts_in(liveness_->live_out(here), value);
-      touches[i].after = live;
-      touches[i].before = live = detail::live_before(*touches[i].access, live);
+  explicit Trial(Rewrite rewrite)
+      : origins_(std::move(rewrite.origins)),
+        moves_(std::move(rewrite.moves)),
+        liveness_(*analyze(std::move(rewrite.function), ~std::size_t{0})) {
+    cuts_.reserve(moves_.size());
+    for (const Move& move : moves_) {
+      cuts_.push_back(cut_of(move));
+      cost_ += move.cost;
     }
   }
 
-  const Liveness* liveness_;
-  Lists<Touch> lists_;
-  std::vector<bool> complete_;
+  [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+  [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
+  [[nodiscard]] double cost() const { return cost_; }
+
+  // For the public interface, which numbers the rewritten function with the public ids.
+  [[nodiscard]] const Liveness& liveness() const { return liveness_; }
+  [[nodiscard]] Rewrite rewrite() const { return {function(), origins_, moves_}; }
+
+  [[nodiscard]] const ControlFlow& control_flow() const { return function().control_flow(); }
+  [[nodiscard]] IdRange<TrialValue> values() const { return {{0}, {function().values().last.index}}; }
+  [[nodiscard]] const Value& value(TrialValue id) const { return function().value({id.index}); }
+  [[nodiscard]] Steps steps() const { return as_steps(function().instructions()); }
+  [[nodiscard]] Steps steps(BlockId block) const { return as_steps(function().instructions(block)); }
+  [[nodiscard]] BlockId block_of(Step step) const { return function().instruction({step.index}).block; }
+
+  [[nodiscard]] Pressure pressure(Step step) const { return liveness_.pressure({step.index}); }
+  [[nodiscard]] Sgprs peak_sgprs() const { return liveness_.max_pressure(function().instructions()).sgprs; }
+  [[nodiscard]] std::span<const Access> accesses(Step step) const { return detail::accesses(liveness_, {step.index}); }
+  [[nodiscard]] u64 live_in(TrialValue id, BlockId block) const { return parts_in(liveness_.live_in(block), id); }
+  [[nodiscard]] u64 live_out(TrialValue id, BlockId block) const { return parts_in(liveness_.live_out(block), id); }
+
+  template <class Visit>
+  void each_live_in(BlockId block, Visit visit) const {
+    for (const LiveParts& live : liveness_.live_in(block)) visit(TrialValue{live.value.index});
+  }
+
+  // The value of the first function that `id` is, or copies.
+  [[nodiscard]] ValueId original(TrialValue id) const {
+    const u32 first_copy = values().last.index - size_of(moves_);
+    return id.index < first_copy ? ValueId{id.index} : moves_[id.index - first_copy].value;
+  }
+  [[nodiscard]] bool is_copy(TrialValue id) const { return in_trial(original(id)) != id; }
+
+  // From a step to where it stands in the first function, and back to the first step that stands there or later.
+  [[nodiscard]] const Origin& origin(Step step) const { return origins_[step.index]; }
+  [[nodiscard]] InstructionId position(Step step) const { return origin(step).position; }
+  [[nodiscard]] Step step_at(InstructionId place) const {
+    const auto is_before = [&](const Origin& other) { return other.position < place; };
+    return {static_cast<u32>(std::partition_point(origins_.begin(), origins_.end(), is_before) - origins_.begin())};
+  }
+
+ private:
+  [[nodiscard]] const Function& function() const { return liveness_.function(); }
+
+  static Steps as_steps(Region region) { return {{region.first.index}, {region.last.index}}; }
+
+  static u64 parts_in(std::span<const LiveParts> list, TrialValue id) {
+    const auto found = std::partition_point(list.begin(), list.end(),
+                                            [&](const LiveParts& live) { return live.value.index < id.index; });
+    return found != list.end() && found->value.index == id.index ? found->parts.mask : 0;
+  }
+
+  Cuts cuts_;
+  double cost_ = 0;
+  std::vector<Origin> origins_;
+  std::vector<Move> moves_;
+  Liveness liveness_;
 };
+
+// The value of an access that a trial gave.
+constexpr TrialValue accessed(const Access& access) { return {access.value}; }
 
 }  // namespace regbudget::detail

@@ -1,0 +1,81 @@
+// The planner's index spaces. docs/planner.md explains them and the planner's other terms.
+//
+// `InstructionId` and `ValueId` always belong to the first function, which is the one that the host gave. A trial is
+// that function rewritten, so its instructions and values have types of their own. Blocks are the same in both.
+#pragma once
+
+#include <regbudget/analysis/detail/lists.hpp>
+#include <regbudget/analysis/ids.hpp>
+#include <utility>
+#include <vector>
+
+namespace regbudget::detail {
+
+// An instruction of a trial.
+using Step = Id<struct StepKind>;
+using Steps = IdRange<Step>;
+// A value of a trial: those of the first function, and then the copies.
+using TrialValue = Id<struct TrialValueKind>;
+
+// A value keeps its number in every trial.
+constexpr TrialValue in_trial(ValueId value) { return {value.index}; }
+
+template <class Kind>
+constexpr Id<Kind> next_of(Id<Kind> id) {
+  return {id.index + 1};
+}
+
+template <class Kind>
+constexpr Id<Kind> previous_of(Id<Kind> id) {
+  return {id.index - 1};
+}
+
+// A vector that only one sort of id can index.
+template <class AnyId, class T>
+class Table {
+ public:
+  Table() = default;
+  explicit Table(std::size_t size) : items_(size) {}
+
+  decltype(auto) operator[](AnyId id) { return items_[id.index]; }
+  decltype(auto) operator[](AnyId id) const { return items_[id.index]; }
+  [[nodiscard]] IdRange<AnyId> ids() const { return {{0}, {size_of(items_)}}; }
+
+  void add(const T& item) { items_.push_back(item); }
+  void reset(std::size_t size = 0) { items_.assign(size, T{}); }
+
+ private:
+  std::vector<T> items_;
+};
+
+template <class First, class Second>
+struct PairKeyOf {
+  enum class Type : u64 {};  // NOLINT(performance-enum-size): it holds two ids.
+};
+
+// Two ids in one word, which sorts like their pair and is quicker to hash and compare.
+template <class First, class Second>
+// NOLINTNEXTLINE(readability-redundant-typename): Clang before 16 needs it.
+using PairKey = typename PairKeyOf<First, Second>::Type;
+
+template <class First, class Second>
+constexpr PairKey<First, Second> pair_key(First first, Second second) {
+  return PairKey<First, Second>{(u64{first.index} << 32) | second.index};
+}
+
+// The blocks that a search has seen. Each holds the number of the last search that saw it, so none needs clearing.
+class BlockMarks {
+ public:
+  explicit BlockMarks(u32 blocks) : seen_by_(blocks) {}
+
+  void start_search() { ++search_; }
+
+  // False if this search has seen `block` already.
+  bool mark(BlockId block) { return std::exchange(seen_by_[block], search_) != search_; }
+
+ private:
+  Table<BlockId, u32> seen_by_;
+  u32 search_ = 0;
+};
+
+}  // namespace regbudget::detail
