@@ -1,7 +1,15 @@
+// Idea: pair kernels in passes from the surest sign to the weakest: first by name, and then within a template or an
+// overloaded function by the nearest name. Kernels of one name go by where they are and how they are launched, and
+// last by their counts.
+// Invariant: a pair is for one processor and is never undone, so each pass sees only what the earlier ones left.
+// Cost: sorting, and a number of name comparisons for each template that is capped, or else linear in its kernels.
 #include "answers/kernels/pairing.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <span>
+#include <tuple>
 
 #include "answers/kernels/name_distance.hpp"
 #include "support/parallel.hpp"
@@ -56,32 +64,94 @@ void each_match(Group group, Key key, Visit visit) {
   }
 }
 
+// Calls `visit` with all the old and the new entrants that are left, if both builds have some.
+template <class Visit>
+void with_the_rest(Group group, Visit visit) {
+  each_match(group, [](const Entrant&) { return 0; }, visit);
+}
+
+// What two kernels of one name must share to pair, each from the most exact to the least.
+enum class SameLaunch : std::uint8_t { configuration_and_sizes, configuration, sizes, any };
+enum class SamePlace : std::uint8_t { member, file, file_name, any };
+enum class SameTarget : std::uint8_t { features, processor };
+
+struct Likeness {
+  SameLaunch launch;
+  SamePlace place;
+  SameTarget target;
+};
+
+// The target's features give way first, then the place, and the launch last.
+constexpr auto strictest_first = [] {
+  std::array<Likeness, 32> all{};
+  std::size_t next = 0;
+  // A baseline of the first release has the sizes of a launch, but no configuration.
+  for (const SameLaunch launch :
+       {SameLaunch::configuration_and_sizes, SameLaunch::configuration, SameLaunch::sizes, SameLaunch::any}) {
+    for (const SamePlace place : {SamePlace::member, SamePlace::file, SamePlace::file_name, SamePlace::any}) {
+      for (const SameTarget target : {SameTarget::features, SameTarget::processor})
+        all[next++] = {launch, place, target};
+    }
+  }
+  return all;
+}();
+
+std::array<std::uint32_t, 3> launch_sizes(const Kernel& kernel) {
+  const MaybeNumber grid = kernel.dispatches ? maybe_number(kernel.dispatches->grid) : MaybeNumber{};
+  return {kernel.dynamic_lds.value_or(0), grid.value_or(0),
+          kernel.dynamic_lds || grid ? kernel.required_workgroup.value_or(0) : 0};
+}
+
+// Equal for the entrants that have `likeness`.
+auto likeness_key(const Entrant& entrant, Likeness likeness) {
+  const auto only_if = [](bool counts, std::string_view text) { return counts ? text : std::string_view{}; };
+  const auto [launch, place, target] = likeness;
+  const bool with_both = launch == SameLaunch::configuration_and_sizes;
+  const Kernel& kernel = *entrant.row->kernel;
+  return std::tuple{
+      only_if(target == SameTarget::features, kernel.target),
+      place == SamePlace::file_name ? file_name(entrant.place) : only_if(place != SamePlace::any, entrant.place),
+      only_if(place == SamePlace::member, entrant.source->member),
+      only_if(with_both || launch == SameLaunch::configuration, entrant.source->configuration),
+      with_both || launch == SameLaunch::sizes ? launch_sizes(kernel) : std::array{0U, 0U, 0U}};
+}
+
 class Matcher {
  public:
+  // The first pass.
+  void pair_by_name(Group all) {
+    const auto name = [](const Entrant& entrant) {
+      return std::pair{entrant.processor, std::string_view{entrant.row->kernel->name}};
+    };
+    // The hash spares the sort from comparing long names.
+    std::ranges::sort(all, {}, &Entrant::hash);
+    for (auto first = all.begin(); first != all.end();) {
+      const auto last =
+          std::find_if(first, all.end(), [&](const Entrant* entrant) { return entrant->hash != (*first)->hash; });
+      each_match(Group{first, last}, name, [&](Group olds, Group news) { pair_namesakes(olds, news); });
+      first = last;
+    }
+  }
+
+  // The second pass, for those that are left. Kin have the same name but for template arguments and parameters.
+  void pair_by_stem(Group left) {
+    parallel_for(left.size(), [&](std::size_t i) { left[i]->name = parts_of_name(left[i]->row->kernel->name); });
+    const auto stem = [](const Entrant& entrant) {
+      return std::pair{entrant.processor, std::string_view{entrant.name.stem}};
+    };
+    each_match(left, stem, [&](Group olds, Group news) { pair_kin(olds, news); });
+  }
+
+  Pairing result;
+
+ private:
   // Namesakes pair by what tells them apart, the most exact first.
   void pair_namesakes(Group olds, Group news) {
     const Group all{olds.begin(), news.end()};
     if (all.size() == 2) pair(*olds.front(), *news.front());
-    constexpr int by_target = 2;
-    constexpr int by_place = 4;
-    constexpr int by_launch = 4;
-    for (int step = 0; step < by_target * by_place * by_launch && has_both(all); ++step) {
-      const auto key = [&](const Entrant& entrant) {
-        const std::array<std::string_view, by_place> places{entrant.place, entrant.place, file_name(entrant.place), ""};
-        const int place = step / by_target % by_place;
-        const int launch = step / by_target / by_place;
-        const Kernel& kernel = *entrant.row->kernel;
-        const MaybeNumber grid = kernel.dispatches ? maybe_number(kernel.dispatches->grid) : MaybeNumber{};
-        // A baseline of the first release has a launch, but no configuration.
-        const bool with_launch = launch == 0 || launch == 2;
-        return std::tuple{
-            step % by_target == 0 ? std::string_view{kernel.target} : "", places[static_cast<std::size_t>(place)],
-            place == 0 ? std::string_view{entrant.source->member} : "",
-            launch < 2 ? std::string_view{entrant.source->configuration} : "",
-            with_launch ? std::array{kernel.dynamic_lds.value_or(0), grid.value_or(0),
-                                     kernel.dynamic_lds || grid ? kernel.required_workgroup.value_or(0) : 0}
-                        : std::array{0U, 0U, 0U}};
-      };
+    for (const Likeness likeness : strictest_first) {
+      if (!has_both(all)) break;
+      const auto key = [&](const Entrant& entrant) { return likeness_key(entrant, likeness); };
       each_match(all, key, [&](Group some_olds, Group some_news) { pair_alike(some_olds, some_news); });
     }
   }
@@ -89,6 +159,9 @@ class Matcher {
   // Takes the nearest names first. Among very many, each looks only at its neighbours in the order of their words.
   void pair_kin(Group olds, Group news) {
     constexpr std::size_t most_candidates = 250'000;
+    // These break ties between names that are about equally near.
+    constexpr double other_target = 1e-4;
+    constexpr double other_place = 1e-5;
     const std::size_t reach = std::max<std::size_t>(most_candidates / olds.size(), 8);
     const auto words = [](const Entrant* entrant) -> const auto& { return entrant->name.words; };
     std::ranges::stable_sort(news, {}, words);
@@ -97,8 +170,8 @@ class Matcher {
       const auto near = static_cast<std::size_t>(std::ranges::lower_bound(news, words(old), {}, words) - news.begin());
       for (std::size_t i = near - std::min(near, reach); i < std::min(near + reach, news.size()); ++i) {
         const Entrant& other = *news[i];
-        const double elsewhere =
-            (old->row->kernel->target != other.row->kernel->target ? 1e-4 : 0) + (old->place != other.place ? 1e-5 : 0);
+        const double elsewhere = (old->row->kernel->target != other.row->kernel->target ? other_target : 0) +
+                                 (old->place != other.place ? other_place : 0);
         candidates.emplace_back(name_distance(old->name, other.name) + elsewhere, old, news[i]);
       }
     }
@@ -106,14 +179,9 @@ class Matcher {
     for (const auto& [distance, old, other] : candidates) {
       if (!old->paired && !other->paired) pair(*old, *other);
     }
-    each_match(
-        Group{olds.begin(), news.end()}, [](const Entrant&) { return 0; },
-        [&](Group a, Group b) { pair_in_order(a, b); });
+    with_the_rest(Group{olds.begin(), news.end()}, [&](Group a, Group b) { pair_in_order(a, b); });
   }
 
-  Pairing result;
-
- private:
   static bool has_both(Group group) {
     const auto waits = [&](bool is_new) {
       return std::ranges::any_of(group,
@@ -139,13 +207,11 @@ class Matcher {
                        counts_of(*entrant.row)};
     };
     each_match(all, rank, [&](Group a, Group b) { pair_in_order(a, b); });
-    each_match(
-        all, [](const Entrant&) { return 0; },
-        [&](Group a, Group b) {
-          for (const Group side : {a, b})
-            std::ranges::stable_sort(side, std::greater{}, [&](const Entrant* entrant) { return rank(*entrant); });
-          pair_in_order(a, b);
-        });
+    with_the_rest(all, [&](Group a, Group b) {
+      for (const Group side : {a, b})
+        std::ranges::stable_sort(side, std::greater{}, [&](const Entrant* entrant) { return rank(*entrant); });
+      pair_in_order(a, b);
+    });
   }
 };
 
@@ -161,24 +227,9 @@ Pairing pair_kernels(const KernelSurvey& before, const KernelSurvey& after) {
   for (Entrant& entrant : entrants) left.push_back(&entrant);
 
   Matcher matcher;
-  // The hash spares the sort from comparing long names.
-  std::ranges::sort(left, {}, &Entrant::hash);
-  for (auto first = left.begin(); first != left.end();) {
-    const auto last =
-        std::find_if(first, left.end(), [&](const Entrant* entrant) { return entrant->hash != (*first)->hash; });
-    each_match(
-        Group{first, last},
-        [](const Entrant& entrant) {
-          return std::pair{entrant.processor, std::string_view{entrant.row->kernel->name}};
-        },
-        [&](Group olds, Group news) { matcher.pair_namesakes(olds, news); });
-    first = last;
-  }
+  matcher.pair_by_name(left);
   std::erase_if(left, [](const Entrant* entrant) { return entrant->paired; });
-  parallel_for(left.size(), [&](std::size_t i) { left[i]->name = parts_of_name(left[i]->row->kernel->name); });
-  each_match(
-      left, [](const Entrant& entrant) { return std::pair{entrant.processor, std::string_view{entrant.name.stem}}; },
-      [&](Group olds, Group news) { matcher.pair_kin(olds, news); });
+  matcher.pair_by_stem(left);
 
   Pairing& result = matcher.result;
   std::ranges::sort(result.pairs, {}, [](const auto& pair) { return pair.second; });
