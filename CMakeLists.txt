@@ -14,7 +14,7 @@ target_include_directories(regbudget INTERFACE
 
 # A project that embeds this one gets the headers and nothing else.
 option(REGBUDGET_COMMAND "Build the regbudget command" ${PROJECT_IS_TOP_LEVEL})
-option(REGBUDGET_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(REGBUDGET_TESTS "Build the tests and examples, which need Catch2 and nlohmann_json" ${PROJECT_IS_TOP_LEVEL})
 option(REGBUDGET_PYTHON "Build the Python module, which needs nanobind" OFF)
 option(REGBUDGET_CONFORMANCE "Build the tests that need LLVM 22" OFF)
 option(REGBUDGET_BENCH "Build the benchmarks, which need LLVM 22" OFF)
@@ -52,7 +52,7 @@ endif()
 if(REGBUDGET_CONFORMANCE OR REGBUDGET_BENCH)
   include(cmake/llvm_backend.cmake)
 endif()
-if(REGBUDGET_COMMAND AND REGBUDGET_TESTS)
+if(REGBUDGET_TESTS)
   enable_testing()
   enable_language(C)
   add_subdirectory(examples)

@@ -3,8 +3,8 @@
 #include <regbudget/analysis/tracker.hpp>
 #include <regbudget/targets.hpp>
 
-#include "analysis/shapes.hpp"
 #include "comparison.hpp"
+#include "library/analysis/shapes.hpp"
 
 namespace bench {
 namespace {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that each job needs, and their installation. Sourced by ./dev and .ci/run.
 
-build_packages=(g++ cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
+build_packages=(g++ ccache cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
   libcsv-dev libelf-dev libiberty-dev libminizip-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
 test_packages=(catch2 python3-dev)
 page_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wasi-libc)

@@ -5,13 +5,16 @@
 #include <csignal>
 #include <optional>
 #include <regbudget/analysis/function_builder.hpp>
-#include <regbudget/fmt.hpp>
 #include <regbudget/hash.hpp>
 #include <sstream>
 #include <unordered_set>
 
 #include "support/shell.hpp"
 #include "support/test.hpp"
+
+#ifdef REGBUDGET_HAS_FMT
+#include <regbudget/fmt.hpp>
+#endif
 
 using namespace regbudget;
 
@@ -41,7 +44,10 @@ void require_usable() {
   const auto check = [](const auto& value) {
     std::ostringstream out;
     out << value;
+    CHECK(!out.str().empty());
+#ifdef REGBUDGET_HAS_FMT
     CHECK(out.str() == fmt::format("{}", value));
+#endif
     CHECK(std::unordered_set{value, value}.size() == 1);
   };
   (check(Values{}), ...);
@@ -106,9 +112,11 @@ TEST_CASE("an error names the value at fault") {
 TEST_CASE("every value type prints, formats and hashes") {
   CHECK(Catch::Detail::stringify(Waves{2}) == "2");
   CHECK(Catch::Detail::stringify(Maybe<Waves>{}) == "none");
+#ifdef REGBUDGET_HAS_FMT
   CHECK(fmt::format("{:>4} {}", Vgprs{64}, Limits{TotalVgprs{128}, Sgprs{102}}) ==
         "  64 {total_vgprs: 128, sgprs: 102}");
   CHECK(fmt::format("{}", ResourceSet{Resource::vgprs, Resource::lds}) == "[vgprs, lds]");
+#endif
   require_usable<Waves, Range<Waves>, Maybe<Bytes>, Request<Agprs>, Mode, Gpu, Error, Card, Usage, Occupancy, Limits,
                  NextStep, Saving, Headroom, Residency, DeviceFill, Attributes, Note, Budget, Pressure, Excess, Margin,
                  Forecast, SpillSlot, SpillLanes<32>, SpecialSgprs, DescriptorFields, Allocation, Nops, Launch,

@@ -54,6 +54,7 @@ TEST_CASE("every way to type a value gives the same answer") {
   const std::string plain = dir.succeed("regbudget occupancy gfx942 --lds 16384 --workgroup 64:256 --json");
   require_contains(json::parse(plain), {{"format", 1}, {"resident", {{"workgroups", 4}}}});
   CHECK(dir.succeed("regbudget occupancy 90402 --lds 16K --wg-size 64,256 --json") == plain);
+  CHECK(dir.succeed("regbudget occupancy gfx942 --lds 16,384 --workgroup 0x40:256 --json") == plain);
   CHECK(dir.succeed("regbudget occupancy GFX942 --lds=16KiB --wg-size '64, 256' --json") == plain);
 }
 

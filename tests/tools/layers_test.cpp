@@ -48,6 +48,7 @@ TEST_CASE("includes point one way, and only the library names detail") {
   for (const char* folder : {"include", "tools", "bindings"}) {
     std::error_code absent;
     for (const auto& entry : fs::recursive_directory_iterator{root / folder, absent}) {
+      if (entry.path().string().find("/node_modules/") != std::string::npos) continue;
       const fs::path extension = entry.path().extension();
       if (extension != ".hpp" && extension != ".cpp" && extension != ".h") continue;
       ++files;

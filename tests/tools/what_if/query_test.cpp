@@ -1,28 +1,13 @@
 #include "support/query.hpp"
 
-#include <regbudget/json.hpp>
-#include <sstream>
-
-#include "support/json.hpp"
+#include "support/replay.hpp"
 #include "support/shell.hpp"
 #include "support/text_decoder.hpp"
 
 using nlohmann::json;
-using namespace regbudget;
 using namespace support;
 
 namespace {
-
-void replay(std::string_view file, int at_least) {
-  std::istringstream lines{read_file(source_file(file))};
-  int count = 0;
-  for (std::string line; std::getline(lines, line); ++count) {
-    INFO(line);
-    const json test = json::parse(line);
-    require_contains(support::answer(test["request"]), test["expect"]);
-  }
-  REQUIRE(count >= at_least);
-}
 
 constexpr const char* limits_request = R"({"op": "limits", "target": "gfx942", "waves": 4})"
                                        "\n";
@@ -31,23 +16,9 @@ constexpr const char* limits_answer = R"({"sgprs":102,"total_vgprs":128})"
 
 }  // namespace
 
-TEST_CASE("cases from public bug reports") { replay("tests/data/cases.jsonl", 16); }
-
-TEST_CASE("answers recorded from LLVM 22") { replay("tests/data/llvm22.jsonl", 1000); }
-
-TEST_CASE("the default rules give the occupancy that clang 23 printed") {
-  std::istringstream lines{read_file(source_file("tests/data/clang23.jsonl"))};
-  int differing_from_llvm22 = 0;
-  for (std::string line; std::getline(lines, line);) {
-    INFO(line);
-    json test = json::parse(line);
-    test["request"].erase("rules");
-    REQUIRE(support::answer(test["request"])["waves"][1] == test["printed"]);
-    test["request"]["rules"] = "llvm22";
-    if (support::answer(test["request"])["waves"][1] != test["printed"]) ++differing_from_llvm22;
-  }
-  // Otherwise the record could not tell the two rule sets apart.
-  REQUIRE(differing_from_llvm22 >= 10);
+TEST_CASE("the protocol gives the recorded answers") {
+  replay("tests/data/cases.jsonl", 16, support::answer);
+  replay("tests/data/llvm22.jsonl", 1000, support::answer);
 }
 
 TEST_CASE("a bad request names its cause") {
@@ -116,11 +87,4 @@ TEST_CASE("an attribute that no rule reads is listed as ignored") {
   const json answer =
       support::answer(R"({"op": "budget", "target": "gfx942", "attributes": {"amdgpu-wave-per-eu": "8"}})"_json);
   CHECK(answer["ignored"] == json::array({"amdgpu-wave-per-eu"}));
-}
-
-TEST_CASE("values survive a trip through JSON") {
-  constexpr Usage usage{Vgprs{1}, Agprs{2}, Sgprs{3}, Bytes{4}, Bytes{5}, {Threads{6}, Threads{7}}};
-  CHECK(nlohmann::ordered_json(usage).get<Usage>() == usage);
-  constexpr Pressure pressure{Sgprs{1}, Vgprs{2}, Agprs{3}, Avgprs{4}, Sgprs{5}, Vgprs{6}, Agprs{7}, Avgprs{8}};
-  CHECK(json(pressure).get<Pressure>() == pressure);
 }

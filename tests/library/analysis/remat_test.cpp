@@ -2,9 +2,9 @@
 #include <regbudget/analysis/remat.hpp>
 #include <regbudget/targets.hpp>
 
-#include "analysis/interpreter.hpp"
-#include "analysis/random_function.hpp"
-#include "analysis/shapes.hpp"
+#include "library/analysis/interpreter.hpp"
+#include "library/analysis/random_function.hpp"
+#include "library/analysis/shapes.hpp"
 #include "support/test.hpp"
 
 using namespace regbudget;
@@ -102,7 +102,7 @@ TEST_CASE("plans keep the program's meaning, predict its pressure and have no sp
     for (const Move& spare : result.rewrite.moves) {
       detail::Cuts others;
       for (const Move& move : result.rewrite.moves) {
-        if (&move != &spare) others.push_back({move.before.index, move.value.index});
+        if (&move != &spare) others.push_back(detail::cut_of(move));
       }
       const Excess without = afresh(detail::CutApplier{recipes, program.frequencies}.apply(others).function).excess;
       REQUIRE((without.vgprs > after.excess.vgprs || without.sgprs > after.excess.sgprs));

@@ -3,7 +3,7 @@
 #include <regbudget/analysis/spill_placement.hpp>
 #include <regbudget/analysis/wave_profile.hpp>
 
-#include "analysis/random_function.hpp"
+#include "library/analysis/random_function.hpp"
 #include "support/test.hpp"
 
 using namespace regbudget;

@@ -11,7 +11,7 @@ import pytest
 import regbudget
 
 triton = pytest.importorskip("triton", reason="./dev conform installs Triton")
-EXAMPLE = str(Path(__file__).parents[2] / "examples/screen_matmul.py")
+EXAMPLE = str(Path(__file__).parents[3] / "examples/screen_matmul.py")
 
 
 @pytest.fixture(scope="module")

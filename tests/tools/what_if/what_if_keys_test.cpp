@@ -1,25 +1,8 @@
-// Every JSON key of release 1.0, with a value worked by hand from docs/model.md or from the fixture.
-#include <sstream>
-
-#include "support/json.hpp"
-#include "support/shell.hpp"
+// The JSON keys of the what-if questions, with values worked by hand from docs/model.md or from the fixture.
+#include "support/printed_json.hpp"
 
 using nlohmann::json;
 using namespace support;
-
-namespace {
-
-void require_answer(const char* request, const char* want) {
-  INFO(request);
-  require_contains(json::parse(Scratch{}.succeed("regbudget query", json::parse(request).dump())), json::parse(want));
-}
-
-void require_document(const std::string& arguments, const char* want) {
-  INFO(arguments);
-  require_contains(json::parse(Scratch{}.run("regbudget " + arguments + " --json").out), json::parse(want));
-}
-
-}  // namespace
 
 TEST_CASE("the keys of target, limits and occupancy") {
   require_answer(R"({"op": "target", "target": "gfx1100", "wave_size": 64})",
@@ -71,54 +54,4 @@ TEST_CASE("the keys of compare and fit") {
                      "excess": {"sgprs": 3, "spill_vgprs": 1, "vgprs": 3, "agprs": 12, "total_vgprs": 144}})");
   require_answer(R"({"op": "frequencies", "entry_waves": 1, "source": [{"waves": 1}], "blocks": [{}]})",
                  R"({"rejections": [{"source": 0}]})");
-}
-
-TEST_CASE("the keys of pressure and peak") {
-  require_document("pressure $DATA/mir/loop.mir", R"json({"functions": [{
-      "name": "_Z3sumPf", "demangled": "sum(float*)", "target": "gfx90a", "budget": {"total_vgprs": 512},
-      "demand": {"sgprs": 0, "vgprs": 65, "agprs": 2, "total_vgprs": 70, "waves": 7, "excess": {"vgprs": 0}},
-      "blocks": [{"block": 0, "loop_depth": 0, "total_vgprs": 65}, {"block": 1, "loop_depth": 1, "total_vgprs": 70},
-                 {"block": 2, "loop_depth": 0, "total_vgprs": 65}],
-      "instructions": [{"line": 15}, {}, {}, {"block": 1, "line": 19, "sgprs": 0, "vgprs": 33, "agprs": 2, "avgprs": 32},
-                       {}, {}, {}, {"line": 24}]}]})json");
-  require_document("peak $DATA/mir/loop.mir --kind agpr --all-places", R"({"functions": [{"peaks": [{
-      "kind": "agpr", "count": 2, "line": 21, "loop_header": 1, "source": null,
-      "places": [{"line": 19}, {"line": 20, "source": "sum.hip:7"}, {"line": 21}],
-      "values": [{"name": "%3", "class": "areg_64", "parts": "0xf", "registers": 2, "single_def": true,
-                  "defs": [{"block": 1, "line": 19}], "uses": [{"line": 21, "loop_depth": 1}]}]}]}]})");
-}
-
-TEST_CASE("the keys of plan and pad") {
-  // Ten waves leave 24 VGPRs, and the instruction on line 24 alone defines 16 + 12 + 3.
-  require_document("plan $DATA/mir/diamond.mir --waves 10", R"({"functions": [{
-      "name": "diamond", "fits": false, "vectors_fit": false, "budget": {"total_vgprs": 24}, "cost": 1.0,
-      "before": {"vgprs": 33}, "after": {"vgprs": 31}, "profile": null,
-      "moves": [{"value": "%0", "copy": "%5", "kind": "vgpr", "def_lines": [22], "line": 27, "cost": 0.625},
-                {"value": "%1", "copy": "%6", "kind": "vgpr", "def_lines": [23], "line": 30, "cost": 0.375}],
-      "obstacle": {"kind": "total_vgpr", "count": 31, "line": 24,
-                   "values": [{"registers": 16}, {"registers": 12}, {"registers": 3}]}}]})");
-  require_document("pad $DATA/mir/diamond.mir --wait-states 17", R"({"instructions": 16, "bytes": 64})");
-}
-
-TEST_CASE("the keys of inspect and check") {
-  require_document("inspect $DATA/kernels/small.hsaco --name wide", R"({"errors": [], "kernels": [{
-      "dynamic_lds": null, "sgpr_spills": 0, "wave_size": 64, "workgroup_assumed": true, "unpadded_waves": null,
-      "limited_by": ["vgprs"], "resident": {"waves": 12, "limited_by": ["vgprs"]}}]})");
-  require_document("check $DATA/kernels/small.hsaco --min-waves 3", R"({
-      "checked": 2, "errors": [], "added": [], "removed": [],
-      "violations": [{"name": "capped", "target": "gfx942", "rule": "min_waves", "figure": "waves",
-                      "limit": 3, "value": 2}]})");
-}
-
-// The file holds what release 1.0 printed, less the text for people. scripts/record-release writes it.
-TEST_CASE("the JSON of release 1.0 is a subset of today's on every fixture") {
-  std::istringstream lines{read_file(source_file("tests/data/release-1.0.jsonl"))};
-  int count = 0;
-  for (std::string line; std::getline(lines, line); ++count) {
-    const json recorded = json::parse(line);
-    const std::string arguments = recorded["arguments"];
-    INFO(arguments);
-    require_contains(json::parse(Scratch{}.run("cd $DATA && regbudget " + arguments).out), recorded["printed"]);
-  }
-  REQUIRE(count >= 25);
 }

@@ -108,3 +108,13 @@ TEST_CASE("words are cut to the buffer, and the stated size holds the longest") 
   for (int code = 0; name(longest.code = static_cast<AdviceCode>(code)) != "unknown"; ++code)
     CHECK(describe(gfx942, longest, {}) < words_buffer_size);
 }
+
+TEST_CASE("the attribute is offered only where it would force the wave") {
+  const Usage usage{.vgprs = Vgprs{130}, .workgroup = exactly(Threads{256})};
+  const Advice forcing = *advise(gfx942, Launch{usage, true}).find(AdviceCode::force_waves);
+  CHECK((forcing.waves == Waves{4} && forcing.saving->total_vgprs == TotalVgprs{2}));
+  CHECK(!advise(gfx942, Launch{{.vgprs = Vgprs{130}, .lds = Bytes{20000}, .workgroup = usage.workgroup}, true})
+             .find(AdviceCode::force_waves));
+  // 1024 threads need 4 waves, so the compiler would drop a request for 3.
+  CHECK(!advise(gfx942, Launch{{.vgprs = Vgprs{200}}, true}).find(AdviceCode::force_waves));
+}

@@ -3,7 +3,7 @@
 #include <regbudget/analysis/tracker.hpp>
 #include <regbudget/targets.hpp>
 
-#include "analysis/random_function.hpp"
+#include "library/analysis/random_function.hpp"
 #include "support/test.hpp"
 
 using namespace regbudget;

@@ -1,0 +1,70 @@
+"""check_sources.py BUILD tidy|includes [PATTERN]: checks each of the project's files in BUILD/compile_commands.json.
+
+`tidy` runs clang-tidy. `includes` only parses, which finds a missing include if BUILD has -DREGBUDGET_UNITY=OFF.
+A file that passed is not checked again until it, a project file that it includes, its flags or the tool has changed.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "regbudget" / "passed"
+SEARCHED = [ROOT / folder for folder in ("include", "tools", "tests", "tests/conformance", "bindings/c/include")]
+
+
+@cache
+def includes(file: Path) -> list[Path]:
+    names = re.findall(r'^#\s*include\s*[<"]([^>"]+)', file.read_text(), re.MULTILINE)
+    return [path for name in names for folder in (file.parent, *SEARCHED) if (path := folder / name).is_file()]
+
+
+def inputs(file: Path) -> list[Path]:
+    found = [file]
+    for known in found:
+        found += [path for path in dict.fromkeys(includes(known)) if path not in found]
+    return found
+
+
+def command_for(build: str, job: str, entry: dict[str, str]) -> list[str]:
+    if job == "tidy":
+        return ["clang-tidy-22", "--quiet", "-p", build, entry["file"]]
+    words = shlex.split(entry["command"])
+    return [*words[: words.index("-o")], "-w", "-fsyntax-only", entry["file"]]
+
+
+def check(build: str, job: str, setup: str, entry: dict[str, str]) -> bool:
+    texts = [job, setup, entry["command"], *(path.read_text() for path in inputs(Path(entry["file"])))]
+    stamp = PASSED / hashlib.sha256("\0".join(texts).replace(str(ROOT), "").encode()).hexdigest()
+    if stamp.exists():
+        return True
+    run = subprocess.run(command_for(build, job, entry), cwd=entry["directory"], capture_output=True, text=True)
+    if run.returncode == 0:
+        stamp.touch()
+    else:
+        print(run.stdout, run.stderr, flush=True)
+    return run.returncode == 0
+
+
+def main(build: str, job: str, pattern: str = "") -> int:
+    entries = json.loads((Path(build) / "compile_commands.json").read_text())
+    entries = [entry for entry in entries if re.search(pattern, entry["file"]) and "/nanobind/" not in entry["file"]]
+    # The largest go first, so that no core idles at the end.
+    entries.sort(key=lambda entry: -len(inputs(Path(entry["file"]))))
+    setup = subprocess.check_output(["clang-22", "--version"], text=True) + (ROOT / ".clang-tidy").read_text()
+    PASSED.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failed = list(pool.map(lambda entry: check(build, job, setup, entry), entries)).count(False)
+    print(f"{job}: {failed} of {len(entries)} files fail")
+    return 1 if failed or not entries else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
