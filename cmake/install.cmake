@@ -25,7 +25,7 @@ configure_file(cmake/regbudget-c.cmake.in regbudget-c.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/regbudget-c.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 install(FILES ${PROJECT_BINARY_DIR}/regbudget-c.cmake DESTINATION ${package_dir})
 
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # `./dev page` writes it.
 install(FILES ${PROJECT_BINARY_DIR}/regbudget.html TYPE DOC OPTIONAL)
