@@ -21,6 +21,11 @@ struct Launch {
   friend constexpr bool operator==(const Launch&, const Launch&) = default;
 };
 
+/// What the compiler is told of `launch`, for its `budget`.
+constexpr Attributes attributes_of(const Launch& launch) {
+  return {.workgroup = launch.usage.workgroup, .waves_per_eu = launch.waves_per_eu, .lds = launch.usage.lds};
+}
+
 namespace detail {
 
 constexpr Usage launched_with(Usage usage, Threads size) {
@@ -31,11 +36,6 @@ constexpr Usage launched_with(Usage usage, Threads size) {
 // With an open size, the smallest launch decides whether any is possible.
 constexpr Residency least_residency(const Target& target, const Launch& launch) {
   return residency(target, launch.has_size ? launch.usage : launched_with(launch.usage, Threads{1}));
-}
-
-constexpr Budget budget_of(const Target& target, const Launch& launch) {
-  return budget(target,
-                {.workgroup = launch.usage.workgroup, .waves_per_eu = launch.waves_per_eu, .lds = launch.usage.lds});
 }
 
 constexpr void add_launch_failure(const Target& target, const Launch& launch, AdviceList& list) {
@@ -149,7 +149,7 @@ constexpr AdviceList advise(const Target& target, const Launch& launch) {
   AdviceList list;
   detail::add_launch_failure(target, launch, list);
   if (const auto& asked = launch.waves_per_eu) {
-    const Budget allowed = detail::budget_of(target, launch);
+    const Budget allowed = budget(target, attributes_of(launch));
     detail::add_notes(allowed.notes, list);
     if (waves < asked->min) list.push_back({.code = AdviceCode::waves_missed, .waves = waves, .wanted = asked->min});
     if (waves >= asked->min && !allowed.notes.ignored(Attribute::waves_per_eu)) {

@@ -168,9 +168,12 @@ constexpr Result<Target> find_target(std::string_view id, Mode mode = {}) {
   return detail::find_with_features(name, id, mode);
 }
 
+/// Every set of rules, the newest first.
+inline constexpr std::array rule_sets{Rules::llvm23, Rules::llvm22, Rules::llvm19};
+
 /// The rules of that name, such as "llvm22", in any letter case.
 constexpr Maybe<Rules> find_rules(std::string_view text) {
-  for (const Rules rules : {Rules::llvm23, Rules::llvm22, Rules::llvm19}) {
+  for (const Rules rules : rule_sets) {
     if (detail::equal_folded(detail::trim(text), name(rules))) return rules;
   }
   return {};

@@ -51,6 +51,9 @@ constexpr Result<Launch> make_launch(const Target& target, const LaunchRequest& 
   return launch;
 }
 
+/// The GPUs on which to try the same request, to see how a kernel would port.
+inline constexpr std::array headline_gpus{gfx900.name(), gfx908.name(), gfx90a.name(), gfx942.name()};
+
 /// What is resident at one workgroup size.
 struct SizedResidency {
   Threads threads{};
