@@ -111,3 +111,7 @@ if(REGBUDGET_FUZZ)
   target_include_directories(fuzzer PRIVATE .)
   target_link_libraries(fuzzer PRIVATE regbudget_discovery -fsanitize=fuzzer)
 endif()
+
+# scripts/make-page builds this file as WebAssembly. The target only shows it to clang-tidy.
+add_library(page_binding OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/bindings/web/page.cpp)
+target_link_libraries(page_binding PRIVATE regbudget::regbudget)

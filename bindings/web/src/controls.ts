@@ -1,10 +1,10 @@
 // The form. It is built once, so that the focus stays where it is.
-import { html } from "./elements";
-import { fields } from "./fields";
-import type { Field, Key } from "./fields";
+import { html, sentence } from "./elements";
+import { fields, isSet } from "./fields";
+import type { Entries, Field, Key } from "./fields";
 import { GpuPicker } from "./gpu_picker";
-import { parseChoice, parseCount } from "./question";
-import type { Entries, Reading } from "./question";
+import { launchFailure } from "./library";
+import type { Reading } from "./library";
 
 /** `isPassing` is true while a slider is still being dragged. */
 type Listener = (key: Key | "gpu", text: string, isPassing: boolean) => void;
@@ -24,25 +24,20 @@ function messageFor(input: HTMLElement): HTMLElement {
 }
 
 function makeRow(field: Field, changed: Listener): Row {
-  const { key, label, choices } = field;
-  const input = choices
-    ? html(
-        "select",
-        { id: key },
-        ...Object.entries({ "": "Default" })
-          .concat(Object.entries(choices))
-          .map(([value, words]) => html("option", { value }, words)),
-      )
+  const { key, label } = field;
+  // A box of type "number" would drop the K of "128K", and let the wheel change its value.
+  const input = field.choices
+    ? html("select", { id: key })
     : html("input", {
         id: key,
-        type: "number",
-        inputmode: "numeric",
-        min: field.least ?? 0,
-        placeholder: field.least ? "not set" : "",
+        type: "text",
+        inputmode: field.resource === "lds" ? "text" : "numeric",
+        placeholder: field.empty ?? "not set",
+        autocomplete: "off",
+        spellcheck: "false",
       });
-  // A browser keeps to itself what is no number at all.
   input.addEventListener("input", () => {
-    changed(key, input.validity.badInput ? "?" : input.value, false);
+    changed(key, input.value, false);
   });
   const slider = field.slider && html("input", { type: "range", "aria-label": `${label}, as a slider` });
   for (const event of ["input", "change"]) {
@@ -64,30 +59,44 @@ function makeRow(field: Field, changed: Listener): Row {
   return { field, box, input, slider, message };
 }
 
+/** A value from a link joins the menu even if it is wrong, so that it can be seen and replaced. */
+function menu(choices: Record<string, string>, value: string): HTMLElement[] {
+  const all = new Map([["", "Default"], ...Object.entries(choices)]);
+  if (!all.has(value)) all.set(value, value.slice(0, 40));
+  return [...all].map(([choice, words]) => html("option", { value: choice }, words));
+}
+
+function gpuWords({ gpu, applies }: Reading): string {
+  if (!gpu) return "";
+  const name = gpu.card ? `${gpu.card.name}: ${gpu.name}` : gpu.name;
+  const units = gpu.card?.compute_units ? `, ${gpu.card.compute_units} CUs` : "";
+  return `${name}${units}, wave${gpu.wave_size}${applies?.wave_size ? " (one of its two wave sizes)" : ""}`;
+}
+
+const refusal = (entries: Entries, { problems }: Reading, key: Key | "gpu"): string | undefined =>
+  problems[key] && `“${entries[key]?.trim().slice(0, 40) ?? ""}”: ${problems[key]}.`;
+
+/** The words for an entry that this GPU has no use for. */
+export function leftOut({ key, label }: Field, entries: Entries, { gpu, applies }: Reading): string | undefined {
+  if (!gpu || applies?.[key] !== false || !isSet(entries, key) || entries[key] === "0") return undefined;
+  return sentence(`the entry for ${label} does not apply to ${gpu.name}, and is left out`);
+}
+
 export class Controls {
   private readonly picker: GpuPicker;
   private readonly gpuMessage: HTMLElement;
-  private readonly gpuHint = html("p", { class: "hint" });
+  private readonly gpuHint = html("p", { id: "gpu-hint", class: "hint" });
   private readonly rows: Row[];
   private readonly more = html("details", {}, html("summary", {}, "More settings"));
 
   constructor(form: HTMLElement, changed: Listener) {
-    this.picker = new GpuPicker(() => {
-      changed("gpu", this.picker.input.value, false);
+    this.picker = new GpuPicker((name) => {
+      changed("gpu", name, false);
     });
     const { input, list } = this.picker;
     this.gpuMessage = messageFor(input);
-    form.append(
-      html(
-        "div",
-        { class: "field wide" },
-        html("label", { for: "gpu" }, "Card or GPU"),
-        input,
-        list,
-        this.gpuHint,
-        this.gpuMessage,
-      ),
-    );
+    const label = html("label", { for: "gpu" }, "Card or GPU");
+    form.append(html("div", { class: "field wide" }, label, input, this.gpuHint, this.gpuMessage, list));
     this.rows = fields.map((field) => makeRow(field, changed));
     for (const row of this.rows) (row.field.isRare ? this.more : form).append(row.box);
     form.append(this.more);
@@ -97,32 +106,34 @@ export class Controls {
   }
 
   fill(entries: Entries): void {
-    this.picker.input.value = entries.gpu ?? "";
+    this.picker.set(entries.gpu ?? "");
     for (const { field, input } of this.rows) {
-      const text = entries[field.key]?.trim() ?? "";
-      input.value = field.choices
-        ? parseChoice(field, text)
-        : String(parseCount(text) ?? (/^-?\d+(\.\d+)?$/.test(text) ? text : ""));
+      const text = entries[field.key] ?? "";
+      if (field.choices) input.replaceChildren(...menu(field.choices, text));
+      input.value = text;
       if (field.isRare && text !== "") this.more.open = true;
     }
   }
 
-  /** `warnings` are for entries that are valid, but with which the kernel cannot launch. */
-  update({ question, gpu, problems, unused }: Reading, warnings: Entries): void {
-    const units = gpu.compute_units === undefined ? "" : `, ${gpu.compute_units} CUs`;
-    this.gpuHint.textContent = `${gpu.name}, wave${gpu.wave_size}${units}`;
-    const problem = this.picker.isOffering ? undefined : problems.gpu;
-    const leftOut = unused.map(({ label }) => `The entry for ${label} does not apply to ${gpu.name}, and is left out.`);
-    this.gpuMessage.textContent = [problem ?? "", ...leftOut].join(" ").trim();
-    this.picker.input.ariaInvalid = String(problem !== undefined);
-    this.picker.input.dataset.known = String(problems.gpu === undefined);
+  update(entries: Entries, reading: Reading): void {
+    const { gpu, applies, counts, problems, answer } = reading;
+    const failure = answer && launchFailure(answer);
+    this.gpuHint.textContent = gpuWords(reading);
+    this.gpuMessage.textContent = refusal(entries, reading, "gpu") ?? "";
+    this.picker.input.ariaInvalid = String(problems.gpu !== undefined);
     for (const { field, box, input, slider, message } of this.rows) {
-      box.hidden = field.applies?.(gpu) === false;
-      message.textContent = problems[field.key] ?? warnings[field.key] ?? "";
-      input.ariaInvalid = String(problems[field.key] !== undefined);
+      const { key, resource } = field;
+      const fault = refusal(entries, reading, key) ?? leftOut(field, entries, reading);
+      const isBlamed = resource && isSet(entries, key) && failure?.resources?.includes(resource);
+      message.textContent = fault ?? (isBlamed ? (failure?.message ?? "") : "");
+      input.ariaInvalid = String(problems[key] !== undefined);
+      // A control stays for as long as a message speaks of it, or someone is in it.
+      box.hidden = applies?.[key] === false && !fault && !box.contains(document.activeElement);
+      if (fault && field.isRare) this.more.open = true;
       if (!slider || !field.slider) continue;
-      const [max, step] = field.slider(gpu);
-      Object.assign(slider, { min: field.least ? step : 0, max, step, value: question[field.key] ?? 0 });
+      slider.disabled = !applies?.[key];
+      const span = gpu ? field.slider(gpu) : { min: 0 };
+      Object.assign(slider, span, { value: [counts?.[key] ?? 0].flat().at(-1) });
     }
   }
 }

@@ -34,3 +34,23 @@ export function section(id: string, title: string, ...children: Content[]): HTML
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** "Unknown GPU." for "unknown GPU". */
+export function sentence(words: string): string {
+  return `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
+}
+
+/** The first cell of each row is its heading, and the last fills the columns that the row lacks. */
+export function table(titles: string[], rows: (string | number)[][]): HTMLElement {
+  const row = ([name, ...cells]: (string | number)[]): HTMLElement =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, String(name)),
+      ...cells.map((cell, i) =>
+        html("td", i === cells.length - 1 ? { colspan: titles.length - cells.length } : {}, String(cell)),
+      ),
+    );
+  const head = html("tr", {}, ...titles.map((title) => html("th", { scope: "col" }, title)));
+  return html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows.map(row)));
+}

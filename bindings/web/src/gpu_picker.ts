@@ -1,14 +1,19 @@
-// A combobox that finds a card or GPU by part of its name.
+// A combobox that finds a card or GPU by part of its name. What is typed is only a search until it is chosen.
 import { html } from "./elements";
-import { cardNames, gpuNames, withTarget } from "./library";
+import { catalogue, read } from "./library";
 
 const simplified = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, "");
 
-const options = [...cardNames, ...gpuNames].map((name) => {
-  const { name: gpu, card } = withTarget(name, {}, (target) => target.info);
-  const words = card ? `${card} (${gpu})` : gpu;
-  return { name, words, searched: simplified(words) };
-});
+const options = Object.entries(catalogue.processors).map(([name, gpu]) => ({
+  name,
+  words: name === gpu ? gpu : `${name} (${gpu})`,
+}));
+
+/** The option that the library takes `text` for. */
+function optionFor(text: string): string | undefined {
+  const { gpu } = read({ gpu: text });
+  return gpu?.card?.name ?? gpu?.name;
+}
 
 export class GpuPicker {
   readonly input = html("input", {
@@ -22,25 +27,28 @@ export class GpuPicker {
     spellcheck: "false",
   });
   readonly list = html("ul", { id: "gpu-list", role: "listbox", "aria-label": "Matches", tabindex: -1, hidden: "" });
+  private chosen = "";
   private matches: typeof options = [];
-  private active = 0;
+  /** The match that Enter takes, or -1 if it takes the text in the box. */
+  private active = -1;
 
-  constructor(private readonly changed: () => void) {
+  constructor(private readonly changed: (name: string) => void) {
     this.input.addEventListener("input", () => {
-      this.open(this.input.value);
-      changed();
+      this.search();
     });
     this.input.addEventListener("click", () => {
-      if (this.isOffering) return;
+      if (this.matches.length > 0 || this.input.value !== this.chosen) return;
       this.input.select();
-      this.open("");
+      this.offerAll();
     });
     this.input.addEventListener("keydown", (event) => {
       this.press(event);
     });
     this.input.addEventListener("blur", () => {
-      const isUnknown = this.input.dataset.known === "false";
-      this.close(isUnknown && this.matches.length === 1 ? this.matches[0]?.name : undefined);
+      // A visit to another window, or to the browser's own buttons, chooses nothing.
+      if (!document.hasFocus()) return;
+      const only = this.matches.length === 1 ? this.matches[0]?.name : undefined;
+      this.choose(optionFor(this.input.value) === undefined ? only : undefined);
     });
     // The input must keep the focus while the list is clicked or scrolled.
     this.list.addEventListener("mousedown", (event) => {
@@ -48,55 +56,73 @@ export class GpuPicker {
     });
   }
 
-  get isOffering(): boolean {
-    return this.matches.length > 0;
+  /** Ends any search. */
+  set(name: string): void {
+    this.input.value = this.chosen = name;
+    this.offer([], -1);
   }
 
-  private open(typed: string): void {
-    const part = simplified(typed);
-    const isExact = (name: string): number => Number(simplified(name) === part);
-    this.matches = options
-      .filter(({ searched }) => searched.includes(part))
-      .sort((a, b) => isExact(b.name) - isExact(a.name));
-    this.active = 0;
-    this.draw();
+  /** Without a name, it takes the text in the box. An empty box keeps the card. */
+  private choose(name = this.input.value.trim() === "" ? this.chosen : this.input.value): void {
+    const before = this.chosen;
+    this.set(name);
+    if (name !== before) this.changed(name);
   }
 
-  private close(chosen?: string): void {
-    if (!this.isOffering) return;
-    if (chosen !== undefined) this.input.value = chosen;
-    this.matches = [];
-    this.draw();
-    this.changed();
+  private offerAll(): void {
+    // No option stands for a target ID, whose features would be lost.
+    const current = this.chosen.includes(":") ? undefined : optionFor(this.chosen);
+    this.offer(
+      options,
+      options.findIndex(({ name }) => name === current),
+    );
+  }
+
+  private search(): void {
+    const typed = this.input.value;
+    if (simplified(typed) === "") {
+      this.offerAll();
+      return;
+    }
+    const meant = optionFor(typed);
+    const matches = options
+      .filter(({ words }) => simplified(words).includes(simplified(typed)))
+      .sort((a, b) => Number(b.name === meant) - Number(a.name === meant));
+    this.offer(matches, meant === undefined || matches[0]?.name === meant ? 0 : -1);
   }
 
   private press(event: KeyboardEvent): void {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step !== undefined && !this.isOffering) {
-      this.open("");
-    } else if (step !== undefined) {
-      this.active = (this.active + step + this.matches.length) % this.matches.length;
-      this.draw();
-    } else if (event.key === "Enter" || event.key === "Escape") {
-      this.close(event.key === "Enter" ? this.matches[this.active]?.name : undefined);
+    const count = this.matches.length;
+    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+      if (count === 0) this.offerAll();
+      else
+        this.offer(
+          this.matches,
+          (event.key === "ArrowDown" ? this.active + 1 : Math.max(this.active, 0) + count - 1) % count,
+        );
+    } else if (event.key === "Enter") {
+      this.choose(this.matches[this.active]?.name);
+    } else if (event.key === "Escape") {
+      this.set(this.chosen);
     } else {
       return;
     }
     event.preventDefault();
   }
 
-  private draw(): void {
-    const items = this.matches.map(({ name, words }, i) => {
-      const item = html("li", { id: `gpu-${i}`, role: "option", "aria-selected": String(i === this.active) }, words);
+  private offer(matches: typeof options, active: number): void {
+    [this.matches, this.active] = [matches, active];
+    const items = matches.map(({ name, words }, i) => {
+      const item = html("li", { id: `gpu-${i}`, role: "option", "aria-selected": String(i === active) }, words);
       item.addEventListener("click", () => {
-        this.close(name);
+        this.choose(name);
       });
       return item;
     });
     this.list.replaceChildren(...items);
-    this.list.hidden = !this.isOffering;
-    this.input.ariaExpanded = String(this.isOffering);
-    this.input.setAttribute("aria-activedescendant", items[this.active]?.id ?? "");
-    items[this.active]?.scrollIntoView({ block: "nearest" });
+    this.list.hidden = items.length === 0;
+    this.input.ariaExpanded = String(items.length > 0);
+    this.input.setAttribute("aria-activedescendant", items[active]?.id ?? "");
+    items[active]?.scrollIntoView({ block: "nearest" });
   }
 }

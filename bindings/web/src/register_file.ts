@@ -1,6 +1,6 @@
 // One SIMD's vector registers, and who has them.
 import { counted, html, section } from "./elements";
-import type { Launch, Target } from "./library";
+import type { Answer, Gpu } from "./library";
 
 type Part = [style: "vgprs" | "padding" | "agprs" | "unused", registers: number, words: string];
 
@@ -38,34 +38,32 @@ function file(title: string, size: number, waves: number, share: number, used: P
   );
 }
 
-export function registerFileSection(target: Target, launch: Launch): HTMLElement {
-  const { vgpr_file, agpr_file, addressable_vgprs, bank_vgprs } = target.info;
-  const { waves, can_launch } = target.occupancy(launch);
-  const share = target.waveShare(launch);
+/** `isTotal` is true if only the total was entered, which does not say how the banks divide it. */
+export function registerFileSection({ vgpr_file, agpr_file }: Gpu, answer: Answer, isTotal: boolean): HTMLElement {
+  const { share, accum_offset, total_vgprs } = answer;
   const title = "The register file of one SIMD";
   const arch: Part = ["vgprs", share.vgprs, counted(share.vgprs, agpr_file === "none" ? "VGPR" : "ArchVGPR")];
   const accumulators: Part = ["agprs", share.agprs, counted(share.agprs, "AGPR")];
   const unused = (registers: number): Part => ["unused", registers, `${registers} unused`];
-  if (!can_launch) {
-    const limit =
-      agpr_file === "shared"
-        ? `${addressable_vgprs} of them, and ${bank_vgprs} in each bank`
-        : `${addressable_vgprs} of them`;
+  const draw = (name: string, parts: Part[]): HTMLElement =>
+    file(`${vgpr_file} ${name}`, vgpr_file, answer.waves[1], share.size, parts);
+  if (isTotal)
     return section(
       "file",
       title,
-      html("p", {}, `No wave is resident. The file has ${vgpr_file} registers, and a wave can address ${limit}.`),
+      draw("registers", [["vgprs", total_vgprs, `${total_vgprs} in use`], unused(share.unused)]),
     );
-  }
-  const draw = (name: string, parts: Part[]): HTMLElement =>
-    file(`${vgpr_file} ${name}`, vgpr_file, waves, share.registers, parts);
   if (agpr_file === "separate") {
     const banks = [
-      draw("ArchVGPRs", [arch, unused(share.registers - share.vgprs)]),
-      draw("AGPRs", [accumulators, unused(share.registers - share.agprs)]),
+      draw("ArchVGPRs", [arch, unused(share.size - share.vgprs)]),
+      draw("AGPRs", [accumulators, unused(share.size - share.agprs)]),
     ];
     return section("file", title, ...banks);
   }
-  const padding: Part = ["padding", share.padding, `${share.padding} of padding to accum_offset`];
-  return section("file", title, draw("registers", [arch, padding, accumulators, unused(share.unused)]));
+  const padding: Part = ["padding", share.padding, `${share.padding} of padding`];
+  const start =
+    accum_offset === null
+      ? ""
+      : html("p", {}, `A wave's AGPRs begin at its register ${accum_offset}, the accum_offset.`);
+  return section("file", title, draw("registers", [arch, padding, accumulators, unused(share.unused)]), start);
 }
