@@ -1,4 +1,5 @@
-# Builds and runs every C++ block of the docs. One without a main() becomes the body of one.
+# Builds and runs every C++ block of the docs. One without a main() becomes the body of one. One with several
+# assertions runs under -DNDEBUG too.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(prelude "#include <cassert>
@@ -7,6 +8,17 @@ set(prelude "#include <cassert>
 #include <regbudget/regbudget.hpp>
 #include <regbudget/words.hpp>
 using namespace regbudget;")
+
+set(last_assert "#include <cstdlib>\n#define last_assert(...) ((__VA_ARGS__) ? void() : std::abort())")
+
+function(add_doc_example name code)
+  file(CONFIGURE OUTPUT docs/${name}.cpp CONTENT "@code@" @ONLY)
+  add_executable(doc_${name} ${CMAKE_CURRENT_BINARY_DIR}/docs/${name}.cpp)
+  target_link_libraries(doc_${name} PRIVATE regbudget::regbudget)
+  target_compile_options(doc_${name} PRIVATE -O0 ${ARGN})
+  set_target_properties(doc_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME docs/${name} COMMAND doc_${name})
+endfunction()
 
 foreach(page IN LISTS pages)
   get_filename_component(page_name ${page} NAME_WE)
@@ -19,12 +31,11 @@ foreach(page IN LISTS pages)
     if(NOT code MATCHES "int main")
       set(code "${prelude}\nint main() {\n${code}}\n")
     endif()
-    set(name ${page_name}_${number})
-    file(CONFIGURE OUTPUT docs/${name}.cpp CONTENT "@code@" @ONLY)
-    add_executable(doc_${name} ${CMAKE_CURRENT_BINARY_DIR}/docs/${name}.cpp)
-    target_link_libraries(doc_${name} PRIVATE regbudget::regbudget)
-    target_compile_options(doc_${name} PRIVATE -O0 -UNDEBUG)
-    set_target_properties(doc_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    add_test(NAME docs/${name} COMMAND doc_${name})
+    add_doc_example(${page_name}_${number} "${code}" -UNDEBUG)
+    # Only the last assertion stays, so that it fails if the example does its work inside another.
+    string(REGEX REPLACE "(.*[^_])assert[(]" "\\1last_assert(" code "${code}")
+    if(code MATCHES "[^_]assert[(]")
+      add_doc_example(${page_name}_${number}_ndebug "${last_assert}\n${code}" -DNDEBUG -Wno-unused -Wno-unused-variable)
+    endif()
   endwhile()
 endforeach()

@@ -233,7 +233,11 @@ regbudget_status deliver_advice(const Target& target, const AdviceList& list, st
 regbudget_status find_in_mode(const char* id, const regbudget_mode& in, regbudget_target* out) {
   const Maybe<Rules> rules = in.rules == nullptr ? Mode{}.rules : find_rules(in.rules);
   if (!rules) return REGBUDGET_UNKNOWN_RULES;
-  const Result<Target> target = find_card_or_target(id, {*rules, in.wave_size, in.cu_mode != 0, in.dynamic_vgpr_block});
+  const Result<Target> target = find_card_or_target(id, {.rules = *rules,
+                                                         .wave_size = in.wave_size,
+                                                         .cu_mode = in.cu_mode != 0,
+                                                         .dynamic_vgpr_block = in.dynamic_vgpr_block,
+                                                         .trap_handler = in.no_trap_handler == 0});
   return target ? seal(Device{*target, find_card(id).value_or({})}, out) : status_of(target.error().code);
 }
 

@@ -21,7 +21,7 @@ enum class AdviceCode : std::uint8_t {
   waves_missed,           ///< The kernel gets `waves`, and asks for `wanted`.
   waves_met,              ///< It gets the `wanted` waves.
   padded,                 ///< Padding in the descriptor holds it to `waves`, where its counts allow `wanted`.
-  next_wave,              ///< These limits give `waves`.
+  next_wave,              ///< These limits make `waves` resident per SIMD.
   free_registers,         ///< This `saving` of pressure gives `waves`.
   no_next_wave,           ///< No saving gains a wave.
   next_workgroup,         ///< These limits make another workgroup resident, for `waves` per CU or WGP.
@@ -34,7 +34,7 @@ enum class AdviceCode : std::uint8_t {
   whole_workgroups,
   capped,                ///< The budget is `total_vgprs` because of `cap`.
   launch_bound,          ///< A launch bound of `threads` gives a budget of `total_vgprs`.
-  force_waves,           ///< amdgpu-waves-per-eu would force `waves`, and spill what it cannot get of the `saving`.
+  force_waves,           ///< amdgpu-waves-per-eu of `waves` would force the step before, at an unknown price.
   hardware_has_less,     ///< The hardware's vector file is smaller than the compiler assumes.
   small_grid,            ///< The `grid` is less than the `workgroups` that the device holds.
   partial_round,         ///< The last round has only `grid` of those `workgroups`.
@@ -46,11 +46,27 @@ enum class AdviceCode : std::uint8_t {
   tight,                 ///< The `spare` registers are fewer than the allocator usually loses.
   lower_bound,           ///< The function calls others, which may need more.
   metadata_disagrees,  ///< The descriptor asks for `total_vgprs`, which is more than the metadata says and no padding.
-  largest_launch,      ///< The assumed size cannot launch, but `threads` can.
+  largest_launch,      ///< That size cannot launch, but `threads` can.
   near_step,           ///< Only `spare` registers are left before the occupancy falls to `waves`.
-  spilled,             ///< Finished code spills to memory. With only `waves`, it could use `total_vgprs`.
+  spilled,             ///< Finished code spills. With only `waves`, or a bound of `threads`, it gets `total_vgprs`.
   allocation_costs,    ///< The live registers would allow `wanted`, but the `total_vgprs` allocated give `waves`.
+  to_launch,           ///< These limits let it launch.
+  more_registers,  ///< Against a forecast of spills: with only `waves`, or a bound of `threads`, it gets `total_vgprs`.
+  budget_assumed,  ///< Nothing gave its attributes, so it has the `total_vgprs` of a bound of `threads`.
 };
+
+/// How a kernel's author asks the compiler for waves or a launch bound.
+enum class Dialect : std::uint8_t {
+  attributes,  ///< Those of HIP and OpenCL.
+  triton,
+  none,  ///< No compiler is known to have made the kernel.
+};
+
+/// The enumerator's name.
+constexpr std::string_view name(Dialect dialect) {
+  if (dialect == Dialect::none) return "none";
+  return dialect == Dialect::triton ? "triton" : "attributes";
+}
 
 /// A code, and those of the figures that it has.
 struct Advice {
@@ -59,7 +75,7 @@ struct Advice {
   Maybe<Waves> waves{};
   Maybe<Waves> wanted{};
   Maybe<Threads> threads{};
-  /// The most that each resource may use.
+  /// The most that each resource may use. The SGPRs include the special ones.
   Maybe<TotalVgprs> total_vgprs{};
   Maybe<Sgprs> sgprs{};
   Maybe<Bytes> lds{};
@@ -72,6 +88,13 @@ struct Advice {
   Maybe<TotalVgprs> spare{};
   Maybe<Workgroups> grid{};
   Maybe<Workgroups> workgroups{};
+  /// The footprint of what is live, where that is known.
+  Maybe<TotalVgprs> live{};
+  /// The VGPRs that were spilled.
+  Maybe<Vgprs> spills{};
+  Dialect dialect = Dialect::attributes;
+  /// True if a forecast rests on a budget that was assumed.
+  bool assumed = false;
 
   friend constexpr bool operator==(const Advice&, const Advice&) = default;
 };
@@ -106,35 +129,6 @@ class AdviceList {
 };
 
 namespace detail {
-
-constexpr Advice advice_for_step(AdviceCode code, const Target& target, const Usage& usage, const NextStep& step) {
-  return {.code = code,
-          .waves = step.waves,
-          .total_vgprs = step.total_vgprs,
-          .sgprs = step.sgprs,
-          .lds = step.lds,
-          .saving = saving(target, usage, step),
-          .with_agprs = usage.agprs != Agprs{}};
-}
-
-// Follows the advice on a `step` with the attribute that would force it, if that can, and the compiler would obey.
-constexpr void add_forcing(const Target& target, Advice step, Maybe<Range<Threads>> workgroup, Bytes lds,
-                           AdviceList& list) {
-  if (step.lds) return;
-  if (workgroup) {
-    const Budget forced =
-        budget(target, {.workgroup = workgroup, .waves_per_eu = Request<Waves>{*step.waves}, .lds = lds});
-    if (forced.notes.ignored(Attribute::waves_per_eu) || forced.capped_by != Cap::waves_per_eu) return;
-  }
-  step.code = AdviceCode::force_waves;
-  list.push_back(step);
-}
-
-// The compiler cannot see dynamic LDS, so none of it has to go for a printed wave.
-constexpr Usage as_compiled(Usage usage) {
-  usage.dynamic_lds = {};
-  return usage;
-}
 
 constexpr void add_notes(const Notes& notes, AdviceList& list) {
   for (const Note& note : notes) {

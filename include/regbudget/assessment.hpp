@@ -2,7 +2,7 @@
 #pragma once
 
 #include <regbudget/descriptor.hpp>
-#include <regbudget/launch.hpp>
+#include <regbudget/launch_advice.hpp>
 
 namespace regbudget {
 
@@ -18,6 +18,10 @@ struct FinishedKernel {
   Maybe<Threads> launch_bound{};
   /// True if the launch size is only the largest that it allows, so that a smaller one may be meant.
   bool size_assumed = false;
+  /// The registers that it spills. 0 also stands for a count that is unknown.
+  Vgprs vgpr_spills{};
+  Sgprs sgpr_spills{};
+  Dialect dialect = Dialect::attributes;
 
   friend constexpr bool operator==(const FinishedKernel&, const FinishedKernel&) = default;
 };
@@ -32,8 +36,8 @@ struct Assessment {
   Maybe<NextStep> next{};
   /// Absent while the launch size is open.
   Maybe<Residency> resident{};
-  /// The waves to hold against a minimum: the printed ones, or the resident ones of the fullest SIMD where the compiler
-  /// could not know better, which is with dynamic LDS and for a launch that fails at a size that is known.
+  /// The waves to hold against a minimum: the resident ones of the fullest SIMD, at the launch size if that is known,
+  /// and otherwise at the best size that the kernel allows.
   Waves assured_waves{};
   AdviceList advice{};
 
@@ -74,66 +78,101 @@ constexpr bool disagrees_with_metadata(const Target& target, const FinishedKerne
   return true;
 }
 
-constexpr Maybe<Threads> largest_launch(const Target& target, const Usage& usage) {
-  for (u32 size = round_down(lesser(usage.workgroup.max, any_workgroup.max).value(), target.wave_size()); size > 0;
-       size -= target.wave_size()) {
-    if (residency(target, launched_with(usage, Threads{size})).workgroups != Workgroups{}) return Threads{size};
-  }
-  return {};
+constexpr bool is_above_bound(const FinishedKernel& kernel) {
+  return kernel.launch.has_size && kernel.launch.usage.workgroup.max > kernel.launch_bound.value_or(Threads{u32_max});
 }
 
-constexpr void assess_launch(const Target& target, const FinishedKernel& kernel, const Usage& allocated,
-                             Assessment& result) {
-  if (allocated.workgroup.max > kernel.launch_bound.value_or(Threads{u32_max})) {
+}  // namespace detail
+
+/// The launch that the advice on `kernel` is for.
+constexpr Launch launch_to_advise(const FinishedKernel& kernel) {
+  Launch launch = kernel.launch;
+  if (kernel.size_assumed) launch.has_size = launch_at_bound(launch.usage).has_size;
+  return launch;
+}
+
+namespace detail {
+
+constexpr Advice spill_advice(const Target& target, const FinishedKernel& kernel) {
+  Usage usage = kernel.launch.usage;
+  usage.workgroup = {Threads{1}, kernel.launch_bound.value_or(usage.workgroup.max)};
+  const TotalVgprs now = total_vgprs(target, usage.vgprs, usage.agprs);
+  // Without a bound on record, the kernel is taken to have one that allows its count.
+  if (!kernel.launch.has_size && residency(target, usage).workgroups == Workgroups{})
+    usage.workgroup.max = largest_launch(target, usage).value_or(Threads{1});
+  return with_more_registers(target, usage, now, now + TotalVgprs{kernel.vgpr_spills.value()},
+                             {.code = AdviceCode::spilled,
+                              .spills = kernel.vgpr_spills == Vgprs{} ? Maybe<Vgprs>{} : kernel.vgpr_spills,
+                              .dialect = kernel.dialect});
+}
+
+// What the code of a kernel shows, where it has been read.
+struct CodeEvidence {
+  Maybe<TotalVgprs> live{};
+  bool spills = false;
+};
+
+// `counted` is the kernel as a saving would change it, and `allocated` as the hardware sees it.
+constexpr void add_remedies(const Target& target, const FinishedKernel& kernel, const Launch& counted,
+                            const Usage& allocated, const CodeEvidence& code, Assessment& result) {
+  AdviceList& list = result.advice;
+  if (code.spills || kernel.vgpr_spills != Vgprs{}) {
+    list.push_back(spill_advice(target, kernel));
+    return;
+  }
+  if (kernel.sgpr_spills != Sgprs{})
+    list.push_back({.code = AdviceCode::spills_to_lanes, .saving = Saving{.sgprs = kernel.sgpr_spills}});
+  Circumstances known{.dialect = kernel.dialect, .live = code.live, .spilled_sgprs = kernel.sgpr_spills};
+  if (result.unpadded_waves) {
+    known.most_waves = result.waves.max;
+    if (resident_waves(target, counted) > resident_waves(target, {allocated, counted.has_size})) {
+      list.push_back({.code = AdviceCode::padded, .waves = result.waves.max, .wanted = result.unpadded_waves});
+      return;
+    }
+  }
+  add_step(AdviceCode::next_wave, target, counted, known, list);
+}
+
+constexpr Assessment assess(const Target& target, const FinishedKernel& kernel, const CodeEvidence& code) {
+  const Usage allocated = as_allocated(target, kernel);
+  // The compiler prints the occupancy of the descriptor's VGPRs and the metadata's SGPRs.
+  Usage printed = allocated;
+  printed.sgprs = kernel.launch.usage.sgprs;
+  const bool disagrees = disagrees_with_metadata(target, kernel);
+  Launch counted = launch_to_advise(kernel);
+  if (disagrees) counted.usage = printed;
+  const Waves unpadded = occupancy(target, counted.usage).waves.max;
+
+  Assessment result{.waves = occupancy(target, printed).waves};
+  if (result.waves.max < unpadded) result.unpadded_waves = unpadded;
+  if (const auto& waves = kernel.printed_waves) result.waves = {lesser(result.waves.min, *waves), *waves};
+  result.limited_by = limited_by(target, result.unpadded_waves ? printed : counted.usage);
+  if (unpadded == result.waves.max) result.next = next_wave(target, counted.usage);
+
+  if (is_above_bound(kernel)) {
     result.resident = Residency{.limited_by = {Resource::workgroup}};
     result.advice.push_back({.code = AdviceCode::above_launch_bound, .threads = kernel.launch_bound});
+    return result;
+  }
+  const bool has_size = kernel.launch.has_size;
+  if (has_size) result.resident = residency(target, allocated);
+  result.assured_waves = per_simd(target, resident_waves(target, {allocated, has_size && !kernel.size_assumed}));
+  if (result.assured_waves == Waves{} || (has_size && result.resident->workgroups == Workgroups{})) {
+    add_launch_failure(target, {allocated, has_size}, result.advice);
   } else {
-    result.resident = residency(target, allocated);
-    if (result.resident->workgroups == Workgroups{}) add_launch_failure(target, {allocated, true}, result.advice);
+    add_remedies(target, kernel, counted, allocated, code, result);
+    if (counted.compute_units) add_grid_advice(target, kernel.launch, result.advice);
   }
-  Waves resident = result.resident->waves;
-  if (const auto size =
-          kernel.size_assumed && resident == Waves{} ? largest_launch(target, allocated) : Maybe<Threads>{}) {
-    result.advice.push_back({.code = AdviceCode::largest_launch, .threads = size});
-    resident = residency(target, launched_with(allocated, *size)).waves;
-  }
-  const bool has_dynamic_lds = allocated.dynamic_lds != Bytes{};
-  if (has_dynamic_lds || resident == Waves{})
-    result.assured_waves = lesser(result.assured_waves, Waves{pools(target).workgroups.per_simd_up(resident.value())});
-  if (!has_dynamic_lds || !result.resident->limited_by.contains(Resource::lds)) return;
-  if (const Maybe<NextStep> step = next_workgroup(target, allocated))
-    result.advice.push_back(advice_for_step(AdviceCode::next_workgroup, target, allocated, *step));
+  if (disagrees)
+    result.advice.push_back({.code = AdviceCode::metadata_disagrees, .total_vgprs = kernel.allocation->total_vgprs});
+  return result;
 }
 
 }  // namespace detail
 
 /// The occupancy that the compiler printed or would print for `kernel`, what is resident, and what to change.
 constexpr Assessment assess(const Target& target, const FinishedKernel& kernel) {
-  const Usage allocated = detail::as_allocated(target, kernel);
-  // The compiler prints the occupancy of the descriptor's VGPRs and the metadata's SGPRs.
-  Usage printed = allocated;
-  printed.sgprs = kernel.launch.usage.sgprs;
-  const bool disagrees = detail::disagrees_with_metadata(target, kernel);
-  Launch launch = kernel.launch;
-  if (disagrees) launch.usage = printed;
-  const Usage& counted = launch.usage;
-  const Waves unpadded = occupancy(target, counted).waves.max;
-
-  Assessment result{.waves = occupancy(target, printed).waves};
-  if (result.waves.max < unpadded) result.unpadded_waves = unpadded;
-  if (const auto& waves = kernel.printed_waves) result.waves = {detail::lesser(result.waves.min, *waves), *waves};
-  result.limited_by = limited_by(target, result.unpadded_waves ? printed : counted);
-  if (unpadded == result.waves.max) result.next = next_wave(target, counted);
-  result.assured_waves = result.waves.max;
-
-  if (kernel.launch.has_size) detail::assess_launch(target, kernel, allocated, result);
-  if (disagrees)
-    result.advice.push_back({.code = AdviceCode::metadata_disagrees, .total_vgprs = kernel.allocation->total_vgprs});
-  if (result.unpadded_waves)
-    result.advice.push_back({.code = AdviceCode::padded, .waves = result.waves.max, .wanted = unpadded});
-  if (result.next) detail::add_next_wave(target, launch, *result.next, result.advice);
-  if (launch.compute_units) detail::add_grid_advice(target, launch, result.advice);
-  return result;
+  return detail::assess(target, kernel, {});
 }
 
 }  // namespace regbudget

@@ -41,7 +41,7 @@ struct Attributes {
   Maybe<Bytes> lds{};
   /// amdgpu-num-vgpr, which counts double on a shared file.
   Maybe<Vgprs> num_vgpr{};
-  /// amdgpu-num-sgpr
+  /// amdgpu-num-sgpr, which includes the special SGPRs.
   Maybe<Sgprs> num_sgpr{};
   /// amdgpu-agpr-alloc
   Maybe<Request<Agprs>> agpr_alloc{};

@@ -84,7 +84,8 @@ constexpr bool less(const Target& target, const Budget& budget, const Pressure& 
 class Rank;
 
 /// A key that is safe to sort by: the lower is the better, and freeing a register never raises it. It weighs waves up
-/// to `max_waves` (spill VGPRs counted), vector excess, SGPR excess, tuple weights and counts, in that order.
+/// to `max_waves` (spill VGPRs and special SGPRs counted), vector excess, SGPR excess, tuple weights and counts, in
+/// that order.
 constexpr Rank rank(const Target& target, const Budget& budget, const Pressure& pressure,
                     Waves max_waves = no_wave_cap);
 
@@ -106,8 +107,9 @@ class Rank {
 constexpr Rank rank(const Target& target, const Budget& budget, const Pressure& pressure, Waves max_waves) {
   const Excess over = excess(target, budget, pressure);
   const TotalVgprs total = total_vgprs(target, arch_vgprs(pressure) + over.spill_vgprs, pressure.agprs);
+  const Sgprs held = pressure.sgprs - over.sgprs + target.gpu().reserved_sgprs;
   const Waves waves =
-      detail::lesser(detail::lesser(waves_by_sgprs(target, pressure.sgprs), waves_by_vgprs(target, total)), max_waves);
+      detail::lesser(detail::lesser(waves_by_sgprs(target, held), waves_by_vgprs(target, total)), max_waves);
   return Rank{{detail::u32_max - waves.value(), detail::vector_excess(over), over.sgprs.value(),
                detail::vector_tuples(pressure), pressure.sgpr_tuples.value(), total.value(), pressure.sgprs.value(),
                detail::u64{arch_vgprs(pressure).value()} + pressure.agprs.value()}};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <regbudget/detail/arithmetic.hpp>
 #include <regbudget/detail/fail.hpp>
@@ -84,7 +85,7 @@ class Count {
   std::uint32_t value_ = 0;
 };
 
-/// Scalar registers of one wave.
+/// Scalar registers of one wave. Each count says whether it includes the special ones: VCC, XNACK and flat scratch.
 using Sgprs = Count<struct SgprKind>;
 /// ArchVGPRs of one wave: the vector registers that every instruction can use.
 using Vgprs = Count<struct VgprKind>;
@@ -96,6 +97,11 @@ using Avgprs = Count<struct AvgprKind>;
 using TotalVgprs = Count<struct TotalVgprKind>;
 /// Waves per SIMD, unless a name says otherwise.
 using Waves = Count<struct WaveKind>;
+/// Waves on all SIMDs of a CU or WGP. They are `Waves`, but what wants them per SIMD can refuse them.
+struct UnitWaves : Waves {
+  constexpr UnitWaves() = default;
+  constexpr UnitWaves(Waves waves) : Waves(waves) {}
+};
 /// Workgroups per CU, or per WGP in that mode.
 using Workgroups = Count<struct WorkgroupKind>;
 /// Work-items: a workgroup's size.
@@ -125,22 +131,36 @@ namespace detail {
 // It counts in 64 bits, so that a range can end at the largest count.
 template <class Kind>
 struct CountCursor {
-  u64 at;
-  u64 stop;
+  using value_type = Count<Kind>;
+  using difference_type = std::ptrdiff_t;
+
+  u64 at = 0;
 
   constexpr Count<Kind> operator*() const { return Count<Kind>{at}; }
-  constexpr void operator++() { ++at; }
-  constexpr bool operator!=(const CountCursor& other) const { return at < other.at; }
-  [[nodiscard]] constexpr CountCursor begin() const { return *this; }
-  [[nodiscard]] constexpr CountCursor end() const { return {stop, stop}; }
+  constexpr CountCursor& operator++() {
+    ++at;
+    return *this;
+  }
+  constexpr CountCursor operator++(int) { return {at++}; }
+  friend constexpr bool operator==(CountCursor, CountCursor) = default;
+};
+
+template <class Kind>
+struct CountRange {
+  u64 first = 0;
+  u64 stop = 0;
+
+  [[nodiscard]] constexpr CountCursor<Kind> begin() const { return {first}; }
+  [[nodiscard]] constexpr CountCursor<Kind> end() const { return {stop}; }
+  [[nodiscard]] constexpr u64 size() const { return stop - first; }
 };
 
 }  // namespace detail
 
-/// The counts of `range`, for a loop: `for (Waves waves : each(allowed.waves_per_eu))`.
+/// The counts of `range` as a standard forward range: `for (Waves waves : each(allowed.waves_per_eu))`.
 template <class Kind>
-constexpr detail::CountCursor<Kind> each(Range<Count<Kind>> range) {
-  return {range.min.value(), detail::u64{range.max.value()} + 1};
+constexpr detail::CountRange<Kind> each(Range<Count<Kind>> range) {
+  return {range.min.value(), detail::greater<detail::u64>(range.min.value(), detail::u64{range.max.value()} + 1)};
 }
 
 }  // namespace regbudget

@@ -1,4 +1,4 @@
-// Opt-in: the printed waves against each resource, with the others as the kernel has them.
+// Opt-in: the resident and the printed waves against each resource, with the others as the kernel has them.
 #pragma once
 
 #include <array>
@@ -34,15 +34,16 @@ class Staircase {
   std::size_t size_ = 0;
 };
 
-/// The waves against one resource. A range of workgroup sizes keeps its least size, and its largest varies.
+/// The waves against one resource. LDS is the static and the dynamic together. A range of workgroup sizes keeps its
+/// least size, and its largest varies.
 struct Curve {
   Resource resource{};
   /// The kernel's own count and waves, and those of its next step if this resource has a part in that.
   Stair now{};
   Maybe<Stair> next{};
-  Staircase result{};
-  /// The limit that this resource sets alone.
-  Staircase alone{};
+  /// The waves of the fullest SIMD, and those that the compiler prints.
+  Staircase resident{};
+  Staircase printed{};
 };
 
 namespace detail {
@@ -50,7 +51,10 @@ namespace detail {
 constexpr Usage with_count(const Target& target, Usage usage, Resource resource, u32 count) {
   if (resource == Resource::vgprs) return with_total_vgprs(target, usage, TotalVgprs{count});
   if (resource == Resource::sgprs) usage.sgprs = Sgprs{count};
-  if (resource == Resource::lds) usage.lds = Bytes{count};
+  if (resource == Resource::lds) {
+    usage.dynamic_lds = lesser(usage.dynamic_lds, Bytes{count});
+    usage.lds = Bytes{count} - usage.dynamic_lds;
+  }
   if (resource == Resource::workgroup) {
     const bool one_size = usage.workgroup.min == usage.workgroup.max;
     usage.workgroup = {one_size ? Threads{count} : usage.workgroup.min, Threads{count}};
@@ -58,28 +62,25 @@ constexpr Usage with_count(const Target& target, Usage usage, Resource resource,
   return usage;
 }
 
-constexpr Waves own_limit(const Occupancy& printed, Resource resource) {
-  if (resource == Resource::vgprs) return printed.by_vgprs;
-  return resource == Resource::sgprs ? printed.by_sgprs : printed.by_workgroup.max;
-}
-
 // The waves depend on LDS only through the workgroups that it allows, so most byte counts need no visit.
-constexpr u32 last_alike(const Target& target, Resource resource, u32 count) {
-  if (resource != Resource::lds) return count;
-  const u32 groups = lesser(groups_by_lds(target, Bytes{count}), pools(target).workgroups.slots());
-  return groups == 0 ? target.gpu().addressable_lds.value() : compiler_lds_for(target, groups).value();
+constexpr u32 last_alike(const Target& target, const Usage& usage, u32 count) {
+  const u32 slots = pools(target).workgroups.slots();
+  const u32 printed = lesser(groups_by_lds(target, Bytes{count} - usage.dynamic_lds), slots);
+  const Bytes resident = max_lds(target, Workgroups{lesser(resident_by_lds(target, Bytes{count}), slots)});
+  return greater(count, lesser(compiler_lds_for(target, printed) + usage.dynamic_lds, resident).value());
 }
 
-template <class AnyCount>
-constexpr Curve curve(const WhatIf& answer, Resource resource, AnyCount used, AnyCount most, Maybe<AnyCount> next) {
+constexpr Curve curve(const WhatIf& answer, Resource resource, u32 used, u32 most) {
   const Target& target = answer.target;
-  Curve line{resource, {used.value(), answer.occupancy.waves.max}};
-  if (next) line.next = Stair{next->value(), answer.next->waves};
-  for (u32 count = 1; count <= most.value(); ++count) {
-    count = last_alike(target, resource, count);
-    const Occupancy there = occupancy(target, with_count(target, answer.launch.usage, resource, count));
-    line.result.extend(count, there.waves.max);
-    line.alone.extend(count, lesser(own_limit(there, resource), target.max_waves()));
+  const auto waves_of = [&](const Usage& usage) {
+    return per_simd(target, resident_waves(target, {usage, answer.launch.has_size}));
+  };
+  Curve line{resource, {used, waves_of(answer.launch.usage)}};
+  for (u32 count = 1; count <= most; ++count) {
+    if (resource == Resource::lds) count = last_alike(target, answer.launch.usage, count);
+    const Usage there = with_count(target, answer.launch.usage, resource, count);
+    line.resident.extend(count, waves_of(there));
+    line.printed.extend(count, occupancy(target, there).waves.max);
   }
   return line;
 }
@@ -90,12 +91,32 @@ constexpr Curve curve(const WhatIf& answer, Resource resource, AnyCount used, An
 constexpr std::array<Curve, 4> curves(const WhatIf& answer) {
   const Target& target = answer.target;
   const Usage& usage = answer.launch.usage;
-  const NextStep next = answer.next.value_or({});
-  return {detail::curve(answer, Resource::vgprs, answer.occupancy.total_vgprs, target.addressable_vgprs(),
-                        next.total_vgprs),
-          detail::curve(answer, Resource::sgprs, usage.sgprs, target.gpu().allocatable_sgprs, next.sgprs),
-          detail::curve(answer, Resource::lds, usage.lds, target.gpu().addressable_lds, next.lds),
-          detail::curve(answer, Resource::workgroup, usage.workgroup.max, any_workgroup.max, Maybe<Threads>{})};
+  std::array lines{
+      detail::curve(answer, Resource::vgprs, answer.occupancy.total_vgprs.value(), target.addressable_vgprs().value()),
+      detail::curve(answer, Resource::sgprs, usage.sgprs.value(), target.gpu().allocatable_sgprs.value()),
+      detail::curve(answer, Resource::lds, (usage.lds + usage.dynamic_lds).value(),
+                    target.gpu().addressable_lds.value()),
+      detail::curve(answer, Resource::workgroup, usage.workgroup.max.value(), any_workgroup.max.value())};
+  const AdviceList advice = answer.advice();
+  if (!advice.find(AdviceCode::next_wave) && !advice.find(AdviceCode::next_workgroup)) return lines;
+  const NextStep step = *next_resident(target, answer.launch);
+  const Waves waves = per_simd(target, step.waves);
+  if (step.total_vgprs) lines[0].next = Stair{step.total_vgprs->value(), waves};
+  if (step.sgprs) lines[1].next = Stair{step.sgprs->value(), waves};
+  if (step.lds) lines[2].next = Stair{step.lds->value(), waves};
+  return lines;
+}
+
+/// The resident waves of the fullest SIMD against the footprint alone, for the levels in a chart of pressure.
+constexpr Staircase vgpr_stairs(const Target& target, Launch launch) {
+  Staircase stairs;
+  // Every granule is a multiple of this.
+  constexpr std::uint32_t stride = detail::RegisterFile::stride;
+  for (std::uint32_t count = stride; count <= target.addressable_vgprs().value(); count += stride) {
+    launch.usage = with_total_vgprs(target, launch.usage, TotalVgprs{count});
+    stairs.extend(count, per_simd(target, resident_waves(target, launch)));
+  }
+  return stairs;
 }
 
 constexpr void each_figure(const Stair& stair, auto visit) {
@@ -107,8 +128,8 @@ constexpr void each_figure(const Curve& line, auto visit) {
   visit("resource", line.resource);
   visit("now", line.now);
   visit("next", line.next);
-  visit("result", line.result);
-  visit("alone", line.alone);
+  visit("resident", line.resident);
+  visit("printed", line.printed);
 }
 
 }  // namespace regbudget

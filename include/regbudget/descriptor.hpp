@@ -43,7 +43,7 @@ struct DescriptorFields {
 /// What a descriptor asks for, in whole encoding units. The hardware then rounds up to its granules.
 struct Allocation {
   TotalVgprs total_vgprs{};
-  /// Absent from gfx10 on, where every wave gets the same.
+  /// With the special SGPRs. Absent from gfx10 on, where every wave gets the same.
   Maybe<Sgprs> sgprs{};
   /// Only on a shared file.
   Maybe<Vgprs> accum_offset{};

@@ -9,6 +9,7 @@ namespace regbudget {
 
 /// The registers that do not fit. The vector figures include `spill_vgprs`.
 struct Excess {
+  /// Over the budget. Neither side counts the special SGPRs.
   Sgprs sgprs{};
   /// The VGPRs whose lanes hold those SGPRs.
   Vgprs spill_vgprs{};

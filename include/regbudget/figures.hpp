@@ -148,6 +148,11 @@ inline constexpr bool is_instance = false;
 template <class T, template <class> class Template>
 inline constexpr bool is_instance<Template<T>, Template> = true;
 
+template <class Kind>
+void as_count(Count<Kind>);
+template <class T>
+concept Counting = requires(const T& count) { as_count(count); };
+
 constexpr void each_worded_figure(const Target& target, const Advice& advice, auto visit) {
   std::array<char, words_buffer_size> message{};
   visit("code", advice.code);
@@ -172,7 +177,7 @@ constexpr void write_figures(Writer&& out, const T& value) {  // NOLINT(misc-no-
     out.value(value);
   } else if constexpr (std::is_convertible_v<T, std::string_view>) {
     out.value(std::string_view{value});
-  } else if constexpr (detail::is_instance<T, Count>) {
+  } else if constexpr (detail::Counting<T>) {
     out.value(value.value());
   } else if constexpr (detail::is_instance<T, Maybe>) {
     value ? write_figures(out, *value) : out.value(nullptr);

@@ -116,6 +116,8 @@ struct Mode {
   std::uint32_t dynamic_vgpr_block = 0;
   Feature xnack = Feature::any;
   Feature sramecc = Feature::any;
+  /// Compute runtimes give each wave 16 more SGPRs for a trap handler. A graphics driver may have none.
+  bool trap_handler = true;
 
   friend constexpr bool operator==(const Mode&, const Mode&) = default;
 };

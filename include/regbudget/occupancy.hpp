@@ -89,10 +89,11 @@ constexpr Occupancy occupancy(const Target& target, const Usage& usage) {
           {Waves{detail::lesser(by_workgroup.min.value(), cap)}, Waves{detail::lesser(by_workgroup.max.value(), cap)}}};
 }
 
-/// `waves` as a percentage of the wave slots.
+/// `waves` per SIMD as a percentage of the wave slots.
 constexpr double occupancy_percent(const Target& target, Waves waves) {
   return 100.0 * waves.value() / target.max_waves().value();
 }
+double occupancy_percent(const Target&, UnitWaves) = delete;  // These are a whole CU's waves: pass the Residency.
 
 /// The most registers that allow some number of waves.
 struct Limits {

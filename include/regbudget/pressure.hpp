@@ -21,6 +21,7 @@ constexpr std::string_view name(RegisterKind kind) {
 
 /// Live 32-bit registers of each kind. It has no `<`: see compare.hpp.
 struct Pressure {
+  /// Without the special SGPRs.
   Sgprs sgprs{};
   Vgprs vgprs{};
   Agprs agprs{};
@@ -43,7 +44,7 @@ constexpr TotalVgprs total_vgprs(const Target& target, const Pressure& pressure)
 }
 
 /// An error if `pressure` has AGPRs and `target` has none.
-constexpr Maybe<Error> validate(const Target& target, const Pressure& pressure) {
+[[nodiscard]] constexpr Maybe<Error> validate(const Target& target, const Pressure& pressure) {
   return validate(target, Usage{.agprs = pressure.agprs + pressure.agpr_tuples});
 }
 

@@ -14,12 +14,14 @@
 #include <regbudget/forecast.hpp>
 #include <regbudget/gpu.hpp>
 #include <regbudget/launch.hpp>
+#include <regbudget/launch_advice.hpp>
 #include <regbudget/maybe.hpp>
 #include <regbudget/nop_padding.hpp>
 #include <regbudget/notes.hpp>
 #include <regbudget/occupancy.hpp>
 #include <regbudget/pressure.hpp>
 #include <regbudget/residency.hpp>
+#include <regbudget/resident_step.hpp>
 #include <regbudget/resource.hpp>
 #include <regbudget/result.hpp>
 #include <regbudget/spill_lanes.hpp>

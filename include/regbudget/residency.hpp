@@ -1,6 +1,7 @@
 // What the hardware holds at once. These rules follow published sources, and were not measured on a GPU.
 #pragma once
 
+#include <concepts>
 #include <regbudget/advice.hpp>
 #include <regbudget/maybe.hpp>
 #include <regbudget/occupancy.hpp>
@@ -13,7 +14,7 @@ struct Residency {
   /// 0 if the kernel cannot launch.
   Workgroups workgroups{};
   /// Their waves over all SIMDs of the CU or WGP.
-  Waves waves{};
+  UnitWaves waves{};
   ResourceSet limited_by{};
 
   friend constexpr bool operator==(const Residency&, const Residency&) = default;
@@ -45,6 +46,12 @@ struct ResidentLimits {
   [[nodiscard]] constexpr u32 least() const { return lesser(lesser(vgprs, sgprs), lesser(lds, workgroup)); }
 };
 
+constexpr u32 resident_by_lds(const Target& target, Bytes lds) {
+  if (lds == Bytes{}) return u32_max;
+  if (lds > target.gpu().addressable_lds) return 0;
+  return hardware_lds(target).value() / saturate(round_up(lds.value(), target.gpu().hardware_lds_granule.value()));
+}
+
 constexpr ResidentLimits resident_limits(const Target& target, const Usage& usage) {
   const Gpu& gpu = target.gpu();
   const Pools& pool = pools(target);
@@ -54,11 +61,7 @@ constexpr ResidentLimits resident_limits(const Target& target, const Usage& usag
     return waves == target.max_waves().value() ? u32_max : waves * target.simds() / group_waves;
   };
   const TotalVgprs total = total_vgprs(target, usage.vgprs, usage.agprs);
-  const Bytes lds = usage.lds + usage.dynamic_lds;
-  u32 by_lds = lds == Bytes{} ? u32_max : 0;
-  if (lds != Bytes{} && lds <= gpu.addressable_lds) {
-    by_lds = hardware_lds(target).value() / saturate(round_up(lds.value(), gpu.hardware_lds_granule.value()));
-  }
+  const u32 by_lds = resident_by_lds(target, usage.lds + usage.dynamic_lds);
   return {group_waves, by_registers(vectors_addressable(target, usage), pool.hardware_vgprs.waves(total.value())),
           by_registers(usage.sgprs <= gpu.allocatable_sgprs, pool.sgprs.division().waves(usage.sgprs.value())), by_lds,
           usage.workgroup.max > any_workgroup.max ? 0 : pool.workgroups.groups(group_waves)};
@@ -80,6 +83,12 @@ constexpr Residency residency(const Target& target, const Usage& usage) {
   if (limit.lds == groups) result.limited_by.insert(Resource::lds);
   if (limit.workgroup == groups) result.limited_by.insert(Resource::workgroup);
   return result;
+}
+
+/// The resident waves as a percentage of the wave slots.
+template <std::same_as<Residency> AnyResidency>  // Deduced, so that a list in braces is never taken for one.
+constexpr double occupancy_percent(const Target& target, const AnyResidency& resident) {
+  return occupancy_percent(target, Waves{resident.waves.value()}) / target.simds();
 }
 
 /// How a grid runs on a whole device.

@@ -54,6 +54,7 @@ struct NextStep {
   /// What the saving reaches, which can be more than one up: per SIMD for occupancy, per CU or WGP for residency.
   Waves waves{};
   Maybe<TotalVgprs> total_vgprs{};
+  /// With the special SGPRs.
   Maybe<Sgprs> sgprs{};
   /// For residency, static and dynamic LDS together.
   Maybe<Bytes> lds{};

@@ -97,6 +97,7 @@ class [[nodiscard]] Result {
   constexpr Result(const Error& error) : error_(error) {}
 
   /// True if it holds a value.
+  [[nodiscard]] constexpr bool has_value() const { return ok_; }
   constexpr explicit operator bool() const { return ok_; }
 
   constexpr const T& operator*() const& {
@@ -108,6 +109,22 @@ class [[nodiscard]] Result {
     return static_cast<T&&>(value_);
   }
   constexpr const T* operator->() const { return &**this; }
+  [[nodiscard]] constexpr const T& value() const& { return **this; }
+  [[nodiscard]] constexpr T value() && { return *static_cast<Result&&>(*this); }
+  [[nodiscard]] constexpr T value_or(const T& otherwise) const { return ok_ ? value_ : otherwise; }
+
+  /// To `std::optional<T>`, as `Maybe` converts. The error is dropped.
+  template <template <class> class Optional>
+    requires requires(Optional<T> optional) { optional.value_or(*optional), optional.reset(); }
+  constexpr operator Optional<T>() const {
+    return ok_ ? Optional<T>{value_} : Optional<T>{};
+  }
+
+  friend constexpr bool operator==(const Result& a, const Result& b)
+    requires requires(const T& value) { value == value; }
+  {
+    return a.ok_ == b.ok_ && (a.ok_ ? a.value_ == b.value_ : a.error_ == b.error_);
+  }
 
   /// Why there is no value.
   [[nodiscard]] constexpr const Error& error() const {

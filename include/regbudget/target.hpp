@@ -95,8 +95,9 @@ class Target {
     pools_.hardware_vgprs = gpu.hardware_vgpr_file == TotalVgprs{}
                                 ? pools_.vgprs.division()
                                 : vector_division(gpu.hardware_vgpr_file, gpu.hardware_vgpr_granule);
+    const detail::u32 for_traps = mode.trap_handler ? detail::trap_handler_sgprs : 0;
     pools_.sgprs =
-        detail::RegisterFile{{gpu.sgpr_file.value(), gpu.sgpr_granule.value(), detail::trap_handler_sgprs, slots},
+        detail::RegisterFile{{gpu.sgpr_file.value(), gpu.sgpr_granule.value(), for_traps, slots},
                              mode.rules != Rules::llvm23 ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
     pools_.workgroups = {mode_.wave_size, gpu.has_wgp ? 2 * cus : 4, slots, 16 * cus};
     pools_.least_size_counted = mode.rules == Rules::llvm19 ? detail::largest_workgroup : 1;

@@ -73,7 +73,7 @@ constexpr Usage with_total_vgprs(const Target& target, Usage usage, TotalVgprs t
 
 /// An error if `usage` makes no sense on `target`: AGPRs where there are none, or illegal workgroup sizes.
 /// Being too big is no error. The rules answer for any usage, holding the sizes within the legal ones.
-constexpr Maybe<Error> validate(const Target& target, const Usage& usage) {
+[[nodiscard]] constexpr Maybe<Error> validate(const Target& target, const Usage& usage) {
   if (usage.agprs != Agprs{} && target.gpu().agpr_file == AgprFile::none) {
     return Error{.code = ErrorCode::unsupported_agprs, .subject = target.name(), .value = usage.agprs.value()};
   }
@@ -85,7 +85,7 @@ constexpr Maybe<Error> validate(const Target& target, const Usage& usage) {
 }
 
 /// An error unless `waves` is from 1 to the target's slots. The rules hold any other count within those.
-constexpr Maybe<Error> validate(const Target& target, Waves waves) {
+[[nodiscard]] constexpr Maybe<Error> validate(const Target& target, Waves waves) {
   if (waves == Waves{} || waves > target.max_waves())
     return Error{.code = ErrorCode::bad_waves, .subject = target.name(), .value = waves.value()};
   return {};

@@ -52,6 +52,9 @@ constexpr std::string_view name(AdviceCode code) {
     case near_step: return "near_step";
     case spilled: return "spilled";
     case allocation_costs: return "allocation_costs";
+    case to_launch: return "to_launch";
+    case more_registers: return "more_registers";
+    case budget_assumed: return "budget_assumed";
   }
   return "unknown";
 }
@@ -73,6 +76,8 @@ constexpr void each_figure(const Advice& advice, Visit visit) {
   count("spare", advice.spare);
   count("grid", advice.grid);
   count("workgroups", advice.workgroups);
+  count("live", advice.live);
+  count("spills", advice.spills);
   if (const auto& saved = advice.saving) {
     if (saved->total_vgprs != TotalVgprs{}) visit("fewer_vgprs", saved->total_vgprs.value());
     if (saved->sgprs != Sgprs{}) visit("fewer_sgprs", saved->sgprs.value());
@@ -124,11 +129,53 @@ constexpr void say_saving(Sentence& out, const Advice& advice) {
   if (advice.lds) out.list(count, counted(saved.lds, "byte"), " of LDS");
 }
 
+constexpr Sentence& say_request(Sentence& out, const Advice& advice) {
+  const Waves waves = advice.waves.value_or({});
+  return advice.dialect == Dialect::triton ? out.say("waves_per_eu=", waves)
+                                           : out.say("amdgpu_waves_per_eu(", waves, ")");
+}
+
 constexpr Sentence& say_forcing(Sentence& out, const Advice& advice) {
-  out.say("amdgpu_waves_per_eu(", advice.waves.value_or({}), ") would force that: the compiler then saves ");
-  say_saving(out, advice);
-  out.say(", or spills ", advice.total_vgprs ? "to memory" : "to the lanes of VGPRs");
-  return out;
+  say_request(out, advice).say(" would force that, at a price that is unknown: ");
+  if (!advice.total_vgprs) return out.say("SGPRs may spill to the lanes of VGPRs");
+  if (!advice.live) return out.say("it may cost nothing, or many spills to memory");
+  if (*advice.live <= *advice.total_vgprs)
+    return out.say("the ", *advice.live, " live registers are within the step, so it may cost nothing");
+  return out.say("the ", *advice.live, " live registers are ", *advice.live - *advice.total_vgprs,
+                 " above the step, so the compiler must reorder or spill");
+}
+
+constexpr Sentence& say_more_registers(Sentence& out, const Target& target, const Advice& advice) {
+  const Counted waves = counted(advice.waves.value_or({}), "wave");
+  if (advice.dialect == Dialect::none) {
+    out.say("With only ", waves);
+  } else if (!advice.threads) {
+    say_request(out.say("With "), advice).say(", for only ", waves, ",");
+  } else if (advice.dialect == Dialect::triton) {
+    out.say("With num_warps=", *advice.threads / target.wave_size(), ", and no request for more than ", waves, ",");
+  } else {
+    out.say("With __launch_bounds__(", *advice.threads, "), and no request for more than ", waves, ",");
+  }
+  return out.say(" it can use ", advice.total_vgprs.value_or({}), " VGPRs, which may end the spills");
+}
+
+constexpr Sentence& say_spilled(Sentence& out, const Target& target, const Advice& advice) {
+  advice.spills ? out.say("It spills ", counted(*advice.spills, "VGPR"), ". ") : out.say("It spills to memory. ");
+  if (advice.total_vgprs) return say_more_registers(out, target, advice);
+  return out.say("To end that, fewer values must be live at once");
+}
+
+// "For 4 waves", with a word on why that is a gain if the compiler prints as many already.
+constexpr Sentence& say_goal(Sentence& out, const Advice& advice) {
+  const Waves waves = advice.waves.value_or({});
+  if (!advice.wanted) return out.say("For ", counted(waves, "wave"));
+  return out.say("The hardware holds fewer waves than the ", *advice.wanted, " printed. For ",
+                 counted(waves, "resident wave"));
+}
+
+// A forecast holds for one order of instructions and one budget.
+constexpr Sentence& say_premise(Sentence& out, const Advice& advice) {
+  return out.say("In this order of instructions", advice.assumed ? ", and under an assumed budget," : ",");
 }
 
 constexpr Sentence& say_cap(Sentence& out, Cap cap, Counted waves, Threads threads) {
@@ -178,12 +225,17 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
     case padded:
       return out.say("The compiler pads the descriptor to hold the kernel to a maximum of ", waves,
                      ", where its counts allow ", wanted.count);
-    case next_wave: out.say("For ", waves); return say_limits(out, target, advice);
+    case next_wave: return say_limits(say_goal(out, advice), target, advice);
+    case to_launch: return say_limits(out.say("To launch"), target, advice);
+    case more_registers: return say_more_registers(out, target, advice);
+    case budget_assumed:
+      return out.say("Its attributes are unknown, so it was given the ", vgprs, " VGPRs of a launch bound of ", threads,
+                     ". The real budget may be larger");
     case free_registers:
-      out.say("For ", waves, ", ");
+      say_goal(out, advice).say(", ");
       say_saving(out, advice);
       return out.say(" must go");
-    case no_next_wave: return out.say("No saving of registers or LDS gains a wave");
+    case no_next_wave: return out.say("No saving of registers or LDS makes more waves resident");
     case next_workgroup:
       out.say("For ", Counted{waves.count, "resident wave"}, " per ", unit_word(target));
       return say_limits(out, target, advice);
@@ -213,25 +265,23 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
     case spills_to_lanes:
       return out.say("It spills ", counted(saved.sgprs, "SGPR"), " to the lanes of VGPRs, and nothing to memory");
     case copies_between_banks:
-      return out.say("One bank is short of ", counted(saved.total_vgprs, "register"),
-                     ", so values are copied between ArchVGPRs and AGPRs, and some may spill");
+      return say_premise(out, advice)
+          .say(" one bank is short of ", counted(saved.total_vgprs, "register"),
+               ", so values are copied between ArchVGPRs and AGPRs, and some may spill");
     case spills_to_memory:
-      return out.say("It spills to memory: it is ", counted(saved.total_vgprs, "vector register"), " over its budget");
+      return say_premise(out, advice)
+          .say(" it would spill to memory: it is ", counted(saved.total_vgprs, "vector register"), " over its budget");
     case tight:
       return out.say("That is tight: the allocator usually needs more than ", spare,
                      " to spare, so it may well spill to memory");
     case metadata_disagrees:
       return out.say("The descriptor asks for ", vgprs,
                      " VGPRs, more than the metadata says, and the hardware reads the descriptor");
-    case largest_launch:
-      return out.say("That size is only an assumption, and it can launch with up to ", counted(threads, "thread"));
+    case largest_launch: return out.say("As it is, it can launch with up to ", counted(threads, "thread"));
     case near_step:
       return out.say("The peak is near a step: if the allocator needs more than ", spare,
                      " beyond it, as it often does, the kernel gets ", waves);
-    case spilled:
-      out.say("It spills to memory, so it needs more registers than are live");
-      if (advice.waves) out.say("; if it may run with ", waves, ", it can use ", vgprs, " VGPRs");
-      return out;
+    case spilled: return say_spilled(out, target, advice);
     case allocation_costs:
       return out.say("The live registers would allow ", wanted, ", but the ", vgprs, " allocated give ", waves.count,
                      ". That loss is the allocation's, usually through alignment, and not the algorithm's");

@@ -54,15 +54,57 @@ TEST_CASE("a request for waves is judged as the budget judges it") {
   CHECK(!meets_waves_per_eu(gfx942, {light, false, Request<Waves>{}}));
 }
 
-TEST_CASE("the next wave comes with what must go, and leaves dynamic LDS out") {
-  // 4 waves of 256 threads are 4 workgroups, of 16384 bytes each.
-  const Launch launch = sized({.vgprs = Vgprs{130}, .lds = Bytes{20000}, .dynamic_lds = Bytes{2000}}, 256);
-  const AdviceList list = advise(gfx942, launch);
-  CHECK(words(gfx942, *list.find(AdviceCode::next_wave)) ==
-        "For 4 waves, use at most 128 VGPRs (2 fewer) and 16384 bytes of LDS (3616 fewer).");
-  // 22000 bytes allow 2 workgroups, and 21504 allow 3.
-  CHECK(list.find(AdviceCode::next_workgroup)->saving == Saving{.lds = Bytes{496}});
+TEST_CASE("a kernel that cannot launch hears what makes it launch, and nothing else") {
+  const AdviceList list = advise(gfx942, sized({.vgprs = Vgprs{130}, .dynamic_lds = Bytes{70000}}, 256));
+  CHECK(codes(list) == "cannot_launch to_launch");
+  CHECK(words(gfx942, list.begin()[1]) == "To launch, use at most 65536 bytes of LDS (4464 fewer).");
+  CHECK(advise(gfx942, sized({.vgprs = Vgprs{200}}, 1024)).find(AdviceCode::largest_launch)->threads == Threads{512});
+}
+
+TEST_CASE("a step is one that the hardware takes") {
+  // 512 threads are two waves on each SIMD, so the third wave at 168 VGPRs stays empty.
+  const AdviceList wide = advise(gfx942, sized({.vgprs = Vgprs{214}}, 512));
+  CHECK(words(gfx942, *wide.begin()) == "For 4 waves, use at most 128 VGPRs (86 fewer).");
+  CHECK(wide.find(AdviceCode::force_waves)->waves == Waves{4});
+  // 22000 bytes allow 2 workgroups, and 21504 allow 3, for which 130 VGPRs are few enough.
+  const AdviceList list =
+      advise(gfx942, sized({.vgprs = Vgprs{130}, .lds = Bytes{20000}, .dynamic_lds = Bytes{2000}}, 256));
+  CHECK(words(gfx942, *list.begin()) == "For 12 resident waves per CU, use at most 21504 bytes of LDS (496 fewer).");
   CHECK(list.find(AdviceCode::dynamic_lds_unseen)->waves == Waves{8});
+  // LLVM 22 prints 8 waves for 92 SGPRs, but 800 / (96 + 16) is 7, and 800 / 96 is 8.
+  const Target llvm22 = *find_target("gfx942", {Rules::llvm22});
+  const Launch scalar{{.sgprs = Sgprs{92}}};
+  CHECK(words(llvm22, *advise(llvm22, scalar).begin()) ==
+        "The hardware holds fewer waves than the 8 printed. For 8 resident waves, use at most 80 SGPRs (12 fewer).");
+  CHECK(advise(*find_target("gfx942", {.trap_handler = false}), scalar).empty());
+}
+
+TEST_CASE("a minimum is held against resident waves") {
+  const Target llvm22 = *find_target("gfx942", {Rules::llvm22});
+  const Launch bounded{{.lds = Bytes{21845}, .workgroup = {Threads{1}, Threads{256}}}, true};
+  const Assessment by_lds = assess(llvm22, {.launch = bounded, .size_assumed = true});
+  CHECK((by_lds.waves.max == Waves{3} && by_lds.assured_waves == Waves{2}));
+  // 168 VGPRs hold three workgroups of 256 threads, or one of 512.
+  const Launch launch{{.vgprs = Vgprs{168}, .workgroup = {Threads{1}, Threads{512}}}, true};
+  CHECK(assess(gfx942, {.launch = launch, .size_assumed = true}).assured_waves == Waves{3});
+  CHECK(assess(gfx942, {.launch = launch}).assured_waves == Waves{2});
+}
+
+TEST_CASE("a kernel that spills hears what would end that, in its author's terms") {
+  const auto first = [](int threads, int spills, Dialect dialect) {
+    const FinishedKernel kernel{
+        .launch = sized({.vgprs = Vgprs{128}}, threads), .vgpr_spills = Vgprs{spills}, .dialect = dialect};
+    REQUIRE(codes(assess(gfx942, kernel).advice) == "spilled");
+    return words(gfx942, *assess(gfx942, kernel).advice.begin());
+  };
+  CHECK(first(256, 31, Dialect::attributes) ==
+        "It spills 31 VGPRs. With amdgpu_waves_per_eu(3), for only 3 waves, it can use 168 VGPRs, which may end the "
+        "spills.");
+  CHECK(first(256, 41, Dialect::triton).find("waves_per_eu=2, for only 2 waves, it can use 256") != std::string::npos);
+  CHECK(first(1024, 31, Dialect::attributes).find("__launch_bounds__(768)") != std::string::npos);
+  CHECK(first(1024, 31, Dialect::triton).find("num_warps=8") != std::string::npos);
+  const FinishedKernel by_hand{.launch = sized({.vgprs = Vgprs{130}}, 256), .dialect = Dialect::none};
+  CHECK(codes(assess(gfx942, by_hand).advice) == "next_wave");
 }
 
 TEST_CASE("a budget's advice lists every launch bound that lifts it") {
@@ -105,6 +147,9 @@ TEST_CASE("words are cut to the buffer, and the stated size holds the longest") 
                  Note{Attribute::dynamic_vgpr_block, true, Reason::rounded_up},
                  Cap::workgroup,
                  true};
+  longest.live = longest.spare = TotalVgprs{most};
+  longest.spills = Vgprs{most};
+  longest.assumed = true;
   for (int code = 0; name(longest.code = static_cast<AdviceCode>(code)) != "unknown"; ++code)
     CHECK(describe(gfx942, longest, {}) < words_buffer_size);
 }

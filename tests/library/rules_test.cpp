@@ -140,6 +140,12 @@ TEST_CASE("LLVM's less has a cycle, and rank has none") {
   STATIC_REQUIRE(rank(target, allowed, c) < rank(target, allowed, a));
 }
 
+TEST_CASE("rank counts the special SGPRs") {
+  // With those 6, 80 SGPRs allow 800 / (96 + 16) = 7 waves, and 74 allow 8.
+  constexpr Budget allowed = budget(gfx942);
+  CHECK(rank(gfx942, allowed, {Sgprs{74}, Vgprs{40}}) < rank(gfx942, allowed, {Sgprs{80}, Vgprs{32}}));
+}
+
 TEST_CASE("descriptor fields go both ways") {
   constexpr DescriptorFields fields = *encode_descriptor(gfx942, {Vgprs{5}, Agprs{128}, Sgprs{17}});
   STATIC_REQUIRE(fields == DescriptorFields{16, 2, 1});

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <optional>
+#include <ranges>
 #include <regbudget/analysis/function_builder.hpp>
 #include <regbudget/hash.hpp>
 #include <sstream>
@@ -77,6 +78,28 @@ TEST_CASE("a Maybe becomes an optional") {
   CHECK(some == Waves{2});
   CHECK(!absent.has_value());
   CHECK(Maybe<Waves>{Waves{2}}.value() == Waves{2});
+}
+
+TEST_CASE("a Result has the members of a Maybe") {
+  const Result<Waves> some{Waves{2}};
+  const Result<Waves> absent{Error{ErrorCode::bad_waves}};
+  CHECK((some.has_value() && !absent.has_value() && some.value() == Waves{2} && some != absent));
+  CHECK(absent.value_or(Waves{3}) == Waves{3});
+  const std::optional<Waves> converted = some;
+  CHECK(converted == Waves{2});
+}
+
+TEST_CASE("each is a standard range") {
+  const auto counts = each(Range{Waves{2}, Waves{4}});
+  STATIC_REQUIRE(std::ranges::forward_range<decltype(counts)>);
+  CHECK(std::ranges::size(counts) == 3);
+  CHECK(std::vector(counts.begin(), counts.end()) == std::vector{Waves{2}, Waves{3}, Waves{4}});
+}
+
+TEST_CASE("what is resident has a percentage of its own") {
+  // 3 workgroups of 4 waves are 12 of 32.
+  CHECK(occupancy_percent(gfx942, residency(gfx942, {.vgprs = Vgprs{130}, .workgroup = exactly(Threads{256})})) ==
+        37.5);
 }
 
 TEST_CASE("a trap says why") {

@@ -49,13 +49,13 @@ TEST_CASE("a request becomes a launch") {
   CHECK(make_launch(gfx900, {.agprs = Agprs{1}}).error().code == ErrorCode::unsupported_agprs);
 }
 
-TEST_CASE("the curve for LDS has the occupancy of each count of bytes") {
+TEST_CASE("the curve for LDS has the printed occupancy of each count of bytes") {
   support::Random random{17};
   for (const Gpu& gpu : gpus) {
     const Target target = *make_target(gpu, {random.pick({Rules::llvm22, Rules::llvm23})});
     const Threads most{random.between(1, 1024)};
     Usage usage{.vgprs = Vgprs{random.between(1, 99)}, .workgroup = {Threads{random.between(1, most.value())}, most}};
-    const Staircase stairs = curves(what_if(target, {usage}))[2].result;
+    const Staircase stairs = curves(what_if(target, {usage}))[2].printed;
     CHECK(stairs.last() == gpu.addressable_lds.value());
     std::uint32_t first = 1;
     for (const Stair& stair : stairs) {

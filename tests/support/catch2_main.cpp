@@ -1,3 +1,3 @@
 // Catch2 2 has no library that holds main().
 #define CATCH_CONFIG_MAIN
-#include "support/test.hpp"
+#include "support/catch.hpp"

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "support/test.hpp"
+#include "support/catch.hpp"
 
 namespace support {
 

@@ -1,10 +1,6 @@
-// Catch2, which is version 2 on Debian 12 and version 3 on newer systems.
+// Catch2, able to print the library's values.
 #pragma once
 
-#if __has_include(<catch2/catch_test_macros.hpp>)
-#include <catch2/catch_test_macros.hpp>
-#else
-#include <catch2/catch.hpp>
-#endif
-
 #include <regbudget/ostream.hpp>
+
+#include "support/catch.hpp"

@@ -68,6 +68,7 @@ Mode TargetChoice::mode(Mode implied) const {
   if (wave_size != 0) implied.wave_size = wave_size;
   if (dynamic_vgpr_block != 0) implied.dynamic_vgpr_block = dynamic_vgpr_block;
   implied.cu_mode = implied.cu_mode || cu_mode;
+  implied.trap_handler = implied.trap_handler && trap_handler;
   return implied;
 }
 

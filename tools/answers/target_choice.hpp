@@ -18,6 +18,7 @@ struct TargetChoice {
   std::uint32_t wave_size = 0;
   bool cu_mode = false;
   std::uint32_t dynamic_vgpr_block = 0;
+  bool trap_handler = true;
 
   // The mode that a file implies, with whatever this overrides.
   [[nodiscard]] Mode mode(Mode implied = {}) const;

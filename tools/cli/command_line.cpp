@@ -59,6 +59,9 @@ void add_mode(CLI::App& app, TargetChoice& choice) {
   add(app, "--rules", "SET", choice.rules, parse_rules, "Whose arithmetic: llvm23 (the default), llvm22 or llvm19");
   add(app, "--wave-size", "N", choice.wave_size, parse_wave_size, "32 or 64, where the GPU has both");
   app.add_flag("--cu-mode", choice.cu_mode, "Place workgroups on a CU, not on a WGP");
+  app.add_flag_callback(
+      "--no-trap-handler", [&choice] { choice.trap_handler = false; },
+      "Set no SGPRs aside for traps, as a graphics driver may");
   add(app, "--dynamic-vgpr-block", "N", choice.dynamic_vgpr_block, parse_number, "Dynamic VGPRs in blocks of 16 or 32");
 }
 
@@ -213,7 +216,7 @@ void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
 }
 
 void add_flags(CLI::App& app, CheckRequest& request, Output& /*output*/) {
-  add_count(app, "--min-waves", request.min_waves, "Fail below this many waves per SIMD");
+  add_count(app, "--min-waves", request.min_waves, "Fail below this many resident waves per SIMD");
   app.add_flag("--no-spills", request.no_spills, "Fail on a spilled VGPR or SGPR");
   app.add_flag("--no-scratch", request.no_scratch, "Fail on any scratch, which also catches spills in a callee");
   add(app, "--baseline", "FILE", request.baseline, parse_name,

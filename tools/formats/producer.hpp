@@ -1,5 +1,6 @@
 #pragma once
 
+#include <regbudget/advice_list.hpp>
 #include <regbudget/gpu.hpp>
 
 #include "support/text.hpp"
@@ -11,6 +12,12 @@ inline Maybe<Rules> producer_rules(std::string_view text) {
   const Maybe<std::uint32_t> version = leading_number(after(text, "clang version "));
   if (!version) return {};
   return rules_of_llvm(*version);
+}
+
+// How the author of code with these strings of its producers speaks to the compiler.
+inline Dialect producer_dialect(std::string_view text) {
+  if (contains(text, "Triton")) return Dialect::triton;
+  return contains(text, "clang version ") ? Dialect::attributes : Dialect::none;
 }
 
 }  // namespace regbudget::tool

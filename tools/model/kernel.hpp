@@ -73,6 +73,7 @@ struct Kernel {
   MaybeNumber wave_size;
   Maybe<bool> wgp_mode;
   Maybe<Rules> rules;
+  Dialect dialect = Dialect::attributes;
 
   // Few kernels have these, and a large library has many kernels.
   std::shared_ptr<const Dispatches> dispatches;

@@ -69,6 +69,7 @@ std::string target_words(const Target& target) {
   if (const auto block = target.mode().dynamic_vgpr_block; block != 0)
     text += fmt::format(", dynamic VGPR blocks of {}", block);
   if (target.mode().rules != Mode{}.rules) text += fmt::format(", {} rules", name(target.mode().rules));
+  if (!target.mode().trap_handler) text += ", no trap handler";
   return text + ")";
 }
 
@@ -88,7 +89,8 @@ std::string advice_words(const Target& target, const Advice& advice) {
 std::string advice_lines(const Target& target, std::span<const Advice> advice, Style style) {
   using enum AdviceCode;
   constexpr std::array warnings{cannot_launch, above_launch_bound,   attribute_ignored, attribute_adjusted,
-                                waves_missed,  copies_between_banks, spills_to_memory,  tight};
+                                waves_missed,  copies_between_banks, spills_to_memory,  tight,
+                                spilled};
   std::string text;
   for (const Advice& item : advice) {
     const std::string words = advice_words(target, item);

@@ -14,6 +14,7 @@ class Mode(TypedDict, total=False):
     wave_size: int | None
     cu_mode: bool | None
     dynamic_vgpr_block: int | None
+    trap_handler: bool | None
 
 
 class Launch(Mode, total=False):

@@ -41,7 +41,8 @@ occupancy = _core.make_occupancy(
 --
 
 The waves that a kernel gets, what limits them and what to change. The keywords are vgprs, agprs, total_vgprs, sgprs,
-lds, dynamic_lds, workgroup, waves_per_eu, grid, compute_units, rules, wave_size, cu_mode and dynamic_vgpr_block.""",
+lds, dynamic_lds, workgroup, waves_per_eu, grid, compute_units, rules, wave_size, cu_mode, dynamic_vgpr_block and
+trap_handler.""",
 )
 
 

@@ -13,7 +13,7 @@ function titleOf({ resource }: Curve, { share, one_size }: Answer): string {
 
 function chart(curve: Curve, answer: Answer): HTMLElement {
   const { now, next } = curve;
-  const most = curve.result.at(-1)?.last ?? 1;
+  const most = curve.resident.at(-1)?.last ?? 1;
   const x = (count: number): number => left + (Math.min(count, most) / most) * (right - left);
   const y = (waves: number): number => bottom - (waves / answer.max_waves) * (bottom - top);
   const point = (count: number, waves: number): string => `${x(count).toFixed(2)},${y(waves).toFixed(2)}`;
@@ -33,7 +33,7 @@ function chart(curve: Curve, answer: Answer): HTMLElement {
     const words = count >= 8192 && count % 1024 === 0 ? `${count / 1024}K` : String(count);
     marks.push(svg("text", { x: x(count), y: bottom + 16, "text-anchor": "middle" }, words));
   }
-  marks.push(line("alone", curve.alone), line("curve", curve.result));
+  marks.push(line("printed", curve.printed), line("curve", curve.resident));
   const notes: string[] = [];
   if (curve.resource === "workgroup" && !answer.resident) {
     notes.push("not set");
@@ -63,7 +63,7 @@ export function curvesSection(answer: Answer): HTMLElement {
   return section(
     "curves",
     "Waves per SIMD against each resource",
-    html("p", { class: "hint" }, "The solid line is the result. The dotted line is that limit alone."),
+    html("p", { class: "hint" }, "The solid line is what is resident. The dotted line is what the compiler prints."),
     html("div", { class: "curves" }, ...answer.curves.map((curve) => chart(curve, answer))),
   );
 }

@@ -53,8 +53,8 @@ export interface Curve {
   resource: Resource;
   now: Stair;
   next: Stair | null;
-  result: Stair[];
-  alone: Stair[];
+  resident: Stair[];
+  printed: Stair[];
 }
 
 export interface Answer extends WhatIf {

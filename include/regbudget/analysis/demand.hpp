@@ -3,6 +3,7 @@
 
 #include <regbudget/advice_list.hpp>
 #include <regbudget/analysis/liveness.hpp>
+#include <regbudget/detail/remedies.hpp>
 #include <regbudget/forecast.hpp>
 #include <regbudget/occupancy.hpp>
 
@@ -94,25 +95,35 @@ constexpr void add_near_step(const Target& target, const Budget& budget, const D
 
 }  // namespace detail
 
-/// What the allocator will do, and what must go for another wave, within the waves that `budget` allows.
-constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed, bool has_calls = false) {
+/// What the allocator will do in this order of instructions. Then, what would end its spills, or else what must go for
+/// more resident waves, within those that `budget` allows. `budget_assumed` says that the attributes are unknown.
+constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed, bool has_calls = false,
+                            bool budget_assumed = false) {
   AdviceList list;
-  list.push_back(detail::outcome_advice(needed));
+  Advice outcome = detail::outcome_advice(needed);
+  outcome.assumed = budget_assumed;
+  list.push_back(outcome);
+  if (budget_assumed) {
+    list.push_back(
+        {.code = AdviceCode::budget_assumed, .threads = budget.workgroup.max, .total_vgprs = budget.total_vgprs});
+  }
   if (needed.forecast.tight) list.push_back({.code = AdviceCode::tight, .spare = needed.forecast.margin.total_vgprs});
   if (has_calls) list.push_back({.code = AdviceCode::lower_bound});
-  detail::add_near_step(target, budget, needed, list);
-  const Maybe<NextStep> step = next_wave(target, needed.usage);
-  if (!step || needed.waves == budget.waves_per_eu.max) {
-    list.push_back({.code = AdviceCode::no_next_wave});
+  if (needed.forecast.outcome == SpillOutcome::memory) {
+    const TotalVgprs wanted = budget.total_vgprs + needed.forecast.shortfall.total_vgprs;
+    const Advice remedy =
+        detail::with_more_registers(target, needed.usage, budget.total_vgprs, wanted, {AdviceCode::more_registers});
+    if (remedy.total_vgprs) list.push_back(remedy);
     return list;
   }
-  // SGPRs that spill are live too, and must go before the count falls.
-  Usage live = needed.usage;
-  live.sgprs += needed.excess.sgprs;
-  Advice advice = detail::advice_for_step(AdviceCode::free_registers, target, live, *step);
-  advice.waves = detail::lesser(step->waves, budget.waves_per_eu.max);
-  list.push_back(advice);
-  if (*advice.waves > budget.waves_per_eu.min) detail::add_forcing(target, advice, budget.workgroup, budget.lds, list);
+  detail::add_near_step(target, budget, needed, list);
+  detail::Circumstances known{.live = total_vgprs(target, needed.usage.vgprs, needed.usage.agprs),
+                              .spilled_sgprs = needed.excess.sgprs};
+  // A maximum that only follows from LDS rises with a saving of LDS.
+  if (budget.waves_per_eu.max < occupancy(target, needed.usage).by_workgroup.max)
+    known.most_waves = budget.waves_per_eu.max;
+  if (!detail::add_step(AdviceCode::free_registers, target, launch_at_bound(needed.usage), known, list))
+    list.push_back({.code = AdviceCode::no_next_wave});
   return list;
 }
 

@@ -8,8 +8,8 @@ namespace regbudget::detail {
 
 // One piece of advice is left out, since its message needs the target.
 template <class T>
-concept WrittenAsFigures = (HasFigures<T> && !std::is_same_v<T, Advice>) || is_instance<T, Count> ||
-                           is_instance<T, Range> || std::is_same_v<T, ResourceSet> || std::is_same_v<T, WordedAdvice>;
+concept WrittenAsFigures = (HasFigures<T> && !std::is_same_v<T, Advice>) || Counting<T> || is_instance<T, Range> ||
+                           std::is_same_v<T, ResourceSet> || std::is_same_v<T, WordedAdvice>;
 
 template <class Json>
 struct JsonWriter {

@@ -19,7 +19,7 @@
 
 namespace regbudget::detail {
 
-REGBUDGET_MEMBERS(Mode, rules, wave_size, cu_mode, dynamic_vgpr_block, xnack, sramecc)
+REGBUDGET_MEMBERS(Mode, rules, wave_size, cu_mode, dynamic_vgpr_block, xnack, sramecc, trap_handler)
 REGBUDGET_MEMBERS(Error, code, subject, block, instruction, value)
 REGBUDGET_MEMBERS(Card, name, gpu, compute_units)
 REGBUDGET_MEMBERS(Usage, vgprs, agprs, sgprs, lds, dynamic_lds, workgroup)
@@ -45,8 +45,9 @@ REGBUDGET_MEMBERS(Nops, wait_states, per_nop)
 REGBUDGET_MEMBERS(Launch, usage, has_size, waves_per_eu, compute_units, grid)
 REGBUDGET_MEMBERS(WaveShare, vgprs, padding, agprs, unused, size)
 REGBUDGET_MEMBERS(Advice, code, resources, waves, wanted, threads, total_vgprs, sgprs, lds, saving, note, cap,
-                  with_agprs, spare, grid, workgroups)
-REGBUDGET_MEMBERS(FinishedKernel, launch, allocation, printed_waves, launch_bound, size_assumed)
+                  with_agprs, spare, grid, workgroups, live, spills, dialect, assumed)
+REGBUDGET_MEMBERS(FinishedKernel, launch, allocation, printed_waves, launch_bound, size_assumed, vgpr_spills,
+                  sgpr_spills, dialect)
 REGBUDGET_MEMBERS(Assessment, waves, unpadded_waves, limited_by, next, resident, assured_waves, advice)
 REGBUDGET_MEMBERS(Parts, mask)
 REGBUDGET_MEMBERS(LiveParts, value, parts)
@@ -83,8 +84,8 @@ template <class T, class... Others>
 concept OneOf = (std::is_same_v<T, Others> || ...);
 
 template <class T>
-concept Enumeration = OneOf<T, AdviceCode, AgprFile, Attribute, Cap, ErrorCode, Feature, Location, Reason, RegisterKind,
-                            Resource, Rules, SpillOutcome>;
+concept Enumeration = OneOf<T, AdviceCode, AgprFile, Attribute, Cap, Dialect, ErrorCode, Feature, Location, Reason,
+                            RegisterKind, Resource, Rules, SpillOutcome>;
 
 template <class T>
 concept Listed = OneOf<T, AdviceList, Notes>;

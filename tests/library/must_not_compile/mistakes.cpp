@@ -26,6 +26,8 @@ constexpr bool mistake = Pressure{} < Pressure{};
 constexpr SpillLanes<48> mistake;
 #elif defined(MIX_WAVE_SIZES)     // error: .*conversion from .*SpillLanes<64>.* to .*SpillLanes<32>
 constexpr SpillLanes<32> mistake = SpillLanes<64>{};
+#elif defined(PERCENT_OF_A_CU)    // pass the Residency
+const double mistake = occupancy_percent(gfx942, residency(gfx942, {}).waves);
 #elif defined(UNKNOWN_GPU)        // the result holds an error
 constexpr Target mistake = *find_target("gfx9000");
 #endif

@@ -24,15 +24,20 @@ class Gate {
       return;
     }
     if (row.dynamic_lds.value_or(0) != 0 && !row.resident) lacks(index, "launch size (give --workgroup)");
-    if (const Advice* smaller = row.find(AdviceCode::largest_launch)) {
+    if (const Advice* smaller = row.workgroup_assumed ? row.find(AdviceCode::largest_launch) : nullptr) {
       smaller_launches.push_back(fmt::format("{} launches with at most {} threads, and not with the {} that it allows",
                                              kernel_words(row.kernel->name), *smaller->threads, *row.workgroup));
     }
-    const Waves waves = row.assured_waves;
+    // The printed figure is never below the resident one, so it can show a failure, but not a pass.
+    const Waves waves = row.assured_waves.value_or(row.waves->max);
+    if (waves >= least && !row.assured_waves) lacks(index, "resident waves");
     if (waves >= least) return;
-    fail(index, "min_waves", "waves", least.value(), waves.value(),
-         waves == Waves{} && row.workgroup ? fmt::format("it cannot launch with {} threads", *row.workgroup)
-                                           : fmt::format("{}, below {}", counted(waves, "wave"), least));
+    std::string message = fmt::format("{}, below {}", counted(waves, "wave"), least);
+    if (waves < row.waves->max)
+      message = fmt::format("{} of the {} printed, below {}", counted(waves, "resident wave"), row.waves->max, least);
+    if (waves == Waves{})
+      message = row.workgroup ? fmt::format("it cannot launch with {} threads", *row.workgroup) : "it cannot launch";
+    fail(index, "min_waves", "waves", least.value(), waves.value(), std::move(message));
   }
 
   void check_zero(std::size_t index, std::string_view rule, Guarded guarded) {

@@ -87,8 +87,14 @@ Maybe<FinishedKernel> to_assess(Range<Threads> sizes, const KernelRow& row) {
   // A driver may have another wave size, or limits that are not modelled here.
   if (kernel.printed_by_driver && printed != occupancy(target, launch.usage).waves.max) return {};
   if (kernel.stored && kernel.stored->unpadded_waves && kernel.stored->waves) printed = kernel.stored->waves->max;
-  return FinishedKernel{launch, kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation, printed,
-                        count_of<Threads>(kernel.max_workgroup), row.workgroup_assumed};
+  return FinishedKernel{launch,
+                        kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation,
+                        printed,
+                        count_of<Threads>(kernel.max_workgroup),
+                        row.workgroup_assumed,
+                        Vgprs{kernel.vgpr_spills.value_or(0)},
+                        Sgprs{kernel.sgpr_spills.value_or(0)},
+                        kernel.dialect};
 }
 
 void add_assessment(Range<Threads> sizes, KernelRow& row) {
@@ -121,7 +127,9 @@ void complete_row(const KernelRequest& request, KernelRow& row) {
     row.compute_units =
         kernel.dispatches->compute_units ? kernel.dispatches->compute_units : request.gpu.compute_units();
   }
-  if (kernel.printed_waves) row.waves = exactly(row.assured_waves = Waves{*kernel.printed_waves});
+  if (kernel.printed_waves) row.waves = exactly(Waves{*kernel.printed_waves});
+  // A driver prints what its hardware holds.
+  if (kernel.printed_by_driver) row.assured_waves = count_of<Waves>(kernel.printed_waves);
   add_assessment(sizes.value_or(any_workgroup), row);
   if (!kernel.stored) return;
   row.waves = kernel.stored->waves;
@@ -169,8 +177,13 @@ const Advice* KernelRow::find(AdviceCode code) const {
   return found == advice.end() ? nullptr : &*found;
 }
 
+const Advice* KernelRow::next_step() const {
+  const Advice* wave = find(AdviceCode::next_wave);
+  return wave != nullptr ? wave : find(AdviceCode::next_workgroup);
+}
+
 MaybeNumber KernelRow::registers_to_next_wave() const {
-  const Advice* step = find(AdviceCode::next_wave);
+  const Advice* step = next_step();
   if (step == nullptr || step->lds) return {};
   return step->saving->total_vgprs.value() + step->saving->sgprs.value();
 }

@@ -40,12 +40,14 @@ struct KernelRow {
   Maybe<NextStep> next;
   Maybe<Residency> resident;
   Maybe<DeviceFill> device;
-  Waves assured_waves;
+  Maybe<Waves> assured_waves;
   std::vector<Advice> advice;
 
   // Null if there is none with that code.
   [[nodiscard]] const Advice* find(AdviceCode code) const;
-  // The registers that must go for the next wave, or nothing if registers alone do not gain one.
+  // The saving that makes more waves resident, or null.
+  [[nodiscard]] const Advice* next_step() const;
+  // The registers that must go for that, or nothing if registers alone will not do.
   [[nodiscard]] MaybeNumber registers_to_next_wave() const;
 };
 

@@ -76,7 +76,11 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
   }
   Budget allowed = budget(target, attributes);
   allowed.lds = std::max(allowed.lds, compilation.lds);
-  return {std::move(listing.legend), *std::move(liveness), with_attributes(target, attributes), allowed};
+  return {.legend = std::move(listing.legend),
+          .liveness = *std::move(liveness),
+          .target = with_attributes(target, attributes),
+          .budget = allowed,
+          .budget_assumed = compilation.attributes.empty()};
 }
 
 }  // namespace regbudget::tool

@@ -28,6 +28,8 @@ struct Analysis {
   Maybe<Allocated> allocated{};
   // The file that it is in, if that is not the one that the user named; and its Triton configuration.
   std::string origin{};
+  // The file gives no attributes for the function.
+  bool budget_assumed = false;
 
   [[nodiscard]] Region instructions() const { return liveness.function().instructions(); }
   // The pieces of each block of the listing, joined: the one deepest in loops, and all their instructions.

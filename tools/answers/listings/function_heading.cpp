@@ -24,7 +24,8 @@ FunctionHeading function_heading(const Analysis& analysis, const Budget& budget,
   FunctionHeading heading{legend.name,  analysis.target,    budget,          needed,        {},
                           legend.stage, analysis.allocated, analysis.origin, legend.doubts, !legend.positions.empty()};
   if (legend.stage == Stage::mir) {
-    heading.advice = stored(advise(analysis.target, budget, needed, legend.has_calls));
+    heading.advice = stored(
+        advise(analysis.target, budget, needed, legend.has_calls, analysis.budget_assumed && !budget.free_split));
     return heading;
   }
   Demand& whole = heading.whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());

@@ -1,5 +1,7 @@
 #include "answers/listings/pressure.hpp"
 
+#include <regbudget/curves.hpp>
+
 namespace regbudget::tool {
 namespace {
 
@@ -9,9 +11,10 @@ FunctionPressure pressure_of(const Analysis& analysis, const PressureRequest& re
   const Demand needed = demand(target, analysis.budget, liveness, analysis.instructions());
   const Peak top = peak(target, liveness, limiting_kind(target, needed), analysis.instructions());
   FunctionPressure result{function_heading(analysis, analysis.budget, needed), named_peak(analysis, top, false)};
-  for (const Waves waves : each(Range{Waves{1}, target.max_waves()})) {
-    const TotalVgprs most = limits(target, waves).total_vgprs;
-    if (waves_by_vgprs(target, most) == waves) result.steps.emplace_back(most, waves);
+  const Launch launch =
+      analysis.allocated ? launch_to_advise(analysis.allocated->kernel) : launch_at_bound(needed.usage);
+  for (const Stair& stair : vgpr_stairs(target, launch)) {
+    if (stair.waves != Waves{}) result.steps.emplace(result.steps.begin(), stair.last, stair.waves);
   }
   for (const auto& [block, region] : analysis.listed_blocks()) {
     const std::uint32_t number = analysis.legend.blocks[block.index].number;

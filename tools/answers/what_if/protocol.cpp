@@ -116,6 +116,7 @@ TargetChoice read_target_choice(ObjectReader& request) {
   if (request.optional("wave_size", choice.wave_size))
     choice.wave_size = parse_wave_size(std::to_string(choice.wave_size));
   request.optional("cu_mode", choice.cu_mode);
+  request.optional("trap_handler", choice.trap_handler);
   request.optional("dynamic_vgpr_block", choice.dynamic_vgpr_block);
   request.visit("target", [&](const Json& given) {
     // The driver's gfx_target_version may come as the number that it is.

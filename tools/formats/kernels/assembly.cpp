@@ -126,6 +126,7 @@ class AssemblyReader {
       target_ = target_id(unquoted(rest).substr(0, limit::target_id));
     } else if (directive == ".ident" || directive == ".addrsig" || contains(rest, ".note.GNU-stack")) {
       if (directive == ".ident") rules_ = producer_rules(rest);
+      if (directive == ".ident") dialect_ = std::min(dialect_, producer_dialect(rest));
       awaits_end_ = false;
     } else if (contains(rest, "; -- Begin function")) {
       awaits_end_ = !target_.empty();
@@ -183,6 +184,7 @@ class AssemblyReader {
   void finish_kernel(Kernel kernel) {
     if (kernel.target.empty()) kernel.target = target_;
     kernel.rules = rules_;
+    kernel.dialect = dialect_;
     if (const auto found = descriptors_.find(kernel.name); found != descriptors_.end()) {
       Directives& directives = found->second;
       directives.listed = true;
@@ -211,6 +213,7 @@ class AssemblyReader {
     }
     descriptors_.clear();
     rules_ = {};
+    dialect_ = Dialect::none;
   }
 
   Findings found_;
@@ -221,6 +224,7 @@ class AssemblyReader {
   Directives* open_ = nullptr;
   std::string target_;
   Maybe<Rules> rules_;
+  Dialect dialect_ = Dialect::none;
   // A compiler wrote it, and has not yet written its last lines.
   bool awaits_end_ = false;
 };

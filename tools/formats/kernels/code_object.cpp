@@ -93,9 +93,11 @@ Findings read_code_object(std::string_view bytes) {
   }
   const ElfFile::Section* comment = elf.find_section(".comment");
   const Maybe<Rules> rules = comment != nullptr ? producer_rules(comment->bytes) : Maybe<Rules>{};
+  const Dialect dialect = producer_dialect(comment != nullptr ? comment->bytes : "");
   for (Kernel& kernel : found.kernels) {
     if (kernel.target.empty()) kernel.target = target_in_flags(elf.header());
     kernel.rules = rules;
+    kernel.dialect = dialect;
   }
   return found;
 }

@@ -17,6 +17,7 @@ std::string read_triton_record(const Json& json, Kernels& kernels) {
   object.optional("warp_size", warp_size);
   for (Kernel& kernel : kernels) {
     kernel.dynamic_lds = shared;
+    kernel.dialect = Dialect::triton;
     kernel.required_workgroup = (warps * warp_size.value_or(kernel.wave_size.value_or(64))).value();
   }
   std::string options;

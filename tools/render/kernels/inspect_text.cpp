@@ -8,23 +8,25 @@ namespace {
 
 std::string cell(const MaybeNumber& figure) { return figure ? std::to_string(*figure) : "?"; }
 
-// The printed occupancy cannot see this limit, and so the limiters of residency are the ones that count.
-bool held_by_dynamic_lds(const KernelRow& row) {
-  return row.dynamic_lds.value_or(0) != 0 && row.resident && row.resident->limited_by.contains(Resource::lds);
+// Where the hardware holds other than the printed waves, the limiters of residency are the ones that count.
+bool is_held_by_residency(const KernelRow& row) {
+  if (!row.resident || row.target == nullptr) return false;
+  const bool by_dynamic_lds = row.dynamic_lds.value_or(0) != 0 && row.resident->limited_by.contains(Resource::lds);
+  return by_dynamic_lds || row.resident->workgroups == Workgroups{} || row.find(AdviceCode::next_workgroup) != nullptr;
 }
 
 std::string limit_words(const KernelRow& row) {
   if (const Advice* bound = row.find(AdviceCode::above_launch_bound))
     return fmt::format("its bound of {} threads", *bound->threads);
-  const bool dynamic = held_by_dynamic_lds(row);
+  const ResourceSet limiters = is_held_by_residency(row) ? row.resident->limited_by : row.limited_by;
   std::vector<std::string> words;
   for (const Resource resource : resources) {
-    if (!(dynamic ? row.resident->limited_by : row.limited_by).contains(resource)) continue;
+    if (!limiters.contains(resource)) continue;
     words.push_back(limiter_words({resource}));
     if (resource == Resource::vgprs && row.find(AdviceCode::padded) != nullptr) words.back() = "padding";
     if (resource == Resource::vgprs && row.find(AdviceCode::metadata_disagrees) != nullptr)
       words.back() = fmt::format("{} VGPRs in the descriptor", *row.find(AdviceCode::metadata_disagrees)->total_vgprs);
-    if (resource == Resource::lds && dynamic) words.back() = "dynamic LDS";
+    if (resource == Resource::lds && row.dynamic_lds.value_or(0) != 0) words.back() = "dynamic LDS";
   }
   return listed(words);
 }
@@ -32,15 +34,25 @@ std::string limit_words(const KernelRow& row) {
 std::string next_words(const KernelRow& row) {
   if (const Advice* smaller = row.find(AdviceCode::largest_launch))
     return fmt::format("launches with {}", *smaller->threads);
-  const bool dynamic = held_by_dynamic_lds(row);
-  if (!dynamic && row.find(AdviceCode::padded) != nullptr) return fmt::format("{} unpadded", *row.unpadded_waves);
-  const Advice* step = row.find(dynamic ? AdviceCode::next_workgroup : AdviceCode::next_wave);
+  if (const Advice* spilled = row.find(AdviceCode::spilled))
+    return spilled->total_vgprs ? fmt::format("{} VGPRs at {}", *spilled->total_vgprs, counted(*spilled->waves, "wave"))
+                                : "";
+  if (row.find(AdviceCode::padded) != nullptr) return fmt::format("{} unpadded", *row.unpadded_waves);
+  const Advice* launches = row.find(AdviceCode::to_launch);
+  const Advice* step = launches != nullptr ? launches : row.next_step();
   if (step == nullptr) return "";
   std::vector<std::string> limits;
   if (step->total_vgprs) limits.push_back(fmt::format("{} VGPRs", *step->total_vgprs));
   if (step->sgprs) limits.push_back(fmt::format("{} SGPRs", *step->sgprs));
   if (step->lds) limits.push_back(fmt::format("{} LDS", *step->lds));
-  return fmt::format("{} at {}", dynamic ? "a workgroup" : fmt::format("{}", *step->waves), listed(limits));
+  if (step == launches) return "launches at " + listed(limits);
+  if (step->code == AdviceCode::next_workgroup) return "a workgroup at " + listed(limits);
+  return fmt::format("{} at {}", *step->waves, listed(limits));
+}
+
+std::string waves_cell(const KernelRow& row) {
+  if (row.assured_waves == Waves{}) return "-";
+  return row.waves ? fmt::format("{}", row.waves->max) : "?";
 }
 
 std::string summary_lines(const InspectAnswer& answer, Style style) {
@@ -55,7 +67,9 @@ std::string summary_lines(const InspectAnswer& answer, Style style) {
 }
 
 std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
-  std::string text = "\nVGPRs include AGPRs. Spills are VGPR/SGPR. Resident is workgroups x threads per CU or WGP.\n";
+  std::string text =
+      "\nVGPRs include AGPRs, and SGPRs the special ones. Spills are VGPR/SGPR. Resident is workgroups x threads per "
+      "CU or WGP.\n";
   const auto note = [&](auto applies, const std::string& words) {
     if (std::ranges::any_of(rows, applies)) text += words + "\n";
   };
@@ -63,6 +77,8 @@ std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
        "* The launch size is an assumption: the largest that the kernel allows. --workgroup sets it.");
   note([](const KernelRow& row) { return row.find(AdviceCode::padded) != nullptr; },
        "Unpadded: padding in the descriptor costs waves. A maximum in amdgpu-waves-per-eu puts it there.");
+  note([](const KernelRow& row) { return row.find(AdviceCode::spilled) != nullptr; },
+       "For a kernel that spills VGPRs, Next is the larger budget that may end the spills.");
   note([](const KernelRow& row) { return row.dynamic_lds.value_or(0) != 0; },
        "LDS after + is dynamic. It counts for Resident, but not for Waves.");
   note([](const KernelRow& row) { return row.resident && row.resident->workgroups == Workgroups{}; },
@@ -123,9 +139,9 @@ std::string text_report(const InspectAnswer& answer, Style style) {
                                               : "?";
     table.add(kernel.target.empty() ? "?" : printable(kernel.target), cell(row.total_vgprs),
               kernel.agprs ? cell(kernel.agprs) : "-", cell(kernel.sgprs), cell(kernel.lds) + dynamic,
-              cell(kernel.scratch), cell(kernel.vgpr_spills) + "/" + cell(kernel.sgpr_spills),
-              row.waves ? fmt::format("{}", row.waves->max) : "?", resident, limit_words(row), next_words(row),
-              launches, time, grid, rounds, kernel_words(kernel.name), printable(origins[i]));
+              cell(kernel.scratch), cell(kernel.vgpr_spills) + "/" + cell(kernel.sgpr_spills), waves_cell(row),
+              resident, limit_words(row), next_words(row), launches, time, grid, rounds, kernel_words(kernel.name),
+              printable(origins[i]));
   }
   return (answer.summary.empty() ? "" : summary_lines(answer, style)) + table.without_empty_columns().text() +
          footnotes(answer.survey.rows, style);

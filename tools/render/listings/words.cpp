@@ -14,7 +14,7 @@ auto first_remedy(const FunctionHeading& heading) {
   return std::ranges::find_if(heading.advice, [](const Advice& advice) {
     using enum AdviceCode;
     return advice.code == free_registers || advice.code == no_next_wave || advice.code == next_wave ||
-           advice.code == next_workgroup;
+           advice.code == next_workgroup || advice.code == more_registers;
   });
 }
 
@@ -108,10 +108,11 @@ std::string counts_line(const FunctionHeading& heading) {
     return fmt::format("At most {} and {} are live, which would allow {} per SIMD. The allocation is unknown.\n",
                        counted(live.total_vgprs, "VGPR"), counted(live.sgprs, "SGPR"), counted(live.waves, "wave"));
   }
-  return fmt::format("{} allocated, at most {} live; {} allocated, at most {} live; {} per SIMD.\n",
+  const bool launches = std::ranges::count(heading.advice, AdviceCode::cannot_launch, &Advice::code) == 0;
+  return fmt::format("{} allocated, at most {} live; {} allocated with the special ones, at most {} live{}.\n",
                      counted(given->total_vgprs, "VGPR"), live.total_vgprs,
                      given->sgprs ? counted(*given->sgprs, "SGPR") : "some SGPRs", live.sgprs,
-                     counted(given->waves, "wave"));
+                     launches ? fmt::format("; {} per SIMD", counted(given->waves, "wave")) : "");
 }
 
 std::string heading_lines(const FunctionHeading& heading, Style style) {

@@ -17,11 +17,11 @@ std::vector<Point> corners(const Plot& plot, const Staircase& steps) {
 }
 
 void draw_curve(Svg& svg, const Box& area, const Target& target, const Curve& curve) {
-  const Plot plot{svg, area, {static_cast<double>(curve.result.last()), target.max_waves().value() * 1.16}};
+  const Plot plot{svg, area, {static_cast<double>(curve.resident.last()), target.max_waves().value() * 1.16}};
   plot.x_ticks(7);
   plot.y_ticks(6);
-  svg.line(corners(plot, curve.alone), "step");
-  svg.line(corners(plot, curve.result), "blue");
+  svg.line(corners(plot, curve.printed), "step");
+  svg.line(corners(plot, curve.resident), "blue");
   if (const Maybe<Stair>& next = curve.next)
     plot.label(plot.at(next->last, next->waves.value()), fmt::format("next: {} at {}", next->waves, next->last),
                "green", 13);
@@ -45,9 +45,19 @@ void draw_shared_file(Svg& svg, double top, const WaveShare& share) {
   svg.legend({24, top + 54}, legend);
 }
 
+std::string launch_failure_chart(const WhatIf& answer) {
+  Svg svg;
+  const std::string title = "No waves on " + target_words(answer.target);
+  svg.text({24, 30}, title, "title");
+  double y = 30;
+  for (const Advice& advice : answer.advice()) svg.text({24, y += 22}, advice_words(answer.target, advice), "");
+  return svg.finish(title, y + 20);
+}
+
 }  // namespace
 
 std::string occupancy_chart(const WhatIf& answer) {
+  if (!answer.can_launch) return launch_failure_chart(answer);
   const std::array<Curve, 4> lines = curves(answer);
   const Usage& usage = answer.launch.usage;
   const bool one_size = usage.workgroup.min == usage.workgroup.max;
@@ -57,7 +67,10 @@ std::string occupancy_chart(const WhatIf& answer) {
   const std::string title = fmt::format("{} per SIMD on {}, limited by {}", counted(answer.occupancy.waves.max, "wave"),
                                         target_words(answer.target), limiter_words(answer.limited_by));
   svg.text({24, 30}, title, "title");
-  svg.text({24, 49}, "Each panel changes one thing. Solid: the result. Dotted: that limit alone.", "faint");
+  svg.text(
+      {24, 49},
+      "Each panel changes one thing. Solid: the resident waves of the fullest SIMD. Dotted: what the compiler prints.",
+      "faint");
   for (std::size_t i = 0; i < titles.size(); ++i) {
     const Box area{i % 2 == 0 ? 48.0 : 482.0, i < 2 ? 88.0 : 292.0, 368, 146};
     svg.text({area.x - 24, area.y - 10}, titles[i], "bold");

@@ -19,7 +19,8 @@ std::string resource_table(const WhatIf& answer) {
   }
   Table table{{"", ">Used", ">Headroom", ">Waves", ""}};
   table.add("VGPRs", now.total_vgprs, answer.headroom.total_vgprs, now.by_vgprs, banks);
-  table.add("SGPRs", usage.sgprs, answer.headroom.sgprs, std::min(now.by_sgprs, answer.target.max_waves()));
+  table.add("SGPRs", usage.sgprs, answer.headroom.sgprs, std::min(now.by_sgprs, answer.target.max_waves()),
+            "with the special ones");
   table.add("LDS", usage.lds, answer.headroom.lds, range_words(now.by_workgroup),
             fmt::format("with workgroups of {}", range_words(usage.workgroup)));
   return fmt::format("{}That is an occupancy of {:.4g}%.\n", table.text("  "),
@@ -77,7 +78,7 @@ std::string text_report(const LimitsAnswer& answer, Style style) {
   Table registers{{">Waves", ">VGPRs", ">SGPRs"}};
   for (const auto& [waves, most] : answer.by_waves) registers.add(waves, most.total_vgprs, most.sgprs);
   std::string text = style.headline("The most registers for each count of waves per SIMD on " + target_words(target)) +
-                     "\n" + registers.text("  ");
+                     "\n" + registers.text("  ") + "The special SGPRs must fit in these too.\n";
   if (target.gpu().agpr_file == AgprFile::shared)
     text += "AGPRs count as VGPRs here, after the ArchVGPRs are rounded up to 4.\n";
   if (target.gpu().agpr_file == AgprFile::separate) text += "AGPRs have a file of their own, with the same limits.\n";
@@ -92,10 +93,12 @@ std::string text_report(const LimitsAnswer& answer, Style style) {
 std::string text_report(const WhatIf& answer, Style style) {
   const Target& target = answer.target;
   const AdviceList list = answer.advice();
-  // What speaks of resident waves reads best after them.
+  if (!answer.can_launch)
+    return style.headline("No waves on " + target_words(target)) + "\n" + advice_lines(target, list, style);
+  // What explains the resident waves reads best after them.
   const auto* const on_residency = std::ranges::find_if(list, [](const Advice& advice) {
     using enum AdviceCode;
-    return (advice.code >= next_workgroup && advice.code <= whole_workgroups) ||
+    return (advice.code >= better_workgroup && advice.code <= whole_workgroups) ||
            (advice.code >= hardware_has_less && advice.code <= grid_unanswered);
   });
   return fmt::format(
@@ -121,7 +124,8 @@ std::string text_report(const BudgetAnswer& answer, Style style) {
   } else if (target.gpu().agpr_file == AgprFile::separate) {
     text += fmt::format("There are {} AGPRs too, in a file of their own.\n", allowed.agprs);
   }
-  return text + fmt::format("The compiler aims for {} waves per SIMD.\n", range_words(allowed.waves_per_eu));
+  return text + fmt::format("The special SGPRs come on top.\nThe compiler aims for {} waves per SIMD.\n",
+                            range_words(allowed.waves_per_eu));
 }
 
 }  // namespace regbudget::tool

@@ -54,6 +54,7 @@ typedef struct regbudget_mode {
   uint32_t wave_size;
   uint32_t cu_mode;
   uint32_t dynamic_vgpr_block;
+  uint64_t no_trap_handler; /* Wide, so that it does not lie in the padding of a shorter struct. */
 } regbudget_mode;
 
 /* A GPU in one mode, with its lookup tables. Find it once and keep it. It may be copied, and needs no cleanup. */
@@ -75,7 +76,7 @@ typedef struct regbudget_target_info {
   uint32_t vgpr_file;
   uint32_t vgpr_granule;
   uint32_t addressable_vgprs;
-  uint32_t addressable_sgprs;
+  uint32_t addressable_sgprs; /* Without the special ones. */
   uint32_t bank_vgprs;        /* What a wave addresses in one vector bank. */
   uint32_t allocatable_sgprs; /* With the special ones. */
   uint32_t addressable_lds;   /* By one workgroup. */
@@ -100,7 +101,7 @@ typedef struct regbudget_launch {
   uint32_t vgprs;
   uint32_t agprs;
   uint32_t total_vgprs; /* In place of those two. */
-  uint32_t sgprs;
+  uint32_t sgprs;       /* With the special ones. */
   uint32_t lds;
   uint32_t dynamic_lds;
   uint32_t workgroup;     /* The threads that it is launched with. */
@@ -126,7 +127,8 @@ typedef struct regbudget_occupancy {
   uint32_t headroom_total_vgprs;
   uint32_t headroom_sgprs;
   uint32_t headroom_lds;
-  /* The waves that the least saving reaches, and the most that each resource in the way may use. */
+  /* The waves that the least saving reaches, and the most that each resource in the way may use, with the special
+   * SGPRs. This raises the printed figure; the advice has the step that makes more waves resident. */
   uint32_t next_waves;
   uint32_t next_total_vgprs;
   uint32_t next_sgprs;
@@ -162,7 +164,7 @@ typedef struct regbudget_wave_share {
 typedef struct regbudget_limits {
   size_t size;
   uint32_t total_vgprs;
-  uint32_t sgprs;
+  uint32_t sgprs; /* The special ones must fit in these too. */
 } regbudget_limits;
 
 regbudget_status regbudget_get_occupancy(const regbudget_target* target, const regbudget_launch* launch,
@@ -190,7 +192,7 @@ typedef struct regbudget_budget {
   uint32_t total_vgprs;
   uint32_t vgprs;
   uint32_t agprs;
-  uint32_t sgprs;
+  uint32_t sgprs; /* Without the special ones. */
   uint32_t min_waves_per_eu;
   uint32_t max_waves_per_eu;
   uint32_t min_workgroup;
@@ -202,7 +204,7 @@ typedef struct regbudget_budget {
 
 typedef struct regbudget_pressure {
   size_t size;
-  uint32_t sgprs;
+  uint32_t sgprs; /* Without the special ones. */
   uint32_t vgprs;
   uint32_t agprs;
   uint32_t avgprs;

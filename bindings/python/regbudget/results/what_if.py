@@ -21,6 +21,8 @@ class Advice(Record):
     spare: int | None
     grid: int | None
     workgroups: int | None
+    live: int | None
+    spills: int | None
     fewer_vgprs: int | None
     fewer_sgprs: int | None
     fewer_lds: int | None
@@ -87,7 +89,7 @@ class Occupancy(Record):
     """`waves` is the least and the most over the workgroup sizes. The rest is worked out when it is first read."""
 
     __slots__ = ("_answer", "_call", "waves")
-    _shown = ("waves", "max_waves", "limited_by", "can_launch", "next")
+    _shown = ("waves", "max_waves", "limited_by", "can_launch", "advice")
     # The names of the keywords or None, then the target unless it is one of them, then their values.
     _call: tuple[Any, ...]
     _answer: dict[str, Any]
