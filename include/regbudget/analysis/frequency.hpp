@@ -14,7 +14,7 @@ namespace detail {
 
 constexpr bool is_frequency(double value) { return value >= 0 && value <= max_frequency; }
 
-inline Maybe<Error> check_frequencies(const ControlFlow& flow, std::span<const double> frequencies) {
+[[nodiscard]] inline Maybe<Error> check_frequencies(const ControlFlow& flow, std::span<const double> frequencies) {
   if (frequencies.size() != flow.blocks().size()) return Error{ErrorCode::wrong_size, "frequencies"};
   for (const BlockId block : flow.blocks()) {
     if (!is_frequency(frequencies[block.index])) return Error{ErrorCode::bad_frequency, "frequency", block.index};

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <regbudget/detail/arithmetic.hpp>
 #include <regbudget/detail/fail.hpp>
+#include <span>  // The lightest header that declares the traits of a view.
 
 namespace regbudget {
 
@@ -23,21 +24,36 @@ using InstructionId = Id<struct InstructionKind>;
 /// A virtual register.
 using ValueId = Id<struct ValueKind>;
 
-/// The ids from `first` up to, but without, `last`.
+/// The ids from `first` up to, but without, `last`. It is a random-access view, whose iterators may outlive it.
 template <class AnyId>
 struct IdRange {
   AnyId first{};
   AnyId last{};
 
   struct Iterator {
-    AnyId id;
+    using value_type = AnyId;
+    using difference_type = std::int64_t;
+
+    AnyId id{};
 
     constexpr AnyId operator*() const { return id; }
-    constexpr Iterator& operator++() {
-      ++id.index;
+    constexpr AnyId operator[](difference_type steps) const { return *(*this + steps); }
+    constexpr Iterator& operator+=(difference_type steps) {
+      id.index += static_cast<std::uint32_t>(steps);
       return *this;
     }
-    friend constexpr bool operator==(Iterator, Iterator) = default;
+    constexpr Iterator& operator-=(difference_type steps) { return *this += -steps; }
+    constexpr Iterator& operator++() { return *this += 1; }
+    constexpr Iterator& operator--() { return *this -= 1; }
+    constexpr Iterator operator++(int) { return ++*this - 1; }
+    constexpr Iterator operator--(int) { return --*this + 1; }
+    friend constexpr Iterator operator+(Iterator start, difference_type steps) { return start += steps; }
+    friend constexpr Iterator operator+(difference_type steps, Iterator start) { return start += steps; }
+    friend constexpr Iterator operator-(Iterator start, difference_type steps) { return start -= steps; }
+    friend constexpr difference_type operator-(Iterator a, Iterator b) {
+      return difference_type{a.id.index} - b.id.index;
+    }
+    friend constexpr auto operator<=>(Iterator, Iterator) = default;
   };
 
   [[nodiscard]] constexpr Iterator begin() const { return {first}; }
@@ -82,3 +98,8 @@ struct Parts {
 };
 
 }  // namespace regbudget
+
+template <class AnyId>
+inline constexpr bool std::ranges::enable_view<regbudget::IdRange<AnyId>> = true;
+template <class AnyId>
+inline constexpr bool std::ranges::enable_borrowed_range<regbudget::IdRange<AnyId>> = true;
