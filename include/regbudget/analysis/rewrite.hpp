@@ -36,8 +36,8 @@ struct InstructionTraits {
   /// Its operands cannot be renamed.
   bool fixed_operands = false;
   /// The bits of `reads_state` that only choose the lanes that it writes, as EXEC does for a plain vector instruction.
-  /// It may move past a write of those if every use `reads_own_lane`, and no operand is defined in a loop that it
-  /// leaves.
+  /// It may move past a write of those if every use `reads_own_lane`, and no loop that it leaves writes its operands or
+  /// its other state.
   std::uint32_t masked_by = 0;
   /// Each active lane reads only that lane of its vector operands.
   bool reads_own_lane = false;

@@ -204,6 +204,13 @@ class Recipes {
       for (const Writer& writer : writers.first(lesser<std::size_t>(writers.size(), most_defs)))
         loop = divergence_.inner(loop, divergence_.shared_loop(home, block_of(writer.instruction)));
     }
+    // Like an input, state that a loop writes may have differed in the round in which a lane left.
+    for (u32 state = recipe.depends_on_state; state != 0; state &= state - 1) {
+      const std::span<const InstructionId> writers = state_writers_[static_cast<u32>(std::countr_zero(state))];
+      if (writers.size() > most_defs) loop = divergence_.shared_loop(home, {});
+      for (const InstructionId writer : writers.first(lesser<std::size_t>(writers.size(), most_defs)))
+        loop = divergence_.inner(loop, divergence_.shared_loop(home, block_of(writer)));
+    }
     return loop && !divergence_.stays_in(*loop, home, block) ? Hindrance::leaves_loop : Maybe<Hindrance>{};
   }
 
