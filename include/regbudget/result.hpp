@@ -56,7 +56,7 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::bad_value: return "a value has a register kind and a multiple of 16 bits, from 16 to 1024";
     case ErrorCode::bad_parts: return "an operand names parts that its register lacks";
     case ErrorCode::bad_operand:
-      return "only a definition can be early-clobber, and only a use can be tied, to a definition";
+      return "only a definition can be early-clobber, and a tie joins one use to one definition of its width and kind";
     case ErrorCode::bad_phi:
       return "a phi comes first in its block, defines one value, and reads only from predecessors";
     case ErrorCode::too_large: return "too many values are live across too many blocks";

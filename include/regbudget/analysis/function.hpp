@@ -20,6 +20,8 @@ struct Value {
   /// A multiple of 16, from 16 to 1024.
   std::uint32_t bits = 32;
   Tag tag = 0;
+  /// All of it is defined on entry to the function, before block 0 first runs. Instructions may define it again.
+  bool argument = false;
 };
 
 /// A use or a definition of a value. `use`, `def` and the functions after them make one.
@@ -31,7 +33,8 @@ struct Operand {
   /// A definition is written before the uses are read.
   bool early_clobber = false;
   Parts parts = Parts::all();
-  /// For a use, the number of the operand that it must share a register with, which is a definition.
+  /// For a use, the number of the operand that it must share a register with, which is a definition. The two name
+  /// equally many bits of one kind, where an AVGPR goes with either vector kind. A definition has one tie at most.
   Maybe<std::uint32_t> tied_to{};
   /// For a use in a phi, the predecessor at whose end it is read.
   Maybe<BlockId> from{};
@@ -66,6 +69,12 @@ struct Instruction {
   Tag tag = 0;
 };
 
+namespace detail {
+
+class Ties;
+
+}  // namespace detail
+
 /// A validated function. Asking about an id that it lacks is a caller's bug.
 class Function {
  public:
@@ -87,6 +96,7 @@ class Function {
 
  private:
   friend class FunctionBuilder;
+  friend class detail::Ties;
 
   template <class T, class Kind>
   static const T& at(const std::vector<T>& items, Id<Kind> id) {
@@ -99,6 +109,8 @@ class Function {
   std::vector<Value> values_;
   std::vector<Instruction> instructions_;
   detail::Lists<Operand> operands_;
+  // The instructions that have a tied use, in order.
+  std::vector<InstructionId> with_ties_;
 };
 
 }  // namespace regbudget

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <initializer_list>
 #include <regbudget/analysis/function.hpp>
 #include <regbudget/result.hpp>
@@ -15,6 +16,7 @@ namespace regbudget {
 /// nothing is checked before `build`.
 class FunctionBuilder {
  public:
+  /// Set `argument` on a value that the function receives. Without a definition a value takes no register.
   ValueId add_value(const Value& value) {
     function_.values_.push_back(value);
     return {detail::size_of(function_.values_) - 1};
@@ -59,9 +61,16 @@ class FunctionBuilder {
         for (const Edge& edge : function.flow_.edges_to(block)) precedes[edge.from.index] = block.index;
       }
       const std::span<Operand> operands = function.operands_[id.index];
+      bool has_tie = false;
       for (Operand& operand : operands) {
-        if (const Maybe<ErrorCode> fault = check_operand(function, operand, operands))
+        if (const Maybe<ErrorCode> fault = check_operand(function, operand))
           return Error{*fault, "instruction", block.index, id.index, operand.value.index};
+        if (operand.tied_to) has_tie = true;
+      }
+      if (has_tie) {
+        if (const Maybe<ValueId> value = badly_tied(function, operands))
+          return Error{ErrorCode::bad_operand, "instruction", block.index, id.index, value->index};
+        function.with_ties_.push_back(id);
       }
       if (!is_sound_phi_or_none(function, id, precedes))
         return Error{ErrorCode::bad_phi, "instruction", block.index, id.index};
@@ -78,15 +87,32 @@ class FunctionBuilder {
     return {detail::size_of(function_.instructions_) - 1};
   }
 
-  static Maybe<ErrorCode> check_operand(const Function& function, Operand& operand, std::span<const Operand> operands) {
+  [[nodiscard]] static Maybe<ErrorCode> check_operand(const Function& function, Operand& operand) {
     if (!function.values().contains(operand.value)) return ErrorCode::unknown_value;
     const Parts whole = Parts::halves(0, function.value(operand.value).bits / 16);
     if (operand.parts == Parts::all()) operand.parts = whole;
     if (operand.parts == Parts{} || (operand.parts | whole) != whole) return ErrorCode::bad_parts;
     if (operand.early_clobber && !operand.is_def) return ErrorCode::bad_operand;
-    if (operand.tied_to &&
-        (operand.is_def || *operand.tied_to >= operands.size() || !operands[*operand.tied_to].is_def)) {
-      return ErrorCode::bad_operand;
+    return {};
+  }
+
+  // An AVGPR is a value that either vector bank can hold, so a tie only decides its bank.
+  static bool can_share_register(RegisterKind a, RegisterKind b) {
+    using enum RegisterKind;
+    return a == b || (a == avgpr && b != sgpr) || (b == avgpr && a != sgpr);
+  }
+
+  // The value of the first operand whose tie no register can satisfy.
+  [[nodiscard]] static Maybe<ValueId> badly_tied(const Function& function, std::span<const Operand> operands) {
+    std::vector<bool> taken(operands.size());
+    for (const Operand& input : operands) {
+      if (!input.tied_to) continue;
+      if (input.is_def || *input.tied_to >= operands.size() || taken[*input.tied_to]) return input.value;
+      taken[*input.tied_to] = true;
+      const Operand& result = operands[*input.tied_to];
+      if (!result.is_def || std::popcount(input.parts.mask) != std::popcount(result.parts.mask) ||
+          !can_share_register(function.value(input.value).kind, function.value(result.value).kind))
+        return input.value;
     }
     return {};
   }

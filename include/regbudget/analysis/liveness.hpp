@@ -1,9 +1,11 @@
 // What is live where, and the pressure at every instruction.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <regbudget/analysis/detail/dataflow.hpp>
 #include <regbudget/analysis/detail/live_lists.hpp>
+#include <regbudget/analysis/detail/ties.hpp>
 #include <regbudget/analysis/function.hpp>
 #include <regbudget/analysis/loops.hpp>
 #include <regbudget/result.hpp>
@@ -32,11 +34,12 @@ Result<Liveness> analyze(Function function, std::size_t live_limit = default_liv
 namespace detail {
 
 const Lists<Access>& access_lists(const Liveness& liveness);
+const Ties& ties_of(const Liveness& liveness);
 
 }  // namespace detail
 
 /// A function with its loops, live sets and pressures. A part is live where a use can follow without a new definition
-/// and some definition can reach.
+/// and some definition can reach. An argument has one on entry to the function.
 class Liveness {
  public:
   [[nodiscard]] const Function& function() const { return function_; }
@@ -46,8 +49,8 @@ class Liveness {
   [[nodiscard]] std::span<const LiveParts> live_in(BlockId block) const { return live_[2 * checked(block)]; }
   [[nodiscard]] std::span<const LiveParts> live_out(BlockId block) const { return live_[(2 * checked(block)) + 1]; }
 
-  /// For each count, the larger of: what is live before the instruction, with its early-clobber results; and what
-  /// lives through it, with all its results, dead ones too.
+  /// For each count, the larger of: what is live before the instruction, with its early-clobber results and the copies
+  /// of tied uses that live on; and what lives through it, with all its results, dead ones too.
   [[nodiscard]] Pressure pressure(InstructionId id) const {
     if (id.index >= counts_.size()) detail::fail("no such instruction");
     return counts_[id.index].pressure();
@@ -61,13 +64,38 @@ class Liveness {
     return most.pressure();
   }
 
+  /// The values that have a use which no definition reaches, in order. Such a use takes no register, so each is likely
+  /// an argument that was not declared. A use that is `undef`, or of which some part may be defined, does not count.
+  [[nodiscard]] std::vector<ValueId> undefined_values() const {
+    std::vector<ValueId> values;
+    std::vector<detail::u64> read(function_.values().size());
+    for (const InstructionId id : function_.instructions()) {
+      for (const detail::Access& access : accesses_[id.index]) read[access.value] = access.read;
+      for (const Operand& operand : function_.operands(id)) {
+        if (operand.is_def || operand.undef) continue;
+        const detail::u64 defined = operand.from ? parts_out(*operand.from, operand.value) : read[operand.value.index];
+        if ((defined & operand.parts.mask) == 0) values.push_back(operand.value);
+      }
+    }
+    std::sort(values.begin(), values.end());
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    return values;
+  }
+
  private:
   friend Result<Liveness> analyze(Function function, std::size_t live_limit);
   friend const detail::Lists<detail::Access>& detail::access_lists(const Liveness& liveness);
+  friend const detail::Ties& detail::ties_of(const Liveness& liveness);
 
   [[nodiscard]] std::size_t checked(BlockId block) const {
     if (!function_.blocks().contains(block)) detail::fail("no such block");
     return block.index;
+  }
+
+  [[nodiscard]] detail::u64 parts_out(BlockId block, ValueId value) const {
+    const std::span<const LiveParts> live = live_out(block);
+    const auto found = std::ranges::lower_bound(live, value, {}, &LiveParts::value);
+    return found != live.end() && found->value == value ? found->parts.mask : 0;
   }
 
   // Returns the pressure at the end of each block, or nothing past the limit.
@@ -120,14 +148,31 @@ class Liveness {
       }
       load(parts, accesses, live_out(block));
       detail::Counts live = at_ends[block.index];
+      if (ties_.any_in(region)) {
+        step_over_ties(region, parts, live);
+        continue;
+      }
       for (detail::u32 i = region.last.index; i-- > region.first.index;)
         counts_[i] = detail::step_over(accesses_[i], parts, live);
+    }
+  }
+
+  // The general way up a block, which is slower than `step_over`.
+  void step_over_ties(Region region, std::vector<detail::u64>& parts, detail::Counts live) {
+    for (detail::u32 i = region.last.index; i-- > region.first.index;) {
+      counts_[i] = detail::look_up(ties_, {i}, accesses_[i], parts, live).larger();
+      for (const detail::Access& access : accesses_[i]) {
+        detail::u64& now = parts[access.value];
+        const detail::u64 after = std::exchange(now, detail::live_before(access, now));
+        live.change(access.kind, access.weight, after, now);
+      }
     }
   }
 
   Function function_;
   Loops loops_;
   detail::Lists<detail::Access> accesses_;
+  detail::Ties ties_;
   // For each block, what is live into it and then what is live out of it.
   detail::LiveLists<LiveParts> live_;
   std::vector<detail::Counts> counts_;
@@ -138,6 +183,7 @@ inline Result<Liveness> analyze(Function function, std::size_t live_limit) {
   liveness.function_ = std::move(function);
   liveness.loops_ = Loops{liveness.function_.control_flow()};
   liveness.accesses_ = detail::merge_operands(liveness.function_);
+  liveness.ties_ = {liveness.function_, liveness.accesses_};
   const auto at_ends = liveness.find_live_sets(live_limit);
   if (!at_ends) return Error{ErrorCode::too_large, "function"};
   liveness.find_pressures(*at_ends);
@@ -147,6 +193,7 @@ inline Result<Liveness> analyze(Function function, std::size_t live_limit) {
 namespace detail {
 
 inline const Lists<Access>& access_lists(const Liveness& liveness) { return liveness.accesses_; }
+inline const Ties& ties_of(const Liveness& liveness) { return liveness.ties_; }
 inline std::span<const Access> all_accesses(const Liveness& liveness) { return access_lists(liveness).all(); }
 
 inline std::span<const Access> accesses(const Liveness& liveness, InstructionId id) {

@@ -49,7 +49,7 @@ struct PeakValue {
   std::uint32_t registers = 0;
   /// True if each of its parts has one definition, which makes it easy to move or recompute.
   bool single_def = true;
-  /// Over the whole function, in order.
+  /// Over the whole function, in order. An argument's definition on entry has no place, so `defs` can be empty.
   std::vector<Place> defs{};
   std::vector<Place> uses{};
 };
@@ -83,13 +83,19 @@ inline std::vector<PeakValue> values_at(const Liveness& liveness, InstructionId 
   const Function& function = liveness.function();
   LiveSet live{function};
   move_to(live, liveness, function.instruction(id).block, {id.index + 1});
-  const Moments moments = live.look_up(accesses(liveness, id));
+  const std::span<const Access> here = accesses(liveness, id);
+  const Moments moments = look_up(ties_of(liveness), id, here, live.parts(), live.counts());
+  // The copy of a tied use is in the result's register, so it counts as the result.
+  std::vector<u32> copies(function.values().size());
+  ties_of(liveness).each_result(
+      id, here, [&](const Access& input) { return live.parts(input.value); },
+      [&](const Access& result, u32 registers) { copies[result.value] = registers; });
   std::vector<PeakValue> values;
-  for (const Access& access : accesses(liveness, id)) {
+  for (const Access& access : here) {
     const u64 after = live.parts(access.value);
     const bool reading = moments.reading.slots[access.kind] > moments.writing.slots[access.kind];
     const u64 held = reading ? live_before(access, after) : after & ~access.written;
-    const u32 results = reading ? access.clobbered_registers : access.defined_registers;
+    const u32 results = reading ? access.clobbered_registers + copies[access.value] : access.defined_registers;
     values.push_back({{access.value}, {held | (results != 0 ? access.written : 0)}, registers_in(held) + results});
     live.set(access, 0);
   }
@@ -103,7 +109,10 @@ inline void add_defs_and_uses(const Liveness& liveness, std::vector<PeakValue>& 
   const Function& function = liveness.function();
   std::vector<u32> slots(function.values().size(), none);
   std::vector<u64> defined(values.size());
-  for (u32 i = 0; i < values.size(); ++i) slots[values[i].value.index] = i;
+  for (u32 i = 0; i < values.size(); ++i) {
+    slots[values[i].value.index] = i;
+    if (function.value(values[i].value).argument) defined[i] = Parts::all().mask;
+  }
   for (const InstructionId id : function.instructions()) {
     for (const Access& access : accesses(liveness, id)) {
       const u32 slot = slots[access.value];

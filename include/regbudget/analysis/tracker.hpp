@@ -40,18 +40,21 @@ class UpwardTracker : public detail::Tracker {
     detail::Counts next = cursor_.live.counts();
     for (const detail::Access& access : unplaced(id))
       next.change(access.kind, access.weight, cursor_.live.parts(access.value), live_above(access));
-    return {cursor_.live.look_up(unplaced(id)).larger().pressure(), next.pressure()};
+    return {look_up(id).larger().pressure(), next.pressure()};
   }
 
   /// Puts `id` above those placed so far.
   void place(InstructionId id) {
-    advance(id, cursor_.live.look_up(unplaced(id)),
-            [this](const detail::Access& access) { return live_above(access); });
+    advance(id, look_up(id), [this](const detail::Access& access) { return live_above(access); });
   }
 
  private:
   [[nodiscard]] detail::u64 live_above(const detail::Access& access) const {
     return detail::live_before(access, cursor_.live.parts(access.value));
+  }
+
+  [[nodiscard]] detail::Moments look_up(InstructionId id) const {
+    return detail::look_up(detail::ties_of(*liveness_), id, unplaced(id), cursor_.live.parts(), cursor_.live.counts());
   }
 };
 
@@ -101,11 +104,15 @@ class DownwardTracker : public detail::Tracker {
   }
 
   [[nodiscard]] detail::Moments look_down(InstructionId id) const {
+    const std::span<const detail::Access> accesses = unplaced(id);
     detail::Moments moments{cursor_.live.counts()};
-    for (const detail::Access& access : unplaced(id)) {
+    for (const detail::Access& access : accesses) {
       const detail::u64 before = cursor_.live.parts(access.value);
       moments.apply(access, before, {before, live_below(access)});
     }
+    detail::ties_of(*liveness_).add_results(moments, id, accesses, [this](const detail::Access& access) {
+      return live_below(access);
+    });
     return moments;
   }
 

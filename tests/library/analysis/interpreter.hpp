@@ -30,7 +30,14 @@ class Interpreter {
         traits_(&traits),
         loops_(function.control_flow()),
         registers_(function.values().size()),
-        entered_(function.blocks().size()) {}
+        entered_(function.blocks().size()) {
+    for (const regbudget::ValueId id : function.values()) {
+      if (!function.value(id).argument) continue;
+      const bool is_scalar = function.value(id).kind == regbudget::RegisterKind::sgpr;
+      for (std::uint32_t i = 0; i < 2 * lanes; ++i)
+        registers_[id.index][i].bits = mix(id.index + 1, (is_scalar ? i / lanes : i) + 1);
+    }
+  }
 
   // Walks a seeded path, under seeded masks.
   Trace run(std::uint32_t seed) && {

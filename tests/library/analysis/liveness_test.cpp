@@ -1,5 +1,6 @@
 // The analyses against second implementations that are too plain to share their mistakes.
-#include <regbudget/analysis/peak.hpp>
+#include <ranges>
+#include <regbudget/analysis/idle.hpp>
 #include <regbudget/analysis/tracker.hpp>
 #include <regbudget/targets.hpp>
 
@@ -21,6 +22,7 @@ class NaiveLiveness {
     for (const BlockId block : function.blocks())
       needed_.emplace_back(function.instructions(block).size() + 1, Masks(function.values().size()));
     defined_ = needed_;
+    for (const ValueId id : function.values()) defined_[0][0][id.index] = function.value(id).argument ? ~0ULL : 0;
     for (bool changed = true; changed;) {
       const auto before = std::pair{needed_, defined_};
       for (const BlockId block : function.blocks()) sweep(block);
@@ -40,30 +42,63 @@ class NaiveLiveness {
     Masks through = live(block, point + 1);
     for (const Operand& operand : function_->operands(id))
       through[operand.value.index] &= operand.is_def ? ~operand.parts.mask : ~0ULL;
-    const Counts after = count(live(block, point + 1), {}, false);
-    const Counts writing = count(through, function_->operands(id), false);
-    const Counts reading = count(live(block, point), function_->operands(id), true);
+    const std::span<const Operand> operands = function_->operands(id);
+    Results all(through.size());
+    Results early(through.size());
+    for (std::uint32_t i = 0; i < operands.size(); ++i) {
+      if (!operands[i].is_def) continue;
+      all[operands[i].value.index] += registers(operands[i].parts.mask);
+      early[operands[i].value.index] += held_early(operands, i, live(block, point), through);
+    }
+    const Counts after = count(live(block, point + 1), Results(through.size()));
+    const Counts writing = count(through, all);
+    const Counts reading = count(live(block, point), early);
     const auto most = [&](std::size_t i) { return std::max({after[i], writing[i], reading[i]}); };
     return {Sgprs{most(0)}, Vgprs{most(1)}, Agprs{most(2)}, Avgprs{most(3)},
             Sgprs{most(4)}, Vgprs{most(5)}, Agprs{most(6)}, Avgprs{most(7)}};
   }
 
+  [[nodiscard]] bool is_read_undefined(ValueId value) const {
+    return std::ranges::any_of(function_->instructions(), [&](InstructionId id) {
+      const BlockId block = function_->instruction(id).block;
+      return std::ranges::any_of(function_->operands(id), [&](const Operand& o) {
+        const Masks& defined = o.from ? defined_[o.from->index].back()
+                                      : defined_[block.index][id.index - function_->instructions(block).first.index];
+        return o.value == value && !o.is_def && !o.undef && (defined[value.index] & o.parts.mask) == 0;
+      });
+    });
+  }
+
  private:
-  [[nodiscard]] Counts count(const Masks& masks, std::span<const Operand> operands, bool only_clobbers) const {
-    const auto registers = [](std::uint64_t mask) {
-      std::uint32_t sum = 0;
-      for (; mask != 0; mask >>= 2) sum += (mask & 3) != 0 ? 1U : 0U;
-      return sum;
-    };
+  using Results = std::vector<std::uint32_t>;
+
+  static std::uint32_t registers(std::uint64_t mask) {
+    std::uint32_t sum = 0;
+    for (; mask != 0; mask >>= 2) sum += (mask & 3) != 0 ? 1U : 0U;
+    return sum;
+  }
+
+  // The registers that definition `number` needs beside the inputs.
+  static std::uint32_t held_early(std::span<const Operand> operands, std::uint32_t number, const Masks& before,
+                                  const Masks& through) {
+    const Operand& result = operands[number];
+    const std::uint32_t clobbered = result.early_clobber ? registers(result.parts.mask) : 0;
+    const auto input = std::ranges::find_if(operands, [&](const Operand& o) { return o.tied_to == number; });
+    if (input == operands.end() || input->undef) return clobbered;
+    std::uint64_t still_needed = through[input->value.index];
+    for (const Operand& o : operands) {
+      if (o.value == input->value && !o.is_def && !o.undef && (o.tied_to ? &o < &*input : result.early_clobber))
+        still_needed |= o.parts.mask;
+    }
+    const std::uint64_t read = input->parts.mask & before[input->value.index];
+    return std::max(clobbered, registers(read)) - registers(read) + registers(read & still_needed);
+  }
+
+  [[nodiscard]] Counts count(const Masks& masks, const Results& results) const {
     Counts counts{};
     for (const ValueId id : function_->values()) {
       const Value& value = function_->value(id);
-      std::uint32_t results = 0;
-      for (const Operand& operand : operands) {
-        if (operand.value == id && operand.is_def && (operand.early_clobber || !only_clobbers))
-          results += registers(operand.parts.mask);
-      }
-      for (const std::uint32_t held : {registers(masks[id.index]), results}) {
+      for (const std::uint32_t held : {registers(masks[id.index]), results[id.index]}) {
         counts[static_cast<std::size_t>(value.kind)] += held;
         if (held > 0 && value.bits > 32) counts[4 + static_cast<std::size_t>(value.kind)] += value.bits / 32;
       }
@@ -163,6 +198,10 @@ TEST_CASE("liveness and pressure equal a dense fixed point") {
       REQUIRE(masks(liveness.live_out(block)) == naive.live(block, function.instructions(block).size()));
     }
     for (const InstructionId id : function.instructions()) REQUIRE(liveness.pressure(id) == naive.pressure(id));
+    std::vector<ValueId> undefined;
+    std::ranges::copy_if(function.values(), std::back_inserter(undefined),
+                         [&](ValueId id) { return naive.is_read_undefined(id); });
+    REQUIRE(liveness.undefined_values() == undefined);
   });
 }
 
@@ -172,8 +211,7 @@ TEST_CASE("both trackers predict the pressure of a new order") {
     Region region = function.instructions({random.below(function.blocks().size())});
     if (region.size() < 2) return;
     region.first.index += random.below(2);
-    std::vector<InstructionId> order;
-    for (const InstructionId id : function.instructions()) order.push_back(id);
+    std::vector<InstructionId> order(function.instructions().begin(), function.instructions().end());
     for (int swap = 0; swap < 30 && region.size() > 1; ++swap) {
       const std::uint32_t i = region.first.index + random.below(region.size() - 1);
       if (!depends(function, order[i], order[i + 1])) std::swap(order[i], order[i + 1]);
@@ -231,6 +269,83 @@ TEST_CASE("an empty region stands between two instructions, and an instruction w
   down.reset(liveness.function().instructions());
   CHECK((!up.ready(low) && up.ready(high) && up.ready(reader)));
   CHECK((down.ready(low) && down.ready(high) && !down.ready(reader)));
+}
+
+TEST_CASE("a tied use needs a copy where it is still needed") {
+  // Three values of 16 registers. The first two are arguments, and `later` is read afterwards.
+  constexpr ValueId a{0};
+  constexpr ValueId b{1};
+  constexpr ValueId sum{2};
+  const auto registers = [&](std::initializer_list<Operand> operands, std::initializer_list<Operand> later) {
+    FunctionBuilder builder;
+    for (const bool argument : {true, true, false}) builder.add_value({.bits = 512, .argument = argument});
+    builder.add_block();
+    const InstructionId id = builder.add_instruction(operands);
+    builder.add_instruction(later);
+    return analyze(*builder.build())->pressure(id).vgprs.value();
+  };
+  CHECK(registers({def(sum), tied(use(a), 0), use(b)}, {use(a)}) == 48);
+  CHECK(registers({def(sum), tied(use(a), 0), use(b)}, {use(b)}) == 32);
+  CHECK(registers({def(sum), tied(use(a), 0), use(b)}, {use(a, Parts::registers(0, 4))}) == 36);
+  CHECK(registers({def(sum), tied(undef(use(a)), 0), use(b)}, {use(a)}) == 32);
+  CHECK(registers({def(a), tied(use(a), 0), use(b)}, {use(a)}) == 32);
+  CHECK(registers({def(sum), tied(use(a), 0), use(a), use(b)}, {}) == 32);
+  CHECK(registers({early_clobber(def(sum)), tied(use(a), 0), use(b)}, {}) == 32);
+  CHECK(registers({early_clobber(def(sum)), tied(use(a), 0), use(b)}, {use(a)}) == 48);
+  CHECK(registers({early_clobber(def(sum)), tied(use(a), 0), use(a), use(b)}, {}) == 48);
+  CHECK(registers({def(sum), def(a), tied(use(a), 0), tied(use(a), 1), use(b)}, {}) == 48);
+}
+
+TEST_CASE("a tie joins one use to one definition of its width and kind") {
+  const auto builds = [](const Value& result, const Value& input, Parts parts = Parts::all(), std::size_t uses = 1) {
+    FunctionBuilder builder;
+    builder.add_block();
+    std::vector operands(uses, tied(use(builder.add_value(input), parts), static_cast<std::uint32_t>(uses)));
+    operands.push_back(def(builder.add_value(result)));
+    builder.add_instruction(operands);
+    const Result<Function> function = builder.build();
+    if (!function) CHECK(function.error() == Error{ErrorCode::bad_operand, "instruction", 0U, 0U, 0U});
+    return static_cast<bool>(function);
+  };
+  using enum RegisterKind;
+  CHECK((builds({vgpr}, {avgpr}) && builds({avgpr}, {agpr}) && builds({sgpr}, {sgpr})));
+  CHECK((!builds({vgpr}, {agpr}) && !builds({vgpr}, {sgpr}) && !builds({sgpr}, {avgpr}) && !builds({avgpr}, {sgpr})));
+  CHECK((!builds({vgpr, 32}, {vgpr, 64}) && !builds({vgpr, 32}, {vgpr, 16})));
+  CHECK(builds({vgpr, 32}, {vgpr, 64}, Parts::registers(1)));
+  CHECK(!builds({vgpr}, {vgpr}, Parts::all(), 2));
+}
+
+TEST_CASE("an argument is live from the entry, also where that heads a loop") {
+  FunctionBuilder builder;
+  const ValueId carried = builder.add_value({.bits = 64, .argument = true});
+  const ValueId counter = builder.add_value({.argument = true});
+  const ValueId undeclared = builder.add_value({});
+  builder.add_value({.argument = true});
+  const BlockId loop = builder.add_block();
+  const InstructionId step = builder.add_instruction({def(counter), use(counter), use(undeclared)});
+  builder.add_edge({loop, loop});
+  builder.add_edge({loop, builder.add_block()});
+  builder.add_instruction({use(carried)});
+  const Liveness liveness = *analyze(*builder.build());
+  CHECK(liveness.undefined_values() == std::vector{undeclared});
+  const Peak top = peak_at(gfx942, liveness, PeakKind::vgpr, step);
+  CHECK(std::array{top.count, top.single_def, top.multi_def} == std::array{3U, 2U, 1U});
+  const std::vector<PeakValue> idle = idle_values(gfx942, liveness, top)->values;
+  CHECK((idle.size() == 1 && idle[0].value == carried && idle[0].defs.empty()));
+}
+
+TEST_CASE("a region is a standard range") {
+  static_assert(std::ranges::random_access_range<Region> && std::ranges::sized_range<Region> &&
+                std::ranges::common_range<Region> && std::ranges::view<Region> && std::ranges::borrowed_range<Region>);
+  constexpr Region region{{3}, {7}};
+  CHECK(std::ranges::find(Region{region}, InstructionId{5}) - region.begin() == 2);
+  CHECK(*std::ranges::max_element(region) == InstructionId{6});
+  CHECK(*std::ranges::rbegin(region) == InstructionId{6});
+  CHECK(std::ranges::empty(Region{{7}, {3}}));
+  auto position = region.begin();
+  CHECK(*position++ == InstructionId{3});
+  CHECK(position[2] == InstructionId{6});
+  CHECK(*position-- == InstructionId{4});
 }
 
 TEST_CASE("the values of a peak add up to its count") {

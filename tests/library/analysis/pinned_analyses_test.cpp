@@ -97,7 +97,7 @@ TEST_CASE("hindrances, the order of a tracker, advice and idle values") {
 
   // One value is carried through a loop that does nothing with it.
   FunctionBuilder builder;
-  const ValueId carried = builder.add_value({});
+  const ValueId carried = builder.add_value({.argument = false});
   const BlockId entry = builder.add_block();
   const InstructionId first = builder.add_instruction({def(carried)});
   const BlockId loop = builder.add_block();
@@ -120,8 +120,8 @@ TEST_CASE("hindrances, the order of a tracker, advice and idle values") {
 
   const Demand needed = demand(gfx942, budget(gfx942), liveness, all);
   const std::vector<InstructionTraits> traits(all.size());
-  pin(needed.forecast, advise(gfx942, budget(gfx942), needed, true), advise_finished(gfx942, needed, {}, true),
-      reaches(Goal::no_scratch, needed),
+  pin(liveness.undefined_values(), needed.forecast, advise(gfx942, budget(gfx942), needed, true),
+      advise_finished(gfx942, needed, {}, true), reaches(Goal::no_scratch, needed),
       plan(gfx942, budget(gfx942), liveness, traits, std::vector(3, 1.0))->hindrances);
   const IdleValues idle = *idle_values(gfx942, liveness, peak(gfx942, liveness, PeakKind::vgpr, all));
   CHECK(idle.loop_header == loop);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <regbudget/analysis/function_builder.hpp>
 #include <vector>
 
@@ -17,14 +19,36 @@ inline std::vector<regbudget::Edge> random_edges(Random& random, std::uint32_t b
   return edges;
 }
 
+// Gives some of the definitions a tied use, where a value fits.
+inline void add_random_ties(Random& random, const std::vector<regbudget::Value>& values,
+                            std::vector<regbudget::Operand>& operands) {
+  using namespace regbudget;
+  for (auto number = static_cast<std::uint32_t>(operands.size()); number-- > 0;) {
+    const Operand result = operands[number];
+    if (!result.is_def || random.chance(40)) continue;
+    const Value& output = values[result.value.index];
+    const ValueId id{random.below(values.size())};
+    const Value& input = values[id.index];
+    const auto halves = std::min(static_cast<std::uint32_t>(std::popcount(result.parts.mask)), output.bits / 16);
+    const auto [low, high] = std::minmax(input.kind, output.kind);
+    if (halves > input.bits / 16 || (low != high && (low == RegisterKind::sgpr || high != RegisterKind::avgpr)))
+      continue;
+    const Operand read = tied(use(id, Parts::halves(random.between(0, (input.bits / 16) - halves), halves)), number);
+    operands.push_back(random.chance(10) ? undef(read) : read);
+  }
+}
+
 // Any operands at all, on such a graph.
 inline regbudget::Function random_function(Random& random) {
   using namespace regbudget;
   FunctionBuilder builder;
   std::vector<std::uint32_t> halves(random.between(1, 8));
+  std::vector<Value> values;
   for (std::uint32_t& width : halves) {
     width = random.pick({1U, 2U, 2U, 4U, 6U, 64U});
-    builder.add_value({static_cast<RegisterKind>(random.below(4)), 16 * width});
+    values.push_back(
+        {.kind = static_cast<RegisterKind>(random.below(4)), .bits = 16 * width, .argument = random.chance(25)});
+    builder.add_value(values.back());
   }
   const auto any_value = [&] { return ValueId{random.below(halves.size())}; };
   const auto operand = [&](bool is_def) {
@@ -48,6 +72,7 @@ inline regbudget::Function random_function(Random& random) {
     while (random.chance(80)) {
       std::vector<Operand> operands;
       while (random.chance(70)) operands.push_back(operand(random.chance(45)));
+      if (random.chance(50)) add_random_ties(random, values, operands);
       builder.add_instruction(operands);
     }
   }

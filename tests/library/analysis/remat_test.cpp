@@ -38,9 +38,11 @@ void add_random_value(Random& random, Writer& writer, std::vector<ValueId>& valu
                           random.chance(30) ? any_state(random) : 0, random.chance(5), random.chance(5),
                           random.chance(90) ? mask : 0, true});
   };
-  const ValueId value = writer.builder.add_value({is_scalar ? RegisterKind::sgpr : RegisterKind::vgpr, 64});
+  const bool argument = random.chance(10);
+  const ValueId value =
+      writer.builder.add_value({is_scalar ? RegisterKind::sgpr : RegisterKind::vgpr, 64, 0, argument});
   const bool in_parts = random.chance(30);
-  add({in_parts ? undef(def(value, Parts::registers(0))) : def(value)}, random.chance(50));
+  if (!argument) add({in_parts ? undef(def(value, Parts::registers(0))) : def(value)}, random.chance(50));
   values.push_back(value);
   if (is_scalar) scalars.push_back(value);
   if (in_parts) add({def(value, Parts::registers(1))}, true);
@@ -60,6 +62,11 @@ Program random_program(Random& random, std::uint32_t filler = 0) {
     writer.builder.add_block();
     for (std::uint32_t i = 0; i < filler && block == 0; ++i) writer.add({});
     while (values.empty() || random.chance(block == 0 ? 88 : 60)) add_random_value(random, writer, values, scalars);
+    if (const ValueId input = any_use().value; random.chance(30)) {
+      const bool is_scalar = std::ranges::find(scalars, input) != scalars.end();
+      const ValueId result = writer.builder.add_value({is_scalar ? RegisterKind::sgpr : RegisterKind::vgpr, 64});
+      writer.add({def(result), tied(use(input), 0), any_use()}, {.reads_own_lane = true});
+    }
     while (random.chance(80)) {
       writer.add({random.chance(10) ? def(any_use().value) : any_use(), any_use()},
                  {.writes_state = any_state(random), .reads_own_lane = random.chance(85)});

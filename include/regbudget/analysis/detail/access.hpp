@@ -72,7 +72,7 @@ constexpr u64 live_before(const Access& access, u64 after) { return (after & ~ac
 
 // The pressure at an instruction is the larger of two moments. What is live after it never exceeds the second.
 struct Moments {
-  // What is live before it, and its early-clobber results.
+  // What is live before it, and its early-clobber results. ties.hpp adds the copies for tied uses.
   Counts reading;
   // What lives through it, and all of its results.
   Counts writing;
@@ -152,6 +152,7 @@ class LiveSet {
   }
 
   [[nodiscard]] u64 parts(u32 value) const { return parts_[value]; }
+  [[nodiscard]] const std::vector<u64>& parts() const { return parts_; }
   [[nodiscard]] const Counts& counts() const { return counts_; }
   // Holds every live value, and some that no longer are.
   [[nodiscard]] const std::vector<u32>& touched() const { return touched_; }
@@ -171,16 +172,6 @@ class LiveSet {
   void set(const Access& access, u64 parts) {
     counts_.change(access.kind, access.weight, parts_[access.value], parts);
     store(access.value, parts);
-  }
-
-  // The moments of the instruction that ends at this point.
-  [[nodiscard]] Moments look_up(std::span<const Access> accesses) const {
-    Moments moments{counts_};
-    for (const Access& access : accesses) {
-      const u64 after = parts_[access.value];
-      moments.apply(access, after, {live_before(access, after), after});
-    }
-    return moments;
   }
 
   void step_up(std::span<const Access> accesses) {

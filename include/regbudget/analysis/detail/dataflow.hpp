@@ -121,6 +121,8 @@ class Dataflow {
     u32 count = 0;
     // The order of the earliest block that defines a member.
     u32 earliest = none;
+    // The bits of the members that are defined on entry to the function.
+    u64 arguments = 0;
     // For each register, which member it belongs to.
     std::array<u8, 32> owners{};
   };
@@ -140,8 +142,13 @@ class Dataflow {
         crossing |= effects_[i].read_on_entry | effects_[i].read_on_exit;
         if (effects_[i].defined != 0) earliest = lesser(earliest, order_[effects_[i].block]);
       }
-      if ((crossing & defined) == 0) continue;
+      if (crossing == 0) continue;
       const Value& value = function.value(id);
+      if (value.argument) {
+        earliest = lesser(earliest, order_[0]);
+      } else if ((crossing & defined) == 0) {
+        continue;
+      }
       const u32 width = 2 * divide_up(value.bits, 32);
       if (used + width > 64 || earliest > words_.back().earliest + nearby ||
           earliest + nearby < words_.back().earliest) {
@@ -154,12 +161,13 @@ class Dataflow {
       ++word.count;
       members_.push_back({Parts::halves(used, width).mask, id.index, static_cast<u8>(used), static_cast<u8>(value.kind),
                           tuple_weight(value)});
+      if (value.argument) word.arguments |= members_.back().bits;
       used += width;
     }
   }
 
   void solve_word(u32 word, std::vector<Boundary>& boundaries) {
-    u64 defined = 0;
+    u64 defined = words_[word].arguments;
     each_effect(word, [&](const BlockEffect& effect) {
       touch(effect.block).killed |= effect.killed;
       states_[effect.block].defined |= effect.defined;
@@ -170,9 +178,10 @@ class Dataflow {
       need_on_entry(effect.block, effect.read_on_entry & defined);
       need_on_exit(effect.block, effect.read_on_exit & defined);
     });
-    spread_needs(words_[word].earliest);
+    spread_needs(words_[word]);
     if (!always_defined_) {
       each_effect(word, [&](const BlockEffect& effect) { supply_on_exit(effect.block, effect.defined); });
+      supply_on_entry(0, words_[word].arguments);
       spread_definitions();
     }
 
@@ -225,11 +234,13 @@ class Dataflow {
   }
 
   // No definition reaches a block that comes before all of them, so the search stops there and not at the entry.
-  void spread_needs(u32 earliest) {
+  void spread_needs(const Word& word) {
+    const u32 earliest = word.earliest;
     while (!pending_.empty()) {
       const u32 block = pending_.back();
       pending_.pop_back();
-      if (starts_undefined_[block] != 0) always_defined_ = false;
+      if (starts_undefined_[block] != 0 && (block != 0 || (states_[0].needed_in & ~word.arguments) != 0))
+        always_defined_ = false;
       for (const Edge& edge : flow_->edges_to({block})) {
         if (order_[edge.from.index] >= earliest) {
           need_on_exit(edge.from.index, states_[block].needed_in);
@@ -247,15 +258,17 @@ class Dataflow {
     pending_.push_back(block);
   }
 
+  void supply_on_entry(u32 block, u64 parts) {
+    State& state = states_[block];
+    state.live_in |= parts & state.needed_in;
+    supply_on_exit(block, state.live_in & ~state.killed);
+  }
+
   void spread_definitions() {
     while (!pending_.empty()) {
       const u32 block = pending_.back();
       pending_.pop_back();
-      for (const Edge& edge : flow_->edges_from({block})) {
-        State& next = states_[edge.to.index];
-        next.live_in |= states_[block].live_out & next.needed_in;
-        supply_on_exit(edge.to.index, next.live_in & ~next.killed);
-      }
+      for (const Edge& edge : flow_->edges_from({block})) supply_on_entry(edge.to.index, states_[block].live_out);
     }
   }
 

@@ -183,6 +183,7 @@ class Recipes {
   [[nodiscard]] Recipe make_recipe(ValueId value) const {
     const std::span<const Writer> writers = writers_[value.index];
     if (writers.size() > most_defs) return {.hindrance = Hindrance::redefined};
+    if (function_->value(value).argument && !writers.empty()) return {.hindrance = Hindrance::redefined};
     Recipe recipe;
     u64 written = 0;
     for (const Writer& writer : writers) {
