@@ -149,6 +149,8 @@ constexpr Assessment assess(const Target& target, const FinishedKernel& kernel, 
   result.limited_by = limited_by(target, result.unpadded_waves ? printed : counted.usage);
   if (unpadded == result.waves.max) result.next = next_wave(target, counted.usage);
 
+  if (disagrees)
+    result.advice.push_back({.code = AdviceCode::metadata_disagrees, .total_vgprs = kernel.allocation->total_vgprs});
   if (is_above_bound(kernel)) {
     result.resident = Residency{.limited_by = {Resource::workgroup}};
     result.advice.push_back({.code = AdviceCode::above_launch_bound, .threads = kernel.launch_bound});
@@ -163,8 +165,6 @@ constexpr Assessment assess(const Target& target, const FinishedKernel& kernel, 
     add_remedies(target, kernel, counted, allocated, code, result);
     if (counted.compute_units) add_grid_advice(target, kernel.launch, result.advice);
   }
-  if (disagrees)
-    result.advice.push_back({.code = AdviceCode::metadata_disagrees, .total_vgprs = kernel.allocation->total_vgprs});
   return result;
 }
 

@@ -27,6 +27,16 @@ TEST_CASE("the fixed rules pass and fail") {
           .status == 1);
 }
 
+TEST_CASE("a minimum counts resident waves, which remarks alone cannot show") {
+  const Scratch dir;
+  // 21845 bytes round up to 22016, of which two fit. LLVM 22 prints 3 waves.
+  const Outcome rounded =
+      dir.run("sed 's/4096/21845/' $DATA/kernels/small.s | regbudget check - --name wide --min-waves 3");
+  CHECK(rounded.out.starts_with("FAIL wide on gfx942: 2 resident waves of the 3 printed, below 3\n"));
+  CHECK(dir.run("regbudget check $DATA/kernels/small.log --min-waves 2").status == 2);
+  CHECK(dir.run("regbudget check $DATA/kernels/small.log --min-waves 2 --target gfx942").status == 0);
+}
+
 TEST_CASE("a baseline of format 1 fails on what got worse, and on nothing else") {
   CHECK(against_baseline("136", "168").status == 0);
   for (const auto& [from, to, figure] : std::initializer_list<std::array<const char*, 3>>{

@@ -71,7 +71,7 @@ TEST_CASE("what-if flags change residency") {
 TEST_CASE("the table shows every limiter that binds") {
   // 20480 bytes and 136 VGPRs each allow 3 workgroups.
   require_text(Scratch{}.succeed("regbudget inspect $DATA/kernels/small.s --dynamic-lds 16K"),
-               "VGPRs and dynamic LDS  a workgroup at 128 VGPRs and 16384 LDS");
+               "VGPRs and dynamic LDS  4 at 128 VGPRs and 16384 LDS");
 }
 
 TEST_CASE("a flag that the file overrides gets a note") {

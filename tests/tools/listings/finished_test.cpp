@@ -97,7 +97,11 @@ TEST_CASE("an allocation that costs a wave is named, and the report ends with th
   require_contains(advice[1], {{"code", "next_wave"}, {"waves", 4}, {"fewer_vgprs", 2}});
   const std::string text = Scratch{}.succeed("regbudget peak -", kernel);
   require_text(text, "compiling with -g");
-  CHECK(text.ends_with("or spills to memory.\n"));
+  // No compiler made it, so no attribute would help.
+  CHECK(text.ends_with("For 4 waves, use at most 128 VGPRs (2 fewer).\n"));
+  CHECK(Scratch{}
+            .succeed("regbudget peak -", kernel + ".ident \"clang version 22.1.0\"\n")
+            .ends_with("the 2 live registers are within the step, so it may cost nothing.\n"));
 }
 
 TEST_CASE("a line of the source can be asked about, and printed with its pressure") {

@@ -65,6 +65,15 @@ TEST_CASE("the text has the budget and the next wave") {
   require_text(text, "def V_ADD_U32_e32 at line 20, bb.1 (loop bb.1, depth 1), sum.hip:7");
 }
 
+TEST_CASE("MIR without attributes is told that its budget is assumed") {
+  const std::string text = Scratch{}.succeed("regbudget peak - --target gfx900",
+                                             "---\nname: k\nbody: |\n  bb.0:\n    S_NOP 0, implicit-def %0:vreg_1024, "
+                                             "implicit-def %1:vreg_1024, implicit-def %2:vgpr_32\n...\n");
+  // 1024 threads are 4 waves on each SIMD, which have 64 VGPRs each. Three waves have 84.
+  require_text(text, "In this order of instructions, and under an assumed budget, it would spill to memory");
+  require_text(text, "With __launch_bounds__(768), and no request for more than 3 waves, it can use 84 VGPRs");
+}
+
 TEST_CASE("MIR saved on Windows, or inside a log, gives the same answers") {
   const Scratch dir;
   const std::string clean = read_file(source_file("tests/data/mir/loop.mir"));

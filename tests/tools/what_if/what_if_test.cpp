@@ -45,8 +45,7 @@ TEST_CASE("the JSON has each piece of advice that the text prints") {
   }
   require_contains(json::parse(dir.succeed("regbudget occupancy gfx942 --total-vgprs 520 --json")),
                    R"({"can_launch": false, "advice": [{"code": "cannot_launch", "resources": ["vgprs"]},
-                       {"code": "next_wave", "waves": 2, "total_vgprs": 256, "fewer_vgprs": 264},
-                       {"code": "force_waves", "waves": 2}]})"_json);
+                       {"code": "to_launch", "total_vgprs": 512, "fewer_vgprs": 8}]})"_json);
 }
 
 TEST_CASE("every way to type a value gives the same answer") {
