@@ -54,6 +54,8 @@ void add_growth() {
                  [](std::uint32_t size) { return planning(support::constants(size)); });
   add_growth_row("Plan for a chain of 20,000", 20'000,
                  [](std::uint32_t size) { return planning(support::chain(size)); });
+  add_growth_row("Plan for 20,000 addresses from one base", 20'000,
+                 [](std::uint32_t size) { return planning(support::addresses(size)); });
   add_growth_row("Plan for 10,000 blocks", 10'000,
                  [](std::uint32_t size) { return planning(support::blocks(size, false)); });
   add_growth_row("Plan for loops 5,000 deep", 10'000,

@@ -202,9 +202,24 @@ constexpr Budget budget(const Target& target, Waves waves) {
   return result;
 }
 
-/// The budget that keeps `waves` in a kernel whose own budget is `own`: its sizes, LDS and most waves still hold.
+/// The budget that keeps `waves` in a kernel whose own budget is `own`: its sizes, LDS and most waves still hold, and
+/// no count is above its own. If the kernel must keep that many waves anyway, this is `own`.
 constexpr Budget budget(const Target& target, Waves waves, const Budget& own) {
+  if (waves <= own.waves_per_eu.min) return own;
   Budget result = budget(target, waves);
+  result.sgprs = detail::lesser(result.sgprs, own.sgprs);
+  if (own.total_vgprs < result.total_vgprs) {
+    result.total_vgprs = own.total_vgprs;
+    result.vgprs = own.vgprs;
+    result.agprs = own.agprs;
+    result.capped_by = own.capped_by;
+    result.free_split = own.free_split;
+  } else if (target.gpu().agpr_file == AgprFile::shared) {
+    // What one bank may not have goes to the other.
+    const detail::u32 total = result.total_vgprs.value();
+    result.vgprs = detail::lesser(own.vgprs, Vgprs{total - detail::lesser(result.agprs, own.agprs).value()});
+    result.agprs = detail::lesser(own.agprs, Agprs{total - result.vgprs.value()});
+  }
   result.workgroup = own.workgroup;
   result.lds = own.lds;
   result.waves_per_eu.max = own.waves_per_eu.max;

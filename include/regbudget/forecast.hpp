@@ -73,7 +73,25 @@ constexpr Margin difference(const Margin& a, const Margin& b) {
 
 constexpr bool is_tight(TotalVgprs spare, TotalVgprs room) { return spare <= room / 16; }
 
-constexpr Forecast judge(const Margin& room, const Margin& used, Vgprs spill_vgprs) {
+// On a shared file each bank has only what the other leaves on its side of accum_offset.
+constexpr Margin beside_each_other(Margin room, const Margin& used) {
+  const u32 total = room.total_vgprs.value();
+  const u32 agprs = lesser(used.agprs, room.agprs).value();
+  const u32 offset = saturate(round_up(lesser(used.vgprs, room.vgprs).value(), accum_alignment));
+  if (agprs != 0) room.vgprs = lesser(room.vgprs, Vgprs{round_down(over(total, agprs), accum_alignment)});
+  room.agprs = lesser(room.agprs, Agprs{over(total, offset)});
+  return room;
+}
+
+// `used` has the most of each bank and of both, which may come from different instructions.
+constexpr Forecast judge(const Target& target, const Budget& budget, Margin used, Vgprs spill_vgprs) {
+  Margin room = capacity(target, budget);
+  if (target.gpu().agpr_file == AgprFile::shared) {
+    room = beside_each_other(room, used);
+    // While no value changes its bank, padding and the gaps below each bank's peak are not to spare.
+    if (used.vgprs <= room.vgprs && used.agprs <= room.agprs)
+      used.total_vgprs = greater(used.total_vgprs, total_vgprs(target, used.vgprs, used.agprs));
+  }
   Forecast result{.margin = difference(room, used), .shortfall = difference(used, room)};
   if (spill_vgprs != Vgprs{}) result.outcome = SpillOutcome::lanes;
   if (result.shortfall != Margin{}) result.outcome = SpillOutcome::copies;
@@ -87,7 +105,7 @@ constexpr Forecast judge(const Margin& room, const Margin& used, Vgprs spill_vgp
 /// What becomes of `pressure`, taken after the scheduler, under `budget`.
 constexpr Forecast forecast(const Target& target, const Budget& budget, const Pressure& pressure) {
   const Vgprs spills = spill_vgprs(target, pressure.sgprs - budget.sgprs);
-  return detail::judge(detail::capacity(target, budget), detail::taken(pressure, spills), spills);
+  return detail::judge(target, budget, detail::taken(pressure, spills), spills);
 }
 
 }  // namespace regbudget

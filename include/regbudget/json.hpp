@@ -107,9 +107,10 @@ void from_json(const Json& json, Attributes& attributes) {
 
 template <class Json>
 void to_json(Json& json, const Demand& demand) {
-  json = {{"sgprs", demand.sgprs},   {"vgprs", demand.vgprs},
-          {"agprs", demand.agprs},   {"total_vgprs", demand.total_vgprs},
-          {"excess", demand.excess}, {"waves", demand.waves}};
+  json = {{"sgprs", demand.sgprs},        {"vgprs", demand.vgprs},
+          {"agprs", demand.agprs},        {"total_vgprs", demand.total_vgprs},
+          {"excess", demand.excess},      {"waves", demand.waves},
+          {"footprint", demand.footprint}};
   json.update(Json(demand.forecast));
 }
 

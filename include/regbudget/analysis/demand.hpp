@@ -15,9 +15,10 @@ struct Demand {
   Sgprs sgprs{};
   Vgprs vgprs{};
   Agprs agprs{};
-  /// The peak footprint, taken instruction by instruction, since the banks can peak apart.
+  /// The most that one instruction needs. The kernel takes `footprint`.
   TotalVgprs total_vgprs{};
-  /// The worst excess. The VGPRs that hold the most spilled SGPRs are charged throughout.
+  /// The worst excess, of one instruction or of `footprint`. The VGPRs that hold the most spilled SGPRs are charged
+  /// throughout.
   Excess excess{};
   /// The finished kernel that this suggests: with spill VGPRs and special SGPRs, and no vector register spilled.
   Usage usage{};
@@ -25,20 +26,32 @@ struct Demand {
   Waves waves{};
   /// What the allocator will do, at the worst instruction for each bank.
   Forecast forecast{};
+  /// The vector registers that the region takes, without spill VGPRs. A kernel has one accum_offset, so on a shared
+  /// file this is above `total_vgprs` if the banks peak at different instructions. AVGPRs fill the gaps in either bank.
+  TotalVgprs footprint{};
 
   friend constexpr bool operator==(const Demand&, const Demand&) = default;
 };
 
+namespace detail {
+
+// Of each kind's peak, those that have no choice of bank. They count together, wherever they lie.
+constexpr Pressure bound_to_banks(const Pressure& peaks) { return {peaks.sgprs, peaks.vgprs, peaks.agprs}; }
+
+}  // namespace detail
+
 /// The demand of `region`, such as a block's or the function's instructions.
 inline Demand demand(const Target& target, const Budget& budget, const Liveness& liveness, Region region) {
   Demand result;
-  result.sgprs = liveness.max_pressure(region).sgprs;
-  result.excess = excess(target, budget, {.sgprs = result.sgprs});
-  result.usage = {.vgprs = result.excess.spill_vgprs,
+  const Pressure bound = detail::bound_to_banks(liveness.max_pressure(region));
+  result.sgprs = bound.sgprs;
+  result.excess = excess(target, budget, bound);
+  result.usage = {.vgprs = bound.vgprs + result.excess.spill_vgprs,
+                  .agprs = bound.agprs,
                   .sgprs = result.sgprs - result.excess.sgprs + target.gpu().reserved_sgprs,
                   .lds = budget.lds,
                   .workgroup = budget.workgroup};
-  TotalVgprs largest;
+  TotalVgprs largest = total_vgprs(target, result.usage.vgprs, result.usage.agprs);
   Margin used = detail::taken({}, result.excess.spill_vgprs);
   for (const InstructionId id : region) {
     Pressure here = liveness.pressure(id);
@@ -61,7 +74,8 @@ inline Demand demand(const Target& target, const Budget& budget, const Liveness&
     }
   }
   result.waves = detail::lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
-  result.forecast = detail::judge(detail::capacity(target, budget), used, result.excess.spill_vgprs);
+  result.forecast = detail::judge(target, budget, used, result.excess.spill_vgprs);
+  result.footprint = detail::greater(result.total_vgprs, total_vgprs(target, bound));
   return result;
 }
 

@@ -28,7 +28,7 @@ constexpr AdviceList advise_finished(const Target& target, const Demand& live, c
   Launch launch = launch_to_advise(known);
   const TotalVgprs allocated = total_vgprs(target, launch.usage.vgprs, launch.usage.agprs);
   const Waves waves = per_simd(target, resident_waves(target, launch));
-  launch.usage = with_total_vgprs(target, launch.usage, live.total_vgprs);
+  launch.usage = with_total_vgprs(target, launch.usage, live.footprint);
   const Waves possible = per_simd(target, resident_waves(target, launch));
   if (kernel && has_step && !has_calls && !verdicts.unpadded_waves && possible > waves) {
     list.push_back(

@@ -35,6 +35,8 @@ inline void add_obstacle(const Target& target, const Liveness& first, Planner& p
   const Excess& over = result.after.excess;
   PeakKind kind = over.vectors_fit() ? PeakKind::sgpr : PeakKind::total_vgpr;
   if (over.total_vgprs == TotalVgprs{} && over.vgprs == Vgprs{} && over.agprs != Agprs{}) kind = PeakKind::agpr;
+  if (kind == PeakKind::total_vgpr && result.after.footprint > result.after.total_vgprs)
+    kind = result.after.agprs.value() > result.after.vgprs.value() ? PeakKind::agpr : PeakKind::vgpr;
   // The peak comes with the trial's numbers, and leaves with those of the first function.
   Peak report = peak(target, trial.liveness(), kind, trial.liveness().function().instructions());
   const auto step_of = [](const Place& place) { return Step{place.instruction.index}; };

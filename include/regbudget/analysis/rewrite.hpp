@@ -22,6 +22,14 @@ constexpr bool reaches(Goal goal, const Demand& needed) {
   return goal == Goal::fits ? needed.excess.fits() : needed.excess.vectors_fit();
 }
 
+/// The minimum of amdgpu-waves-per-eu that holds the compiler to a plan for `waves`, in a kernel whose own budget is
+/// `own`. It is fewer if LDS, the workgroup or the kernel's maximum allow no more: a higher one would be dropped, or
+/// would take registers for no gain. If it is not above `own.waves_per_eu.min`, the kernel needs no new attribute.
+constexpr Waves waves_to_request(const Target& target, Waves waves, const Budget& own) {
+  const Waves possible = occupancy(target, {.lds = own.lds, .workgroup = own.workgroup}).waves.max;
+  return detail::lesser(waves, detail::lesser(possible, own.waves_per_eu.max));
+}
+
 /// What the planner must know about an instruction beyond its operands.
 struct InstructionTraits {
   /// Running it again later gives the same result and does nothing else, if its operands and state are unchanged.

@@ -51,7 +51,7 @@ REGBUDGET_MEMBERS(FinishedKernel, launch, allocation, printed_waves, launch_boun
 REGBUDGET_MEMBERS(Assessment, waves, unpadded_waves, limited_by, next, resident, assured_waves, advice)
 REGBUDGET_MEMBERS(Parts, mask)
 REGBUDGET_MEMBERS(LiveParts, value, parts)
-REGBUDGET_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast)
+REGBUDGET_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast, footprint)
 REGBUDGET_MEMBERS(TrackerStep, at, live)
 REGBUDGET_MEMBERS(BlockLocations, entry, exit)
 template <class T>

@@ -222,3 +222,111 @@ TEST_CASE("a move that only extends a wider input is no saving, and the obstacle
   CHECK((outcome.rewrite.moves.empty() && !outcome.reached));
   CHECK((outcome.obstacle->count == 5 && outcome.obstacle->values.front().value == squeeze));
 }
+
+TEST_CASE("values that share a dead base move together") {
+  const Budget allowed = budget(gfx900, Waves{10});
+  // Beside 16 registers and the base, 7 addresses stay, or 6 if the base takes two.
+  for (const std::uint32_t size : {12U, 1000U}) {
+    for (const std::uint32_t base : {1U, 2U}) {
+      INFO(size << " from " << base);
+      const Program program = support::addresses(size, 32 * base);
+      const Plan result = plan_for(program, allowed);
+      CHECK(result.reached);
+      CHECK(result.rewrite.moves.size() == size - (8 - base));
+      require_same_meaning(program, result);
+    }
+  }
+  // Two addresses free no more than their base takes.
+  CHECK(plan_for(support::addresses(2, 64), tiny(8, 17)).rewrite.moves.empty());
+}
+
+TEST_CASE("so do sums of a row and a column, in every block of a large function") {
+  constexpr std::uint32_t tiles = 40;
+  Writer writer;
+  for (std::uint32_t tile = 0; tile < tiles; ++tile) {
+    writer.next_block();
+    std::array<ValueId, 8> bases;
+    for (ValueId& base : bases) base = writer.constant(RegisterKind::vgpr, 32, {});
+    std::vector<ValueId> sums;
+    for (std::size_t i = 0; i < 16; ++i) {
+      writer.add({def(sums.emplace_back(writer.builder.add_value({}))), use(bases[i / 4]), use(bases[4 + (i % 4)])},
+                 {.recomputable = true});
+    }
+    writer.constant(RegisterKind::vgpr, 512, {});
+    for (const ValueId sum : sums) writer.add({use(sum)});
+  }
+  // 16 registers and 16 sums become 16 and the 8 bases.
+  const Program program = writer.finish();
+  const Plan result = plan_for(program, tiny(8, 24));
+  CHECK(result.before.vgprs == Vgprs{32});
+  CHECK(result.reached);
+  require_same_meaning(program, result);
+}
+
+namespace {
+
+// `count` values of 32 registers of each kind in turn, which are live at once. `constants` more live through each turn.
+Program in_turns(std::initializer_list<std::pair<RegisterKind, std::uint32_t>> turns, std::uint32_t constants = 0) {
+  Writer writer;
+  writer.next_block();
+  for (const auto& [kind, count] : turns) {
+    std::vector<ValueId> held;
+    held.reserve(constants);
+    for (std::uint32_t i = 0; i < constants; ++i) held.push_back(writer.constant(kind, 32));
+    std::vector<Operand> reads;
+    reads.reserve(count);
+    for (std::uint32_t i = 0; i < count; ++i) reads.push_back(use(writer.constant(kind, 1024, {})));
+    writer.add(reads);
+    for (const ValueId value : held) writer.add({use(value)});
+  }
+  return writer.finish();
+}
+
+Plan plan_on(const Target& target, std::uint32_t waves, const Program& program, Goal goal = Goal::fits) {
+  return *plan(target, budget(target, Waves{waves}), *analyze(program.function), program.traits, program.frequencies,
+               goal);
+}
+
+}  // namespace
+
+TEST_CASE("banks that peak apart add up on a shared file") {
+  using enum RegisterKind;
+  // llc 22 gives this kernel 192 registers and 2 waves on gfx942, and 96 and 2 waves on gfx908.
+  const Program apart = in_turns({{vgpr, 3}, {agpr, 3}});
+  const Plan shared = plan_on(gfx942, 4, apart);
+  CHECK((shared.after.total_vgprs == TotalVgprs{96} && shared.after.footprint == TotalVgprs{192}));
+  CHECK((shared.after.waves == Waves{2} && shared.after.excess.total_vgprs == TotalVgprs{64}));
+  CHECK((!shared.reached && shared.after.forecast.outcome == SpillOutcome::copies));
+  CHECK((shared.obstacle->kind == PeakKind::vgpr && shared.obstacle->count == 96));
+  CHECK(plan_on(gfx942, 2, apart).after.forecast.margin.total_vgprs == TotalVgprs{64});
+  CHECK(plan_on(gfx942, 4, apart, Goal::no_scratch).reached);
+  const Plan separate = plan_on(gfx908, 2, apart);
+  CHECK((separate.reached && separate.after.footprint == TotalVgprs{96} && separate.after.waves == Waves{2}));
+
+  // AVGPRs use both banks while those are empty, and count only beyond that.
+  CHECK(plan_on(gfx942, 2, in_turns({{vgpr, 3}, {avgpr, 5}, {agpr, 3}})).after.footprint == TotalVgprs{192});
+  CHECK(plan_on(gfx942, 2, in_turns({{vgpr, 3}, {avgpr, 7}, {agpr, 3}})).after.footprint == TotalVgprs{224});
+}
+
+TEST_CASE("a plan lowers the peaks of both banks, though no instruction is over") {
+  using enum RegisterKind;
+  const Program program = in_turns({{vgpr, 2}, {agpr, 2}}, 6);
+  // 72 + 70 must become 64 + 64.
+  const Plan both = plan_on(gfx942, 4, program);
+  CHECK((both.before.footprint == TotalVgprs{142} && both.after.footprint == TotalVgprs{128}));
+  CHECK((both.reached && both.rewrite.moves.size() == 12 && both.after.waves == Waves{4}));
+  require_same_meaning(program, both);
+  // 72 + 102 must become 168, which takes two ArchVGPRs and two AGPRs, or six of one bank.
+  const Plan some = plan_on(gfx942, 3, in_turns({{vgpr, 2}, {agpr, 3}}, 6));
+  CHECK((some.reached && some.rewrite.moves.size() <= 6));
+}
+
+TEST_CASE("the waves to request are those that the kernel can have") {
+  constexpr Range<Threads> size = exactly(Threads{256});
+  CHECK(waves_to_request(gfx942, Waves{4}, budget(gfx942, {.workgroup = size})) == Waves{4});
+  // Two workgroups of 32 KiB fill the LDS, and each has one wave on a SIMD.
+  CHECK(waves_to_request(gfx942, Waves{4}, budget(gfx942, {.workgroup = size, .lds = Bytes{32768}})) == Waves{2});
+  CHECK(waves_to_request(gfx942, Waves{4},
+                         budget(gfx942, {.workgroup = size, .waves_per_eu = Request<Waves>{Waves{1}, Waves{3}}})) ==
+        Waves{3});
+}

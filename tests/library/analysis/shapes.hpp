@@ -84,4 +84,16 @@ inline Program blocks(std::uint32_t size, bool nested) {
   return writer.finish();
 }
 
+// `size` addresses from one base that dies, and then 16 other registers before they are read.
+inline Program addresses(std::uint32_t size, std::uint32_t base_bits = 32) {
+  Writer writer;
+  writer.next_block();
+  const regbudget::ValueId base = writer.constant(regbudget::RegisterKind::vgpr, base_bits, {});
+  for (std::uint32_t i = 0; i < size; ++i) writer.from(base);
+  writer.next_block();
+  writer.constant(regbudget::RegisterKind::vgpr, 512, {});
+  for (std::uint32_t i = 1; i <= size; ++i) writer.add({regbudget::use({i})});
+  return writer.finish();
+}
+
 }  // namespace support

@@ -48,7 +48,7 @@ std::string function_lines(const FunctionSpills& function, bool is_brief, Style 
   }
   if (function.counts[static_cast<std::size_t>(SpillKind::scratch)] != 0)
     text += "A scratch access is a spill or a private variable. Only the compiler's own assembly marks the spills.\n";
-  return text + debug_hint(heading) + counts_line(heading) + outcome_lines(heading, style);
+  return text + debug_hint(heading) + counts_line(heading) + banks_line(heading.whole) + outcome_lines(heading, style);
 }
 
 }  // namespace

@@ -77,8 +77,15 @@ std::string title_line(const FunctionHeading& heading, Style style) {
 }
 
 std::string peak_line(const Budget& budget, const Demand& needed) {
-  return fmt::format("{} of {} VGPRs, {} of {} SGPRs; {} per SIMD.\n", needed.total_vgprs, budget.total_vgprs,
+  return fmt::format("{} of {} VGPRs, {} of {} SGPRs; {} per SIMD.\n", needed.footprint, budget.total_vgprs,
                      needed.sgprs, budget.sgprs, counted(needed.waves, "wave"));
+}
+
+std::string banks_line(const Demand& needed) {
+  if (needed.footprint == needed.total_vgprs) return "";
+  return fmt::format(
+      "At most {} are live at once, but ArchVGPRs and AGPRs peak apart, and with one accum_offset they take {}.\n",
+      counted(needed.total_vgprs, "VGPR"), needed.footprint);
 }
 
 std::string excess_line(const Demand& needed, Style style) {
@@ -117,9 +124,10 @@ std::string counts_line(const FunctionHeading& heading) {
 
 std::string heading_lines(const FunctionHeading& heading, Style style) {
   if (heading.stage == Stage::final)
-    return title_line(heading, style) + counts_line(heading) + outcome_lines(heading, style);
+    return title_line(heading, style) + counts_line(heading) + banks_line(heading.whole) +
+           outcome_lines(heading, style);
   return title_line(heading, style) + outcome_lines(heading, style) + counts_line(heading) +
-         excess_line(heading.demand, style);
+         banks_line(heading.demand) + excess_line(heading.demand, style);
 }
 
 std::string remedy_lines(const FunctionHeading& heading, Style style) {

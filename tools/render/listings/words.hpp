@@ -10,6 +10,8 @@ namespace regbudget::tool {
 std::string title_line(const FunctionHeading& heading, Style style);
 // The peaks against the budget, and what is over it, if anything.
 std::string peak_line(const Budget& budget, const Demand& needed);
+// Why the footprint is above what any instruction needs, if it is.
+std::string banks_line(const Demand& needed);
 std::string excess_line(const Demand& needed, Style style);
 // What the allocator will do.
 std::string outcome_lines(const FunctionHeading& heading, Style style);

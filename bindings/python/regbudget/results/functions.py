@@ -14,6 +14,7 @@ class Demand(Forecast):
     vgprs: int
     agprs: int
     total_vgprs: int
+    footprint: int
     waves: int
 
 

@@ -10,6 +10,7 @@
 #include <map>
 #include <regbudget/analysis/detail/planner/copies.hpp>
 #include <regbudget/analysis/detail/planner/touches.hpp>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -29,6 +30,13 @@ struct TrialParts {
   Parts parts;
 };
 
+// Parts of an input that some steps of a block must hold in addition.
+struct Extension {
+  TrialParts input;
+  BlockId block;
+  Steps steps;
+};
+
 struct Option {
   TrialValue value{};
   // Empty if the value must stay, and then `hindrance` says why.
@@ -41,6 +49,8 @@ struct Option {
   // Inputs that live long enough as they are, and those that would have to live longer.
   std::vector<TrialValue> relies_on{};
   std::vector<TrialParts> extends{};
+  // Where they would, beyond what the options taken before have paid for. `changes` includes these.
+  std::vector<Extension> extensions{};
 };
 
 class OptionFinder {
@@ -87,6 +97,11 @@ class OptionFinder {
     for (const TrialValue input : option.relies_on) fates_[input] = Fate::relied_on;
     for (const TrialParts& input : option.extends) {
       if (fates_[input.value] == Fate::open) fates_[input.value] = Fate::relied_on;
+    }
+    for (const Extension& more : option.extensions) {
+      Extension& all = extended_.try_emplace(pair_key(more.input.value, more.block), more).first->second;
+      all.input.parts.mask |= more.input.parts.mask;
+      all.steps = {lesser(all.steps.first, more.steps.first), greater(all.steps.last, more.steps.last)};
     }
     // The trial has no value for a new cut yet, so the original stands in for it.
     for (const Cut& cut : option.cuts) copies_.add({cut, in_trial(cut.value)});
@@ -210,6 +225,24 @@ class OptionFinder {
     for (const auto& [value, parts] : extended) option.extends.push_back({value, {parts}});
   }
 
+  void extend(Option& option, TrialValue input, u64 parts, BlockId block, Steps steps) const {
+    if (parts == 0 || steps.last <= steps.first) return;
+    option.extensions.push_back({{input, {parts}}, block, steps});
+    option.changes.push_back({block, steps, trial_->value(input).kind, static_cast<int>(registers_in(parts))});
+  }
+
+  // Values that share an input pay for it once.
+  void extend_unpaid(Option& option, TrialValue input, u64 parts, BlockId block, Steps steps) const {
+    if (const auto found = extended_.find(pair_key(input, block)); found != extended_.end()) {
+      const Extension& paid = found->second;
+      const u64 shared = parts & paid.input.parts.mask;
+      extend(option, input, shared, block, {steps.first, lesser(steps.last, paid.steps.first)});
+      extend(option, input, shared, block, {greater(steps.first, paid.steps.last), steps.last});
+      parts &= ~shared;
+    }
+    extend(option, input, parts, block, steps);
+  }
+
   // Wherever the value was freed, an input that had died by then now lives.
   void add_extensions(Option& option) {
     const std::size_t reliefs = option.changes.size();
@@ -223,9 +256,7 @@ class OptionFinder {
           const std::span<const Touch> last = touches_->in(value, change.steps);
           if (!last.empty() && (missing & ~last.back().before) == 0) change.steps.first = last.back().step;
         }
-        change.kind = trial_->value(value).kind;
-        change.registers = static_cast<int>(registers_in(missing));
-        if (missing != 0) option.changes.push_back(change);
+        extend_unpaid(option, value, missing, change.block, change.steps);
       }
     }
   }
@@ -241,6 +272,8 @@ class OptionFinder {
   // The blocks that taken options cover from their top, and from some step on.
   std::unordered_set<PairKey<TrialValue, BlockId>> entered_;
   std::unordered_set<PairKey<TrialValue, BlockId>> left_;
+  // For each input and block, what taken options have extended, from the first such step to the last.
+  std::unordered_map<PairKey<TrialValue, BlockId>, Extension> extended_;
   BlockMarks visited_;
 };
 

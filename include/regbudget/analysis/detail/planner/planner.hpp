@@ -21,7 +21,11 @@ class Planner {
  public:
   Planner(const Gauge& gauge, const Liveness& liveness, std::span<const InstructionTraits> traits,
           std::span<const double> frequencies)
-      : gauge_(gauge), recipes_(liveness.function(), traits), applier_(recipes_, frequencies), best_(liveness) {}
+      : gauge_(gauge),
+        recipes_(liveness.function(), traits),
+        applier_(recipes_, frequencies),
+        best_(liveness),
+        first_agprs_(best_.peaks().agprs) {}
   Planner(const Planner&) = delete;
   Planner& operator=(const Planner&) = delete;
   ~Planner() = default;
@@ -34,7 +38,10 @@ class Planner {
     relieve(gauge_.with(sgprs_may_spill ? most_sgprs(allowed, start, vector_excess(best_, {})) : allowed), true);
     const Sgprs bound = sgprs_may_spill ? with_full_lanes(best_.peak_sgprs()) : greater(best_.peak_sgprs(), allowed);
     relieve(gauge_.with(bound), false);
+    if (needs_split()) relieve_banks(gauge_.with(bound, hot_spot(best_, gauge_.with(bound), false).over));
     Gauge reached = gauge_.with(bound, vector_excess(best_, bound));
+    // Dropping cuts cannot take the AGPRs above their first peak, so the ArchVGPRs get the rest.
+    if (needs_split()) reached = reached.split_for(lesser(first_agprs_, reached.agprs_beside(best_.peaks().vgprs)));
     prune(best_, reached);
     search_cheaper(reached);
     if (sgprs_may_spill && start > bound) {
@@ -103,8 +110,16 @@ class Planner {
     return spot;
   }
 
+  // True if the peaks of both banks add up, wherever they lie. Without scratch as the goal, values may change banks.
+  [[nodiscard]] bool needs_split() const {
+    return gauge_.target->gpu().agpr_file == AgprFile::shared && gauge_.goal != Goal::no_scratch &&
+           first_agprs_ != Agprs{};
+  }
+
   [[nodiscard]] u32 vector_excess(const Trial& trial, Sgprs peak_sgprs) const {
-    return hot_spot(trial, gauge_.with(peak_sgprs), false).over;
+    const Gauge gauge = gauge_.with(peak_sgprs);
+    return greater(hot_spot(trial, gauge, false).over,
+                   needs_split() ? gauge.over(bound_to_banks(trial.peaks()), false) : 0);
   }
 
   [[nodiscard]] bool meets(const Trial& trial, const Gauge& gauge) const {
@@ -133,18 +148,24 @@ class Planner {
     const bool harmless = scalar ? vector_excess(trial, trial.peak_sgprs()) <= vector_excess(best_, best_.peak_sgprs())
                                  : trial.peak_sgprs() <= gauge.sgprs;
     if (!harmless || !hot_spot(trial, gauge, scalar).better_than(spot)) return false;
+    // A move that frees one bank may keep an input alive at the peak of the other.
+    if (!scalar && needs_split() && vector_excess(trial, gauge.sgprs) > vector_excess(best_, gauge.sgprs)) return false;
     best_ = std::move(trial);
     return true;
   }
 
   bool improve(const HotSpot& spot, const Gauge& gauge, bool scalar) {
     Touches touches{best_};
+    const auto sweep = [&](Risk risk) {
+      return Sweep{{recipes_, applier_, best_, touches}, best_, gauge, scalar, risk};
+    };
     for (const Risk risk : {Risk::any, Risk::even, Risk::zero}) {
-      const auto sweep = [&] { return Sweep{{recipes_, applier_, best_, touches}, best_, gauge, scalar, risk}; };
-      const u32 level = sweep().least_over(spot.point);
+      const u32 level = sweep(risk).least_over(spot.point);
       if (level >= spot.over) break;
-      if (try_cuts(sweep().cuts_for(level), spot, gauge, scalar)) return true;
+      if (try_cuts(sweep(risk).cuts_for(level), spot, gauge, scalar)) return true;
     }
+    const u32 level = sweep(Risk::shared).least_over(spot.point);
+    if (level < spot.over && try_cuts(sweep(Risk::shared).cuts_for(level), spot, gauge, scalar)) return true;
     if (size() > small_size) return false;
     const std::vector<Cuts> options = options_at(best_, spot.point, scalar);
     return std::any_of(options.begin(), options.end(),
@@ -156,6 +177,13 @@ class Planner {
       const HotSpot spot = hot_spot(best_, gauge, scalar);
       if (spot.over == 0 || !improve(spot, gauge, scalar)) return;
     }
+  }
+
+  // Lowers the peak of the ArchVGPRs to what that of the AGPRs leaves, and then the other way round.
+  void relieve_banks(const Gauge& gauge) {
+    const auto is_over = [&] { return gauge.over(bound_to_banks(best_.peaks()), false) != 0; };
+    if (is_over()) relieve(gauge.split_for(best_.peaks().agprs), false);
+    if (is_over()) relieve(gauge.split_for(gauge.agprs_beside(best_.peaks().vgprs)), false);
   }
 
   bool try_without(Trial& trial, std::span<const Cut> dropped, const Gauge& gauge) {
@@ -222,6 +250,7 @@ class Planner {
   Recipes recipes_;
   CutApplier applier_;
   Trial best_;
+  Agprs first_agprs_;
 };
 
 }  // namespace regbudget::detail

@@ -11,14 +11,16 @@
 #include <optional>
 #include <queue>
 #include <regbudget/analysis/detail/planner/gauge.hpp>
+#include <regbudget/analysis/detail/planner/groups.hpp>
 #include <regbudget/analysis/detail/planner/options.hpp>
 #include <utility>
 #include <vector>
 
 namespace regbudget::detail {
 
-// How many registers of inputs an option may keep alive elsewhere: any number, as many as it frees, or none.
-enum class Risk : u8 { any, even, zero };
+// How many registers of inputs an option may keep alive elsewhere: any number, as many as it frees, or none. With
+// `shared` it may also gain nothing at the step itself, if other options that need the same inputs make up for that.
+enum class Risk : u8 { shared, any, even, zero };
 
 class Sweep {
  public:
@@ -101,30 +103,39 @@ class Sweep {
     return std::any_of(here.begin(), here.end(), [&](const Access& access) { return accessed(access) == value; });
   }
 
-  // The registers that `option` frees at `point`, or 0 if it would do harm elsewhere.
-  u32 gain(const Option& option, Step point, const Pressure& here) {
-    if (risk_ == Risk::zero && (!option.extends.empty() || is_touched(option.value, point))) return 0;
-    int freed = 0;
+  bool does_harm(const Option& option, Step point) {
+    if (risk_ == Risk::zero && (!option.extends.empty() || is_touched(option.value, point))) return true;
     u32 scalar_inputs = 0;
     u32 other_inputs = 0;
     for (const TrialParts& input : option.extends) {
       (!scalar_ && trial_->value(input.value).kind == RegisterKind::sgpr ? scalar_inputs : other_inputs) +=
           input.parts.register_count();
     }
-    if (risk_ == Risk::even && other_inputs > divide_up(trial_->value(option.value).bits, 32)) return 0;
+    if (risk_ == Risk::even && other_inputs > divide_up(trial_->value(option.value).bits, 32)) return true;
+    return std::any_of(option.changes.begin(), option.changes.end(), [&](const Change& change) {
+      if (scalar_ || change.kind != RegisterKind::sgpr) return false;
+      if (!scalar_room_) scalar_room_.emplace(gauge_.scalar_room(*trial_));
+      return scalar_room_->least(change.steps) < static_cast<int>(scalar_inputs);
+    });
+  }
+
+  [[nodiscard]] bool counts(RegisterKind kind, Steps steps, Step point, const Pressure& here) const {
+    return steps.contains(point) && gauge_.saving_helps(here, kind, scalar_);
+  }
+
+  // The registers that `option` frees at `point`, or 0 if it would do harm elsewhere.
+  u32 gain(const Option& option, Step point, const Pressure& here) {
+    if (does_harm(option, point)) return 0;
+    int freed = 0;
     for (const Change& change : option.changes) {
-      if (change.steps.empty()) continue;
-      if (!scalar_ && change.kind == RegisterKind::sgpr) {
-        if (!scalar_room_) scalar_room_.emplace(gauge_.scalar_room(*trial_));
-        if (scalar_room_->least(change.steps) < static_cast<int>(scalar_inputs)) return 0;
-      }
-      if (change.steps.contains(point) && gauge_.saving_helps(here, change.kind, scalar_)) freed -= change.registers;
+      if (counts(change.kind, change.steps, point, here)) freed -= change.registers;
     }
     return static_cast<u32>(greater(freed, 0));
   }
 
   void take(const Option& option, Step point) {
     finder_.take(option);
+    candidates_[option.value] = {};
     cuts_.insert(cuts_.end(), option.cuts.begin(), option.cuts.end());
     for (const Change& change : option.changes) {
       if (change.steps.empty()) continue;
@@ -149,6 +160,7 @@ class Sweep {
       candidate.price = option.cost / lesser(freed, needed);
     }
     if (best == nullptr) {
+      if (risk_ == Risk::shared && !options.front().extensions.empty()) waiting_.push_back(value);
       if (options.front().hindrance != Hindrance::needed_here || !options.front().cuts.empty())
         candidate.turns_to_skip = std::exchange(candidate.patience, (2 * candidate.patience) + 1);
     } else if (!heap_.empty() && candidate.price > heap_.top().first) {
@@ -156,15 +168,72 @@ class Sweep {
       heap_.emplace(candidate.price, value);
     } else {
       take(*best, point);
-      candidate = {};
     }
+  }
+
+  // The option that recomputes no input, if it is still open.
+  std::optional<Option> plain_option(TrialValue value, Step point) {
+    if (!finder_.lives_after(value, point)) return {};
+    Option option = std::move(finder_.find(value, point).front());
+    if (option.cuts.empty() || does_harm(option, point)) return {};
+    return option;
+  }
+
+  [[nodiscard]] Member as_member(const Option& option, Step point, const Pressure& here) const {
+    Member member{option.value, option.cost};
+    for (const Change& change : option.changes) {
+      if (change.registers < 0 && counts(change.kind, change.steps, point, here))
+        member.freed += static_cast<u32>(-change.registers);
+    }
+    for (const Extension& more : option.extensions) {
+      if (counts(trial_->value(more.input.value).kind, more.steps, point, here)) member.inputs.push_back(more.input);
+    }
+    return member;
+  }
+
+  // Takes options that gain nothing alone, as long as `point` is over. The rest of their groups return to the heap.
+  void take_groups(Step point, u32 level) {
+    std::sort(waiting_.begin(), waiting_.end());
+    waiting_.erase(std::unique(waiting_.begin(), waiting_.end()), waiting_.end());
+    const Pressure here = estimate(point);
+    std::vector<Member> members;
+    for (const TrialValue value : std::exchange(waiting_, {})) {
+      const std::optional<Option> option = plain_option(value, point);
+      if (!option) continue;
+      Member member = as_member(*option, point, here);
+      if (member.freed == 0) continue;
+      if (!member.inputs.empty()) {
+        members.push_back(std::move(member));
+      } else if (gauge_.over(estimate(point), scalar_) > level) {
+        // An option that was taken since has paid for its inputs.
+        take(*option, point);
+      } else {
+        offer_afresh(value);
+      }
+    }
+    for (const Member& member : paying_groups(std::move(members))) {
+      if (gauge_.over(estimate(point), scalar_) <= level) {
+        offer_afresh(member.value);
+      } else if (const std::optional<Option> option = plain_option(member.value, point)) {
+        take(*option, point);
+      }
+    }
+  }
+
+  void offer_afresh(TrialValue value) {
+    candidates_[value] = {};
+    offer(value);
   }
 
   // Returns how far over `point` still is.
   u32 relieve(Step point, u32 level) {
     for (;;) {
       const u32 now = gauge_.over(estimate(point), scalar_);
-      if (now <= level || heap_.empty()) return now;
+      if (now <= level || (heap_.empty() && waiting_.empty())) return now;
+      if (heap_.empty()) {
+        take_groups(point, level);
+        continue;
+      }
       const TrialValue value = heap_.top().second;
       heap_.pop();
       candidates_[value].queued = false;
@@ -180,6 +249,8 @@ class Sweep {
   Table<TrialValue, Candidate> candidates_;
   std::priority_queue<Priced, std::vector<Priced>, std::greater<>> heap_;
   Step offered_;
+  // Values whose inputs took all that they freed.
+  std::vector<TrialValue> waiting_;
   // What the options taken change at the current step, and how that changes at each later one.
   ByKind shift_{};
   Table<Step, ByKind> shift_changes_;

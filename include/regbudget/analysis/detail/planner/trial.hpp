@@ -44,7 +44,8 @@ class Trial {
   [[nodiscard]] BlockId block_of(Step step) const { return function().instruction({step.index}).block; }
 
   [[nodiscard]] Pressure pressure(Step step) const { return liveness_.pressure({step.index}); }
-  [[nodiscard]] Sgprs peak_sgprs() const { return liveness_.max_pressure(function().instructions()).sgprs; }
+  [[nodiscard]] Pressure peaks() const { return liveness_.max_pressure(function().instructions()); }
+  [[nodiscard]] Sgprs peak_sgprs() const { return peaks().sgprs; }
   [[nodiscard]] std::span<const Access> accesses(Step step) const { return detail::accesses(liveness_, {step.index}); }
   [[nodiscard]] u64 live_in(TrialValue id, BlockId block) const { return parts_in(liveness_.live_in(block), id); }
   [[nodiscard]] u64 live_out(TrialValue id, BlockId block) const { return parts_in(liveness_.live_out(block), id); }
