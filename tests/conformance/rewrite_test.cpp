@@ -51,6 +51,21 @@ TEST_CASE("so does MIR in SSA form") {
   check_plan(build, dir / "k.mir", "--waves 8");
 }
 
+TEST_CASE("the waves of a plan arrive") {
+  const Scratch dir;
+  const std::string build = *corpus::builds("stencil-gfx942").begin();
+  const auto finished = [&](const std::string& file) {
+    dir.succeed(corpus::llc(build, file, "-start-before=machine-scheduler -o k.s"));
+    return json::parse(dir.succeed("regbudget inspect --json k.s"))["kernels"][0];
+  };
+  CHECK(finished(build + ".mir")["waves"][1] < 3);
+  CHECK(json::parse(dir.succeed("regbudget plan --json --waves 3 --output out.mir " + build +
+                                ".mir"))["functions"][0]["reached"] == true);
+  const json kernel = finished("out.mir");
+  CHECK(kernel["waves"][1] == 3);
+  CHECK(kernel["scratch"] == 0);
+}
+
 TEST_CASE("padded MIR has the instructions that llc gives it") {
   const Scratch dir;
   for (const std::string& build : corpus::builds("features")) {

@@ -45,11 +45,72 @@ TEST_CASE("the output has the move and keeps the rest, line ends too") {
       replaced(input, "%1:vgpr_32 = V_MOV_B32_e32 11, implicit $exec", "; %1 is recomputed where it is used");
   want = replaced(want, "S_NOP 2, implicit killed %1",
                   "%5:vgpr_32 = V_MOV_B32_e32 11, implicit $exec\n    S_NOP 2, implicit %5");
+  want =
+      replaced(want, "define amdgpu_kernel void @diamond(i1 %c) #0",
+               "attributes #1 = { \"amdgpu-waves-per-eu\"=\"8\" }\n  define amdgpu_kernel void @diamond(i1 %c) #0 #1");
   for (const char* line_end : {"\n", "\r\n"}) {
     dir.write("in.mir", replaced(input, "\n", line_end));
     dir.succeed("regbudget plan in.mir --waves 8 --output out.mir");
     CHECK(read_file(dir / "out.mir") == replaced(want, "\n", line_end));
   }
+}
+
+TEST_CASE("the output asks for the waves of a plan that reaches them, and for no other function's") {
+  const Scratch dir;
+  const auto write = [&](const std::string& header, const std::string& attributes) {
+    dir.write("k.mir", "--- |\n  define amdgpu_kernel void " + header +
+                           " {\n    ret void\n  }\n  define amdgpu_kernel void @other() #7 { ret void }\n"
+                           "  attributes #7 = { \"amdgpu-flat-work-group-size\"=\"1,256\" " +
+                           attributes +
+                           " }\n...\n---\nname: k\nbody: |\n  bb.0:\n    S_NOP 0, implicit-def %0:vreg_1024\n...\n"
+                           "---\nname: other\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n");
+  };
+  const std::string flags = "k.mir --target gfx900 --function k --output out.mir --waves ";
+  const auto asked = [&](const char* waves) { return planned(dir, flags + waves)["waves_per_eu"]; };
+  const auto registers = [&](std::size_t function) {
+    return json::parse(
+        dir.succeed("regbudget peak --json --target gfx900 out.mir"))["functions"][function]["budget"]["total_vgprs"];
+  };
+  write("@k() #7", "");
+  CHECK(asked("8") == "8");
+  CHECK((registers(0) == 32 && registers(1) == 256));
+  // 32 registers allow only 8 waves.
+  CHECK(asked("10").is_null());
+  CHECK(read_file(dir / "out.mir") == read_file(dir / "k.mir"));
+  require_text(dir.succeed("regbudget plan " + flags + "10"), "does not ask for 10 waves");
+
+  write("@k() #7", R"("amdgpu-waves-per-eu"="2,5")");
+  CHECK(asked("2").is_null());
+  CHECK(asked("4") == "4,5");
+  CHECK((registers(0) == 64 && registers(1) == 128));
+  CHECK(asked("8") == "5,5");
+
+  // Two such workgroups fill the LDS, so the compiler would drop a minimum of 8.
+  write("@k() #7", R"("amdgpu-lds-size"="32768")");
+  CHECK(asked("8") == "2");
+  require_text(dir.succeed("regbudget plan " + flags + "8"), "allows only 2 waves, not 8");
+
+  write(R"(@"k"({ i32, i32 } %"a) #1") unnamed_addr section "x #2")", "");
+  CHECK(asked("8") == "8");
+  require_text(read_file(dir / "out.mir"), R"(#1") unnamed_addr #8 section "x #2" {)");
+
+  dir.write("k.mir", "name: k\nbody: |\n  bb.0:\n    S_ENDPGM 0\n");
+  CHECK(asked("8").is_null());
+  require_text(dir.succeed("regbudget plan " + flags + "8"), "no IR for this function");
+}
+
+TEST_CASE("reports explain banks that peak apart") {
+  const Scratch dir;
+  dir.write("k.mir",
+            "name: k\nbody: |\n  bb.0:\n    S_NOP 0, implicit-def %0:vreg_1024, implicit-def %1:vreg_1024\n"
+            "    S_NOP 0, implicit-def %2:areg_1024, implicit-def %3:areg_512\n    S_ENDPGM 0\n");
+  // 64 + 48 registers allow 4 waves, where 64 would allow 8.
+  require_contains(
+      planned(dir, "k.mir --target gfx942 --waves 8"),
+      {{"reached", false}, {"fits", false}, {"after", {{"total_vgprs", 64}, {"footprint", 112}, {"waves", 4}}}});
+  const std::string report = dir.succeed("regbudget peak k.mir --target gfx942");
+  require_text(report, "Peak: 112 of 128 VGPRs");
+  require_text(report, "At most 64 VGPRs are live at once");
 }
 
 TEST_CASE("only what is safe is recomputed") {

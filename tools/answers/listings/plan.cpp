@@ -56,8 +56,25 @@ std::vector<ReportedMove> report_moves(const Analysis& analysis, const mir::Plan
   return moves;
 }
 
+constexpr std::string_view waves_attribute = "amdgpu-waves-per-eu";
+
+WavesRequest request_waves(Waves aimed, bool reached, const Analysis& analysis, const mir::IrModule& module) {
+  using enum WavesRequest::Status;
+  const Budget& own = analysis.budget;
+  const Waves possible = waves_to_request(analysis.target, aimed, own);
+  WavesRequest result{set, aimed, possible, fmt::format("{}", possible)};
+  // A maximum that the function has stays in force.
+  if (contains(module.attributes(analysis.legend.name)[waves_attribute], ","))
+    result.value += fmt::format(",{}", own.waves_per_eu.max);
+  if (!module.defines(analysis.legend.name)) result.status = no_ir;
+  if (!reached) result.status = unreached;
+  if (possible <= own.waves_per_eu.min) result.status = needless;
+  return result;
+}
+
 FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, const Analysis& analysis,
-                           const mir::FunctionText& text, Weights weights, std::vector<Edit>& edits) {
+                           std::size_t index, Weights weights, std::vector<Edit>& edits) {
+  const mir::FunctionText& text = *input.chosen()[index];
   const Target& target = analysis.target;
   const Function& function = analysis.liveness.function();
   if (request.waves) require_valid(validate(target, *request.waves));
@@ -76,7 +93,14 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, co
                       std::move(weights.source_names),
                       report_moves(analysis, planned)};
   if (chosen.obstacle) result.obstacle = named_peak(analysis, *chosen.obstacle, request.with_values, chosen.hindrances);
-  if (request.with_rewrite) mir::add_plan_edits(planned, line_end(input.text()), edits);
+  if (!request.with_rewrite) return result;
+  if (request.waves) {
+    const WavesRequest asked = request_waves(*request.waves, chosen.reached, analysis, input.module());
+    if (asked.status == WavesRequest::Status::set)
+      edits = input.module().set_attribute(text.name, waves_attribute, asked.value, index, line_end(input.text()));
+    result.waves_request = asked;
+  }
+  mir::add_plan_edits(planned, line_end(input.text()), edits);
   return result;
 }
 
@@ -88,8 +112,7 @@ PlanAnswer answer(const PlanRequest& request) {
   std::vector<std::vector<Edit>> edits(input.chosen().size());
   PlanAnswer result;
   result.functions = input.report_each([&](const Analysis& analysis, std::size_t i) {
-    return plan_function(request, input, analysis, *input.chosen()[i], weigh(analysis, input.module(), profile),
-                         edits[i]);
+    return plan_function(request, input, analysis, i, weigh(analysis, input.module(), profile), edits[i]);
   });
   result.notes = input.notes();
   std::vector<Edit> all;

@@ -30,6 +30,23 @@ struct ReportedMove {
   NamedPlace before;
 };
 
+// How the output of a plan for a number of waves asks the compiler for them.
+struct WavesRequest {
+  enum class Status : std::uint8_t {
+    set,        // The output has the attribute.
+    needless,   // The function's own budget keeps those waves.
+    unreached,  // Forcing them would make it spill.
+    no_ir,      // There is no IR function to carry the attribute.
+  };
+
+  Status status;
+  Waves aimed;
+  // Fewer than `aimed` if something other than registers allows no more.
+  Waves possible;
+  // Of amdgpu-waves-per-eu.
+  std::string value;
+};
+
 struct FunctionPlan {
   // With the budget that was aimed at, and the demand after the plan.
   FunctionHeading heading;
@@ -41,6 +58,8 @@ struct FunctionPlan {
   std::vector<std::string> source_names;
   std::vector<ReportedMove> moves{};
   Maybe<NamedPeak> obstacle{};
+  // Only if the request has waves and an output.
+  Maybe<WavesRequest> waves_request{};
 };
 
 struct PlanAnswer {

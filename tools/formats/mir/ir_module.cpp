@@ -1,5 +1,7 @@
 #include "formats/mir/ir_module.hpp"
 
+#include <fmt/format.h>
+
 #include "formats/producer.hpp"
 #include "support/text.hpp"
 
@@ -11,6 +13,35 @@ void read_string_attributes(std::string_view text, std::map<std::string_view, st
     const std::string_view key = take_until(text, '"');
     attributes[key] = consume(text, "=\"") ? take_until(text, '"') : "";
   }
+}
+
+// Removes and returns a word of a function's header, with whatever it has in quotes or parentheses.
+std::string_view take_header_word(std::string_view& text) {
+  text = trim(text);
+  std::size_t size = 0;
+  bool quoted = false;
+  for (int depth = 0; size < text.size(); ++size) {
+    const char c = text[size];
+    quoted = quoted != (c == '"');
+    if (quoted) continue;
+    if (depth == 0 && contains(" \t\r\n{;", text.substr(size, 1))) break;
+    depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+  }
+  const std::string_view word = text.substr(0, size);
+  text.remove_prefix(size);
+  return word;
+}
+
+// The word of a definition after which one more attribute group may stand, and would be the last.
+std::string_view word_before_new_group(std::string_view definition) {
+  std::string_view rest = after(definition, "@");
+  std::string_view last = take_header_word(rest);
+  for (std::string_view word; !(word = take_header_word(rest)).empty();) {
+    if (word.starts_with('(') || word.starts_with('#') || word.ends_with("unnamed_addr") ||
+        word.starts_with("addrspace("))
+      last = word;
+  }
+  return last;
 }
 
 }  // namespace
@@ -34,8 +65,8 @@ std::string take_ir_name(std::string_view& text) {
   return name;
 }
 
-void IrModule::add_line(std::string_view line) {
-  line = trim(line);
+void IrModule::add_line(std::string_view whole) {
+  std::string_view line = trim(whole);
   if (line.empty()) return;
   if (open_ != nullptr) {
     open_->text = through(open_->text, line);
@@ -45,10 +76,13 @@ void IrModule::add_line(std::string_view line) {
     if (!rules_ && line.starts_with(" = !{!\"")) rules_ = producer_rules(line);
   } else if (line.starts_with("define ")) {
     std::string_view rest = after(line, "@");
-    Definition& definition = definitions_[take_ir_name(rest)] = {line, line};
+    Definition& definition = definitions_[take_ir_name(rest)] = {line, line, {start_of(whole), start_of(line)}};
     if (!trim(line.substr(0, line.rfind(" ;"))).ends_with('}')) open_ = &definition;
   } else if (consume(line, "attributes #")) {
-    if (const Maybe<std::uint32_t> id = take_number(line)) attribute_groups_[*id] = line;
+    if (const Maybe<std::uint32_t> id = take_number(line)) {
+      attribute_groups_[*id] = line;
+      unused_group_ = std::max(unused_group_, std::uint64_t{*id} + 1);
+    }
   } else if (consume(line, "target triple")) {
     triple_ = before_any(after(line, "\""), "\"");
   }
@@ -69,6 +103,16 @@ std::map<std::string_view, std::string_view> IrModule::attributes(const std::str
     if (group != attribute_groups_.end()) read_string_attributes(group->second, attributes);
   }
   return attributes;
+}
+
+std::vector<Edit> IrModule::set_attribute(const std::string& function, std::string_view key, std::string_view value,
+                                          std::size_t serial, std::string_view line_end) const {
+  const Definition& found = definitions_.at(function);
+  const std::uint64_t group = unused_group_ + serial;
+  const std::string_view word = word_before_new_group(found.text);
+  return {{found.header.substr(0, 0),
+           fmt::format(R"(attributes #{} = {{ "{}"="{}" }}{}{})", group, key, value, line_end, found.indent)},
+          {word.substr(word.size()), fmt::format(" #{}", group)}};
 }
 
 bool IrModule::is_graphics(const std::string& function) const {

@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "support/edits.hpp"
+
 namespace regbudget::tool::mir {
 
 struct IrBlock {
@@ -20,7 +22,7 @@ struct IrBlock {
 class IrModule {
  public:
   // Takes note of one line. Its text must outlive the module.
-  void add_line(std::string_view line);
+  void add_line(std::string_view whole);
 
   [[nodiscard]] std::string_view triple() const { return triple_; }
   [[nodiscard]] Maybe<Rules> rules() const { return rules_; }
@@ -29,6 +31,12 @@ class IrModule {
 
   // The string attributes of a function.
   [[nodiscard]] std::map<std::string_view, std::string_view> attributes(const std::string& function) const;
+  [[nodiscard]] bool defines(const std::string& function) const { return definitions_.contains(function); }
+  // The edits that give a function of the module a string attribute. It goes into a new group after the function's
+  // others, which overrides them, and leaves alone whoever shares them. `serial` must differ from call to call.
+  [[nodiscard]] std::vector<Edit> set_attribute(const std::string& function, std::string_view key,
+                                                std::string_view value, std::size_t serial,
+                                                std::string_view line_end) const;
   // True for a graphics shader, whose workgroup is one wave by default.
   [[nodiscard]] bool is_graphics(const std::string& function) const;
   // Empty if the module lacks the function.
@@ -41,6 +49,7 @@ class IrModule {
   struct Definition {
     std::string_view header;
     std::string_view text;
+    std::string_view indent;
   };
 
   [[nodiscard]] Definition definition(const std::string& function) const;
@@ -50,6 +59,7 @@ class IrModule {
   std::unordered_map<std::string, Definition> definitions_;
   Definition* open_ = nullptr;
   std::unordered_map<std::uint32_t, std::string_view> attribute_groups_;
+  std::uint64_t unused_group_ = 0;
   std::unordered_map<std::uint32_t, std::string_view> nodes_;
 };
 

@@ -173,6 +173,8 @@ void write_function(const FunctionPlan& plan, JsonStream& out) {
   json["reached"] = plan.reached;
   json["before"] = plan.before;
   json["cost"] = plan.cost;
+  const auto& asked = plan.waves_request;
+  json["waves_per_eu"] = asked && asked->status == WavesRequest::Status::set ? Json(asked->value) : Json();
   json["moves"] = Json::array();
   for (const ReportedMove& move : plan.moves) {
     Json& entry = json["moves"].emplace_back(place_json(move.before));

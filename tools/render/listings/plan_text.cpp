@@ -24,15 +24,37 @@ std::string profile_lines(const FunctionPlan& plan) {
   return text;
 }
 
+std::string request_lines(const WavesRequest& asked, Style style) {
+  const std::string waves = counted(asked.possible, "wave");
+  const std::string attribute = fmt::format(R"("amdgpu-waves-per-eu"="{}")", asked.value);
+  std::string text;
+  if (asked.possible < asked.aimed)
+    text = fmt::format("Its LDS, workgroup size or maximum of waves allows only {}, not {}.\n", waves, asked.aimed);
+  switch (asked.status) {
+    case WavesRequest::Status::set:
+      return text + fmt::format("The output sets {}, which holds the compiler to {}.\n", attribute, waves);
+    case WavesRequest::Status::unreached:
+      return text + fmt::format("The output does not ask for {}, since forcing them may spill.\n", waves);
+    case WavesRequest::Status::no_ir:
+      return text +
+             style.alert(fmt::format("The file has no IR for this function, so the output cannot ask for {}.", waves)) +
+             fmt::format(" Without {}, the compiler may use more registers.\n", attribute);
+    case WavesRequest::Status::needless: break;
+  }
+  return text;
+}
+
 std::string plan_lines(const FunctionPlan& plan, Style style) {
   const FunctionHeading& heading = plan.heading;
-  const std::string after = peak_line(heading.budget, heading.demand) + excess_line(heading.demand, style);
+  const std::string after =
+      peak_line(heading.budget, heading.demand) + banks_line(heading.demand) + excess_line(heading.demand, style);
   std::string text = title_line(heading, style);
   // The default goal counts as LLVM's scheduler does, which leaves the other bank unused.
-  const std::string_view measure =
-      !plan.reached && heading.demand.forecast.outcome < SpillOutcome::memory && !heading.demand.excess.vectors_fit()
-          ? " by the scheduler's count"
-          : "";
+  const std::string_view measure = !plan.reached && heading.demand.forecast.outcome < SpillOutcome::memory &&
+                                           !heading.demand.excess.vectors_fit() &&
+                                           heading.demand.footprint == heading.demand.total_vgprs
+                                       ? " by the scheduler's count"
+                                       : "";
   if (plan.moves.empty()) {
     text += outcome_lines(heading, style) +
             (plan.reached ? "It needs no move."
@@ -49,6 +71,7 @@ std::string plan_lines(const FunctionPlan& plan, Style style) {
     text += fmt::format("In the way: {} {} at {}:\n{}", peak->count, kind_words(peak->kind), place_words(*peak->place),
                         group_lines(peak->groups));
   }
+  if (plan.waves_request) text += request_lines(*plan.waves_request, style);
   return text + profile_lines(plan);
 }
 
