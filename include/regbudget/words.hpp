@@ -140,8 +140,8 @@ constexpr Sentence& say_forcing(Sentence& out, const Advice& advice) {
   if (!advice.total_vgprs) return out.say("SGPRs may spill to the lanes of VGPRs");
   if (!advice.live) return out.say("it may cost nothing, or many spills to memory");
   if (*advice.live <= *advice.total_vgprs)
-    return out.say("the ", *advice.live, " live registers are within the step, so it may cost nothing");
-  return out.say("the ", *advice.live, " live registers are ", *advice.live - *advice.total_vgprs,
+    return out.say("what is live, ", *advice.live, " at most, is within the step, so it may cost nothing");
+  return out.say("what is live, ", *advice.live, " at most, is ", *advice.live - *advice.total_vgprs,
                  " above the step, so the compiler must reorder or spill");
 }
 

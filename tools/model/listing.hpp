@@ -92,6 +92,8 @@ struct Compilation {
   Bytes lds;
   // By LLVM's names.
   std::map<std::string_view, std::string_view> attributes;
+  // False for MIR without its IR, whose budget can only be assumed.
+  bool has_attributes = false;
 };
 
 struct Listing {

@@ -19,8 +19,7 @@ constexpr AdviceList advise_finished(const Target& target, const Demand& live, c
     return list;
   }
   // A callee may hold more than the kernel does.
-  const Assessment verdicts =
-      detail::assess(target, known, {has_calls ? Maybe<TotalVgprs>{} : live.total_vgprs, spills});
+  const Assessment verdicts = detail::assess(target, known, {has_calls ? Maybe<TotalVgprs>{} : live.footprint, spills});
   const AdviceList& remedies = verdicts.advice;
   const bool has_step = remedies.find(AdviceCode::next_wave) || remedies.find(AdviceCode::next_workgroup);
   const bool is_in_trouble = remedies.find(AdviceCode::spilled) || remedies.find(AdviceCode::cannot_launch);

@@ -101,7 +101,7 @@ TEST_CASE("an allocation that costs a wave is named, and the report ends with th
   CHECK(text.ends_with("For 4 waves, use at most 128 VGPRs (2 fewer).\n"));
   CHECK(Scratch{}
             .succeed("regbudget peak -", kernel + ".ident \"clang version 22.1.0\"\n")
-            .ends_with("the 2 live registers are within the step, so it may cost nothing.\n"));
+            .ends_with("what is live, 1 at most, is within the step, so it may cost nothing.\n"));
 }
 
 TEST_CASE("a line of the source can be asked about, and printed with its pressure") {

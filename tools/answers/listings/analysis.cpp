@@ -80,7 +80,7 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
           .liveness = *std::move(liveness),
           .target = with_attributes(target, attributes),
           .budget = allowed,
-          .budget_assumed = compilation.attributes.empty()};
+          .budget_assumed = !compilation.has_attributes};
 }
 
 }  // namespace regbudget::tool

@@ -256,6 +256,7 @@ MachineFunction read_function(const FunctionText& text, const IrModule& module) 
 Compilation read_compilation(const FunctionText& text, const IrModule& module) {
   const auto info = [&](std::string_view key) { return leading_number(trim(after(text.info, key))).value_or(0); };
   auto attributes = module.attributes(text.name);
+  const bool has_attributes = !attributes.empty();
   const std::string_view features = attributes["target-features"];
   return {.target = std::string{attributes["target-cpu"]},
           .rules = module.rules(),
@@ -264,7 +265,8 @@ Compilation read_compilation(const FunctionText& text, const IrModule& module) {
           .dynamic_vgpr_block = info("dynamicVGPRBlockSize:"),
           .is_graphics = module.is_graphics(text.name),
           .lds = Bytes{info("ldsSize:")},
-          .attributes = std::move(attributes)};
+          .attributes = std::move(attributes),
+          .has_attributes = has_attributes};
 }
 
 }  // namespace regbudget::tool::mir
