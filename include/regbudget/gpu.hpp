@@ -83,6 +83,9 @@ struct Gpu {
   TotalVgprs hardware_vgpr_file{};
   TotalVgprs hardware_vgpr_granule{};
 
+  /// A tuple of vector registers must begin at an even number.
+  bool aligns_vector_tuples = false;
+
   friend constexpr bool operator==(const Gpu&, const Gpu&) = default;
 };
 

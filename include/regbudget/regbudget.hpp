@@ -4,6 +4,7 @@
 // IWYU pragma: begin_exports
 #include <regbudget/advice.hpp>
 #include <regbudget/advice_list.hpp>
+#include <regbudget/alignment.hpp>
 #include <regbudget/assessment.hpp>
 #include <regbudget/attributes.hpp>
 #include <regbudget/budget.hpp>

@@ -36,6 +36,8 @@ enum class ErrorCode : std::uint8_t {
   not_a_count,
   negative_count,
   count_too_large,
+  bad_fixed_register,
+  unassignable,
 };
 
 /// One line of English for `code`.
@@ -69,6 +71,8 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::not_a_count: return "not a whole number";
     case ErrorCode::negative_count: return "negative";
     case ErrorCode::count_too_large: return "too large";
+    case ErrorCode::bad_fixed_register: return "a fixed value must be aligned, and lie within its bank";
+    case ErrorCode::unassignable: return "a value would be overwritten wherever the others go, so it needs a copy";
   }
   return "unknown error";
 }

@@ -22,6 +22,8 @@ struct Value {
   Tag tag = 0;
   /// All of it is defined on entry to the function, before block 0 first runs. Instructions may define it again.
   bool argument = false;
+  /// The register at which `assign` must place it. For an AVGPR that is an ArchVGPR.
+  Maybe<std::uint32_t> fixed{};
 };
 
 /// A use or a definition of a value. `use`, `def` and the functions after them make one.
@@ -67,6 +69,8 @@ struct Instruction {
   BlockId block{};
   bool is_phi = false;
   Tag tag = 0;
+  /// It only moves its one use into its one result.
+  bool is_copy = false;
 };
 
 namespace detail {

@@ -37,6 +37,15 @@ class FunctionBuilder {
     return add(operands, tag, false);
   }
 
+  /// An instruction that only moves `input` into `result`, and goes away if the two get the same registers.
+  InstructionId add_copy(Operand result, Operand input, Tag tag = 0) {
+    result.is_def = true;
+    input.is_def = false;
+    const InstructionId id = add_instruction({result, input}, tag);
+    function_.instructions_.back().is_copy = true;
+    return id;
+  }
+
   /// Phis come first in their block, with one definition and `incoming` uses.
   InstructionId add_phi(std::span<const Operand> operands, Tag tag = 0) { return add(operands, tag, true); }
   InstructionId add_phi(std::initializer_list<Operand> operands, Tag tag = 0) { return add(operands, tag, true); }

@@ -50,6 +50,7 @@ inline constexpr Gpu cdna2 = derive(cdna1, [](Gpu& gpu) {
   gpu.vgpr_file = TotalVgprs{512};
   gpu.vgpr_granule = gpu.vgpr_encoding_unit = TotalVgprs{8};
   gpu.agpr_file = AgprFile::shared;
+  gpu.aligns_vector_tuples = true;
 });
 
 inline constexpr Gpu cdna3 = derive(cdna2, [](Gpu& gpu) { gpu.has_architected_flat_scratch = true; });
@@ -102,6 +103,7 @@ inline constexpr Gpu gfx125 = derive(rdna4, [](Gpu& gpu) {
   gpu.vgpr_file = TotalVgprs{1024};
   gpu.vgpr_granule = gpu.vgpr_encoding_unit = TotalVgprs{16};
   gpu.bank_vgprs = Vgprs{1024};
+  gpu.aligns_vector_tuples = true;
   gpu.addressable_lds = gpu.hardware_lds = Bytes{327680};
   gpu.lds_granule = gpu.hardware_lds_granule = Bytes{2048};
   gpu.has_xnack = gpu.has_sramecc = true;

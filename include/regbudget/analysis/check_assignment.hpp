@@ -1,0 +1,119 @@
+// Checks any assignment of registers, ours or a host's own, by following each value from its definitions to its uses.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <regbudget/alignment.hpp>
+#include <regbudget/analysis/assignment.hpp>
+#include <regbudget/analysis/detail/assign/overwrites.hpp>
+#include <regbudget/forecast.hpp>
+#include <span>
+#include <string_view>
+
+namespace regbudget {
+
+/// What is wrong with an assignment.
+enum class FaultCode : std::uint8_t {
+  wrong_size,      ///< There is not one register for each value.
+  wrong_bank,      ///< `value` is in a bank that its kind does not allow.
+  misaligned,      ///< `value` is a tuple, and begins where none may.
+  not_fixed,       ///< `value` is not at its fixed register.
+  reserved,        ///< `value` covers a reserved register.
+  outside_budget,  ///< `value` reaches past its bank's share of the budget, or takes the footprint past the whole.
+  broken_tie,      ///< `instruction` has `value` tied to the result `other`, in other registers and with no copy.
+  overlap,         ///< `instruction` reads `value` after `other` has overwritten it.
+};
+
+/// The enumerator's name.
+constexpr std::string_view name(FaultCode code) {
+  constexpr std::array<std::string_view, 8> names{"wrong_size", "wrong_bank",     "misaligned", "not_fixed",
+                                                  "reserved",   "outside_budget", "broken_tie", "overlap"};
+  return names[static_cast<std::uint8_t>(code)];
+}
+
+/// A code, and those of the places that it has.
+struct AssignmentFault {
+  FaultCode code{};
+  Maybe<ValueId> value{};
+  Maybe<ValueId> other{};
+  Maybe<InstructionId> instruction{};
+
+  friend constexpr bool operator==(const AssignmentFault&, const AssignmentFault&) = default;
+};
+
+namespace detail {
+
+inline Maybe<FaultCode> misplaced(const Target& target, const Value& value, Register place,
+                                  std::span<const Reserved> reserved) {
+  using enum RegisterKind;
+  const bool is_vector = place.kind == vgpr || place.kind == agpr;
+  if (value.kind == avgpr ? !is_vector : place.kind != value.kind) return FaultCode::wrong_bank;
+  if (place.first % alignment(target, place.kind, width_of(value)) != 0) return FaultCode::misaligned;
+  if (value.fixed) {
+    const bool is_there = place.first == *value.fixed && (value.kind != avgpr || place.kind == vgpr);
+    return is_there ? Maybe<FaultCode>{} : FaultCode::not_fixed;
+  }
+  for (const Reserved& kept : reserved) {
+    if (kept.from.kind == place.kind && kept.count != 0 && place.first < u64{kept.from.first} + kept.count &&
+        kept.from.first < u64{place.first} + width_of(value))
+      return FaultCode::reserved;
+  }
+  return {};
+}
+
+// The first value with which the budget is exceeded.
+inline Maybe<ValueId> past_budget(const Target& target, const Budget& budget, const Function& function,
+                                  std::span<const Register> registers) {
+  std::vector<u32> named(registers.size());
+  for (const InstructionId id : function.instructions()) {
+    for (const Operand& operand : function.operands(id))
+      named[operand.value.index] = greater(named[operand.value.index], bits_needed(register_mask(operand.parts.mask)));
+  }
+  const Margin room = capacity(target, budget);
+  const std::array sizes{budget.sgprs.value(), room.vgprs.value(), room.agprs.value()};
+  std::array<u32, 3> tops{};
+  for (const ValueId id : function.values()) {
+    const Value& value = function.value(id);
+    const Register place = registers[id.index];
+    const u32 paid = value.argument ? width_of(value) : named[id.index];
+    if (paid == 0) continue;
+    const auto bank = static_cast<u8>(place.kind);
+    if (u64{place.first} + width_of(value) > sizes[bank]) return id;
+    tops[bank] = greater(tops[bank], place.first + paid);
+    if (total_vgprs(target, Vgprs{tops[1]}, Agprs{tops[2]}) > budget.total_vgprs) return id;
+  }
+  return {};
+}
+
+}  // namespace detail
+
+/// The first fault of `registers`, which has one entry for each value, or nothing if the code would be right. `copies`
+/// are those that the host makes, of which only the ones for ties matter here. A value may share a register with
+/// another that it was copied from.
+[[nodiscard]] inline Maybe<AssignmentFault> check_assignment(const Target& target, const Budget& budget,
+                                                             const Function& function,
+                                                             std::span<const Register> registers,
+                                                             std::span<const RemainingCopy> copies = {},
+                                                             std::span<const Reserved> reserved = {}) {
+  if (registers.size() != function.values().size()) return AssignmentFault{FaultCode::wrong_size};
+  for (const ValueId id : function.values()) {
+    if (const auto code = detail::misplaced(target, function.value(id), registers[id.index], reserved))
+      return AssignmentFault{*code, id};
+  }
+  std::vector<RemainingCopy> made{copies.begin(), copies.end()};
+  std::sort(made.begin(), made.end());
+  Maybe<AssignmentFault> fault;
+  detail::each_move(function, [&](InstructionId id, std::uint32_t number, const Operand& input, const Operand& result) {
+    if (!fault && input.tied_to && !detail::coincide(registers, input, result) &&
+        !std::binary_search(made.begin(), made.end(), RemainingCopy{id, number}))
+      fault = AssignmentFault{FaultCode::broken_tie, input.value, result.value, id};
+  });
+  if (fault) return fault;
+  if (const auto found = detail::OverwriteFinder{function, registers}.find())
+    return AssignmentFault{FaultCode::overlap, found->value, found->by, found->reader};
+  if (const auto id = detail::past_budget(target, budget, function, registers))
+    return AssignmentFault{FaultCode::outside_budget, id};
+  return {};
+}
+
+}  // namespace regbudget

@@ -1,0 +1,49 @@
+// The registers that LLVM's allocator is likely to take. The pressure is only a lower bound on them, since a kernel
+// pays for its highest register, and a tuple needs consecutive, aligned ones.
+#pragma once
+
+#include <regbudget/analysis/demand.hpp>
+#include <regbudget/analysis/detail/assign/fitter.hpp>
+#include <regbudget/analysis/detail/assign/orders.hpp>
+
+namespace regbudget {
+
+/// docs/analysis.md says how often it is right.
+struct Expected {
+  /// The finished kernel. Its vector registers are within the budget, since the allocator spills what is over.
+  Usage usage{};
+  TotalVgprs total_vgprs{};
+  /// The printed occupancy of `usage`, at most the budget's maximum.
+  Waves waves{};
+  /// The footprint that it would take with nothing spilled.
+  TotalVgprs unspilled{};
+
+  friend constexpr bool operator==(const Expected&, const Expected&) = default;
+};
+
+/// One first fit of the vector registers in LLVM's order, for a function as it is after the scheduler.
+inline Expected expected(const Target& target, const Budget& budget, const Liveness& liveness) {
+  const Function& function = liveness.function();
+  const detail::Banks banks{target, budget, false};
+  const detail::Problem problem{target, liveness, banks.sort};
+  detail::Fitter fitter{problem, banks, {}};
+  const detail::Packing& packing = fitter.fit(detail::llvm_order(problem, function, banks.sizes[0]),
+                                              detail::BankChoice::first_until_full, detail::u32_max);
+
+  const Sgprs sgprs = liveness.max_pressure(function.instructions()).sgprs;
+  const Vgprs vgprs = Vgprs{packing.tops[0]} + spill_vgprs(target, sgprs - budget.sgprs);
+  const Agprs agprs{packing.tops[1]};
+  Expected result{.usage = {.vgprs = detail::lesser(vgprs, Vgprs{banks.sizes[0]}),
+                            .sgprs = detail::lesser(sgprs, budget.sgprs) + target.gpu().reserved_sgprs,
+                            .lds = budget.lds,
+                            .workgroup = budget.workgroup},
+                  .unspilled = total_vgprs(target, vgprs, agprs)};
+  // What the ArchVGPRs cannot hold goes to AGPRs before it goes to memory.
+  const Agprs room{banks.most_at(banks.allowed, 1, {result.usage.vgprs.value(), 0})};
+  result.usage.agprs = detail::lesser(agprs + Agprs{(vgprs - result.usage.vgprs).value()}, room);
+  result.total_vgprs = total_vgprs(target, result.usage.vgprs, result.usage.agprs);
+  result.waves = detail::lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
+  return result;
+}
+
+}  // namespace regbudget
