@@ -3,12 +3,14 @@
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(prelude "#include <cassert>
-#include <regbudget/analysis/function_builder.hpp>
-#include <regbudget/analysis/tracker.hpp>
 #include <regbudget/regbudget.hpp>
 #include <regbudget/words.hpp>
 using namespace regbudget;")
 
+set(analysis_headers "#include <regbudget/analysis/assign.hpp>
+#include <regbudget/analysis/check_assignment.hpp>
+#include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/analysis/tracker.hpp>")
 set(last_assert "#include <cstdlib>\n#define last_assert(...) ((__VA_ARGS__) ? void() : std::abort())")
 
 function(add_doc_example name code)
@@ -29,7 +31,11 @@ foreach(page IN LISTS pages)
     set(rest "${CMAKE_MATCH_2}")
     math(EXPR number "${number} + 1")
     if(NOT code MATCHES "int main")
-      set(code "${prelude}\nint main() {\n${code}}\n")
+      set(headers "")
+      if(page_name STREQUAL analysis)
+        set(headers "${analysis_headers}")
+      endif()
+      set(code "${headers}\n${prelude}\nint main() {\n${code}}\n")
     endif()
     add_doc_example(${page_name}_${number} "${code}" -UNDEBUG)
     # Only the last assertion stays, so that it fails if the example does its work inside another.

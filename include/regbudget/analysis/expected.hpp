@@ -8,7 +8,7 @@
 
 namespace regbudget {
 
-/// docs/analysis.md says how often it is right.
+/// docs/assign.md says how often it is right.
 struct Expected {
   /// The finished kernel. Its vector registers are within the budget, since the allocator spills what is over.
   Usage usage{};
