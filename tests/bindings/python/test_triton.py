@@ -85,3 +85,13 @@ def test_a_configuration_that_does_not_compile_is_dropped(example):
     assert (kept, [verdict.kernel for verdict in dropped]) == ([], [None] * 3)
     assert "power of 2" in dropped[0].reason
     assert "1024" in dropped[2].reason
+
+
+def test_a_configuration_that_spills_hears_the_option_that_ends_it(example):
+    def screen(waves):
+        config = triton.Config({"TILE": 128, "DEPTH": 32, "waves_per_eu": waves}, num_warps=4)
+        return regbudget.triton.screen(example.matmul, [config], "gfx942", example.ARGUMENTS)
+
+    [dropped] = screen(8).dropped
+    assert "use at most" not in dropped.reason
+    assert screen(int(re.search(r"With waves_per_eu=(\d)", dropped.reason)[1])).kept
