@@ -9,6 +9,7 @@
 #include <regbudget/analysis/detail/assign/operands.hpp>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {
