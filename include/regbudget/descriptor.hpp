@@ -16,16 +16,29 @@ struct SpecialSgprs {
   friend constexpr bool operator==(const SpecialSgprs&, const SpecialSgprs&) = default;
 };
 
+namespace detail {
+
+inline constexpr SpecialSgprs every_special_sgpr{.vcc = true, .flat_scratch = true};
+
+constexpr bool has_flat_scratch_sgprs(const Gpu& gpu) { return gpu.reserved_sgprs > Sgprs{2}; }
+
+// The pairs sit at fixed places (VCC, XNACK, flat scratch), so the furthest one in use decides.
+constexpr Sgprs special_sgprs(const Target& target, SpecialSgprs used) {
+  const Gpu& gpu = target.gpu();
+  Sgprs special{used.vcc ? 2 : 0};
+  if (gpu.sgpr_file == Sgprs{}) return special;
+  if (gpu.has_xnack && target.mode().xnack != Feature::off) special = Sgprs{4};
+  if (used.flat_scratch || gpu.has_architected_flat_scratch) special = greater(gpu.reserved_sgprs, Sgprs{4});
+  return special;
+}
+
+}  // namespace detail
+
 /// A finished kernel's SGPR count, from the `sgprs` that its code names.
 constexpr Sgprs with_special_sgprs(const Target& target, Sgprs sgprs, SpecialSgprs used = {}) {
   const Gpu& gpu = target.gpu();
   if (gpu.has_fixed_sgprs) return detail::greater(sgprs, gpu.allocatable_sgprs);
-  // The pairs sit at fixed places (VCC, XNACK, flat scratch), so the furthest one in use decides.
-  Sgprs special{used.vcc ? 2 : 0};
-  if (gpu.sgpr_file == Sgprs{}) return sgprs + special;
-  if (gpu.has_xnack && target.mode().xnack != Feature::off) special = Sgprs{4};
-  if (used.flat_scratch || gpu.has_architected_flat_scratch) special = detail::greater(gpu.reserved_sgprs, Sgprs{4});
-  return sgprs + special;
+  return sgprs + detail::special_sgprs(target, used);
 }
 
 /// The encoded counts, each shifted down to bit 0.
