@@ -10,7 +10,8 @@ endfunction()
 add_example(tile_assert "gfx908: 2 waves, gfx942: 2 waves")
 add_example(tile_search "best tile: 14 x 6")
 add_example(scheduler_choice "4 waves before, 5 waves with 92 VGPRs after")
-add_example(toy_compiler "7 VGPRs at loop depth 1: row=4 address=2 sum=1")
+# 35 blocks of 4 AGPRs, behind 12 pairs and 3 single VGPRs that round up to 28.
+add_example(toy_compiler "7 x 5 blocks in 168 VGPRs: 3 waves")
 
 add_executable(budget_from_c budget_from_c.c)
 target_link_libraries(budget_from_c PRIVATE regbudget_c)
