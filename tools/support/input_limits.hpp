@@ -36,5 +36,8 @@ inline constexpr std::size_t inlined_calls = 256;
 inline constexpr std::size_t blocks = 1'000'000;
 inline constexpr std::size_t operands = 8'000'000;
 inline constexpr std::size_t instructions = 2'000'000;
+// In one request to assign registers.
+inline constexpr std::size_t effort = 10'000;
+inline constexpr std::size_t reserved_registers = 2048;
 
 }  // namespace regbudget::tool::limit

@@ -28,14 +28,6 @@ ControlFlow read_graph(ObjectReader& request, std::string_view key, bool require
   return flow;
 }
 
-// A block without a frequency gets the estimate for its place in the graph.
-std::vector<double> completed(const ControlFlow& flow, const std::vector<Maybe<double>>& given) {
-  std::vector<double> frequencies(given.size());
-  if (std::ranges::count(given, Maybe<double>{}) != 0) frequencies = estimate_frequencies(flow);
-  for (std::size_t i = 0; i < given.size(); ++i) frequencies[i] = given[i].value_or(frequencies[i]);
-  return frequencies;
-}
-
 Location parse_location(const std::string& text) {
   for (const Location location : {Location::in_register, Location::in_memory}) {
     if (text == name(location)) return location;
@@ -44,6 +36,13 @@ Location parse_location(const std::string& text) {
 }
 
 }  // namespace
+
+std::vector<double> completed(const ControlFlow& flow, const std::vector<Maybe<double>>& given) {
+  std::vector<double> frequencies(given.size());
+  if (std::ranges::count(given, Maybe<double>{}) != 0) frequencies = estimate_frequencies(flow);
+  for (std::size_t i = 0; i < given.size(); ++i) frequencies[i] = given[i].value_or(frequencies[i]);
+  return frequencies;
+}
 
 ProfiledFrequencies answer_frequencies(ObjectReader& request) {
   WaveProfile profile;

@@ -1,7 +1,9 @@
 #include "answers/what_if/protocol.hpp"
 
 #include <array>
+#include <regbudget/alignment.hpp>
 
+#include "answers/what_if/function_request.hpp"
 #include "answers/what_if/graph_ops.hpp"
 #include "formats/json.hpp"
 #include "support/input_limits.hpp"
@@ -68,15 +70,7 @@ QueryAnswer answer_compare(ObjectReader& request) {
 }
 
 QueryAnswer answer_fit(ObjectReader& request) {
-  Attributes attributes;
-  const bool has_attributes = request.optional("attributes", attributes);
-  const Target target = with_attributes(read_target(request), attributes);
-  Maybe<Waves> waves;
-  if (request.optional("waves", waves)) {
-    if (has_attributes) refuse("give attributes or waves, not both");
-    require_valid(validate(target, *waves));
-  }
-  const Budget allowed = waves ? budget(target, *waves) : budget(target, attributes);
+  const auto [target, allowed] = read_allowance(request);
   const Pressure pressure = read_pressure(request, "pressure", target);
   return FitAnswer{excess(target, allowed, pressure), forecast(target, allowed, pressure)};
 }
@@ -89,6 +83,40 @@ QueryAnswer answer_nops(ObjectReader& request) {
   const Nops result = nops(read_target(request), hazard, padding);
   if (result.wait_states.value() > limit::wait_states) refuse("more than {} wait states", limit::wait_states);
   return result;
+}
+
+QueryAnswer answer_alignment(ObjectReader& request) {
+  const Target target = read_target(request);
+  const RegisterKind kind = parse_register_kind(request.required<std::string>("kind"));
+  return AlignmentAnswer{alignment(target, kind, request.required<std::uint32_t>("count"))};
+}
+
+QueryAnswer answer_encode_descriptor(ObjectReader& request) {
+  const Target target = read_target(request);
+  return require_value(encode_descriptor(target, request.required<Usage>("usage")));
+}
+
+QueryAnswer answer_decode_descriptor(ObjectReader& request) {
+  const Target target = read_target(request);
+  DescriptorFields fields;
+  request.optional("vgpr_field", fields.vgpr_field);
+  request.optional("sgpr_field", fields.sgpr_field);
+  request.optional("accum_field", fields.accum_field);
+  require_valid(validate(fields));
+  return decode_descriptor(target, fields);
+}
+
+QueryAnswer answer_directives(ObjectReader& request) {
+  const Target target = read_target(request);
+  SpecialSgprs used{.vcc = true, .flat_scratch = true};
+  request.optional("vcc", used.vcc);
+  request.optional("flat_scratch", used.flat_scratch);
+  return require_value(directives(target, request.required<Usage>("usage"), used));
+}
+
+template <auto Answer>
+QueryAnswer answered_by(ObjectReader& request) {
+  return Answer(request);
 }
 
 struct Operation {
@@ -104,8 +132,17 @@ constexpr std::array operations{
     Operation{"compare", answer_compare},
     Operation{"fit", answer_fit},
     Operation{"nops", answer_nops},
-    Operation{"frequencies", [](ObjectReader& request) -> QueryAnswer { return answer_frequencies(request); }},
-    Operation{"place_spills", [](ObjectReader& request) -> QueryAnswer { return answer_place_spills(request); }},
+    Operation{"frequencies", answered_by<answer_frequencies>},
+    Operation{"place_spills", answered_by<answer_place_spills>},
+    Operation{"liveness", answered_by<answer_liveness>},
+    Operation{"pressure", answered_by<answer_demand>},
+    Operation{"assign", answered_by<answer_assignment>},
+    Operation{"check_assignment", answered_by<answer_check_assignment>},
+    Operation{"plan", answered_by<answer_rewrite>},
+    Operation{"alignment", answer_alignment},
+    Operation{"encode_descriptor", answer_encode_descriptor},
+    Operation{"decode_descriptor", answer_decode_descriptor},
+    Operation{"directives", answer_directives},
 };
 
 }  // namespace
@@ -123,6 +160,18 @@ TargetChoice read_target_choice(ObjectReader& request) {
     read_json(given.is_number_unsigned() ? Json(given.dump()) : given, choice.id);
   });
   return choice;
+}
+
+Allowance read_allowance(ObjectReader& request) {
+  Attributes attributes;
+  const bool has_attributes = request.optional("attributes", attributes);
+  const Target target = with_attributes(read_target(request), attributes);
+  Maybe<Waves> waves;
+  if (request.optional("waves", waves)) {
+    if (has_attributes) refuse("give attributes or waves, not both");
+    require_valid(validate(target, *waves));
+  }
+  return {target, waves ? budget(target, *waves) : budget(target, attributes)};
 }
 
 QueryAnswer answer_query(const Json& request) {

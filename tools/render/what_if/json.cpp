@@ -1,13 +1,26 @@
 #include "render/json.hpp"
 
+#include "render/what_if/function_json.hpp"
 #include "render/what_if/what_if.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-template <class LibraryValue>
-Json answer_json(const LibraryValue& value) {
-  return value;
+template <class Answer>
+Json answer_json(const Answer& answer) {
+  if constexpr (requires { function_json(answer); }) {
+    return function_json(answer);
+  } else {
+    return answer;
+  }
+}
+
+Json answer_json(const AlignmentAnswer& answer) { return {{"alignment", answer.alignment}}; }
+
+Json answer_json(const Directives& lines) {
+  Json json;
+  for (const Directive& line : lines) json["directives"].push_back({{"name", line.name}, {"value", line.value}});
+  return json;
 }
 
 Json answer_json(const TargetAnswer& answer) {

@@ -1,0 +1,63 @@
+// The ops that take a function, and those for its descriptor, with values worked by hand.
+#include "support/printed_json.hpp"
+
+using namespace support;
+
+TEST_CASE("the keys of assign") {
+  // The pair must be even and clear of v0 and the reserved v2. The tie needs a copy, since value 1 lives on.
+  require_answer(R"({"op": "assign", "target": "gfx942", "waves": 8, "effort": 10, "aim": 8,
+                     "reserved": [{"kind": "vgpr", "first": 2, "count": 1}],
+                     "values": [{"kind": "vgpr", "bits": 32, "argument": true, "fixed": 0},
+                                {"kind": "vgpr", "bits": 64, "fixed": 4}, {"kind": "vgpr", "bits": 32, "fixed": 1},
+                                {"kind": "sgpr", "bits": 64}, {"kind": "sgpr", "bits": 32}],
+                     "blocks": [{"instructions": [
+                       {"defs": [{"value": 1, "early_clobber": true}, 3], "uses": [0]},
+                       {"defs": [2], "uses": [3, {"value": 1, "registers": 1, "tied_to": 0}]},
+                       {"uses": [{"value": 1, "parts": 15}, 2, 4]}]}]})",
+                 R"({"fits": true, "total_vgprs": 6, "vgprs": 6, "agprs": 0, "sgprs": 2, "least": 6, "waves": 8,
+                     "usage": {"vgprs": 6, "sgprs": 8}, "copies": [{"instruction": 1, "use": 1}], "on_top": [1],
+                     "undefined": [4],
+                     "registers": [{"kind": "vgpr", "first": 0}, {"first": 4}, {"first": 1},
+                                   {"kind": "sgpr", "first": 0}, {"kind": "sgpr"}]})");
+  require_answer(R"({"op": "assign", "target": "gfx942", "waves": 8,
+                     "values": [{"kind": "vgpr", "bits": 1024}, {"kind": "vgpr", "bits": 1024}, {"kind": "vgpr", "bits": 32}],
+                     "blocks": [{"instructions": [{"defs": [0, 1, 2]}, {"uses": [0, 1, 2]}]}]})",
+                 R"({"fits": false, "total_vgprs": 65, "waves": 7})");
+}
+
+TEST_CASE("a bad function names its cause") {
+  const Scratch dir;
+  const auto refuse = [&](const char* change, const char* cause) {
+    auto request =
+        R"({"op": "assign", "target": "gfx900", "values": [{"kind": "vgpr", "bits": 64}], "blocks": [{}]})"_json;
+    request.update(nlohmann::json::parse(change));
+    if (request.contains("instruction")) request["blocks"][0]["instructions"].push_back(request["instruction"]);
+    request.erase("instruction");
+    dir.refuse("regbudget query", cause, request.dump());
+  };
+  refuse(R"({"values": null})", "missing key 'values'");
+  refuse(R"({"blocks": []})", "at least one");
+  refuse(R"({"blocks": [{"successors": [1]}]})", "no such block");
+  refuse(R"({"values": [{"kind": "xgpr", "bits": 32}]})", "value 0: kind: 'xgpr'");
+  refuse(R"({"values": [{"kind": "vgpr", "bits": 33}]})", "multiple of 16");
+  refuse(R"({"values": [{"kind": "agpr", "bits": 32}]})", "value 0: this GPU has no AGPRs");
+  refuse(R"({"values": [{"kind": "sgpr", "bits": 64, "fixed": 1}]})", "must be aligned");
+  refuse(R"({"instruction": {"def": [0]}})", "unknown key 'def'");
+  refuse(R"({"instruction": {"defs": [{"value": 0, "tied": 0}]}})", "unknown key 'tied'");
+  refuse(R"({"instruction": {"uses": [1]}})", "instruction 0: value 1: no such value");
+  refuse(R"({"instruction": {"uses": [{"value": 0, "registers": [1, 2]}]}})", "parts that its register lacks");
+  refuse(R"({"instruction": {"uses": [{"value": 0, "registers": [0, 32]}]}})", "last <= 31");
+  refuse(R"({"instruction": {"uses": [{"value": 0, "tied_to": 0}]}})", "a tie joins");
+  refuse(R"({"instruction": {"defs": [0], "copy": true}})", "one definition and one use");
+  refuse(R"({"instruction": {"defs": [0], "uses": [0], "phi": true}})", "only from predecessors");
+  refuse(R"({"effort": 10001})", "more than 10000");
+  refuse(R"({"aim": 11})", "wave slots");
+  refuse(R"({"reserved": [{"kind": "vgpr", "first": 0, "count": 2049}]})", "more than 2048");
+  refuse(R"({"op": "check_assignment", "registers": [], "copies": [{"instruction": 0, "use": 0}]})",
+         "no such instruction");
+  refuse(R"({"op": "plan", "goal": "win"})", "goal: 'win'");
+  dir.refuse("regbudget query", "vgpr_field: more registers",
+             R"({"op": "decode_descriptor", "target": "gfx900", "vgpr_field": 64})");
+  dir.refuse("regbudget query", "more registers than",
+             R"({"op": "directives", "target": "gfx900", "usage": {"vgprs": 257}})");
+}

@@ -1,0 +1,115 @@
+#include "answers/what_if/function_ops.hpp"
+
+#include <regbudget/analysis/assign.hpp>
+
+#include "answers/what_if/function_request.hpp"
+#include "answers/what_if/graph_ops.hpp"
+#include "answers/what_if/protocol.hpp"
+#include "support/input_limits.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+FunctionRequest read_function_for(ObjectReader& request, const Target& target) {
+  FunctionRequest asked = read_function(request);
+  const Function& function = asked.liveness.function();
+  for (const ValueId id : function.values()) {
+    if (function.value(id).kind == RegisterKind::agpr && target.gpu().agpr_file == AgprFile::none)
+      refuse_in_function({.code = ErrorCode::unsupported_agprs, .value = id.index});
+  }
+  return asked;
+}
+
+Register read_first_register(ObjectReader& object) {
+  return {parse_bank(object.required<std::string>("kind")), object.required<std::uint32_t>("first")};
+}
+
+std::vector<Reserved> read_reserved(ObjectReader& request) {
+  std::vector<Reserved> reserved;
+  std::size_t registers = 0;
+  each_object(request, "reserved", "item", [&](ObjectReader& object) {
+    Reserved& kept = reserved.emplace_back(Reserved{read_first_register(object)});
+    object.optional("count", kept.count);
+    if (kept.count == 0) refuse("count: at least 1");
+    registers += kept.count;
+    if (registers > limit::reserved_registers) refuse("more than {} registers", limit::reserved_registers);
+  });
+  return reserved;
+}
+
+std::vector<RemainingCopy> read_copies(ObjectReader& request, const Function& function) {
+  std::vector<RemainingCopy> copies;
+  each_object(request, "copies", "item", [&](ObjectReader& object) {
+    const InstructionId id{object.required<std::uint32_t>("instruction")};
+    const auto use = object.required<std::uint32_t>("use");
+    if (!function.instructions().contains(id)) refuse("no such instruction");
+    if (use >= function.operands(id).size() - first_use(function, id)) refuse("no such use");
+    copies.push_back({id, first_use(function, id) + use});
+  });
+  return copies;
+}
+
+Goal read_plan_goal(ObjectReader& request) {
+  std::string text = "fits";
+  request.optional("goal", text);
+  for (const auto& [word, goal] :
+       {std::pair{"fits", Goal::fits}, {"vectors_fit", Goal::vectors_fit}, {"no_scratch", Goal::no_scratch}}) {
+    if (text == word) return goal;
+  }
+  refuse("goal: '{}' is none of fits, vectors_fit and no_scratch", text);
+}
+
+}  // namespace
+
+LivenessAnswer answer_liveness(ObjectReader& request) {
+  LivenessAnswer result{read_function(request).liveness, {}, {}};
+  result.most = result.liveness.max_pressure(result.liveness.function().instructions());
+  result.undefined = result.liveness.undefined_values();
+  return result;
+}
+
+DemandAnswer answer_demand(ObjectReader& request) {
+  const auto [target, allowed] = read_allowance(request);
+  const Liveness liveness = read_function_for(request, target).liveness;
+  const Region all = liveness.function().instructions();
+  const Demand needed = demand(target, allowed, liveness, all);
+  return {needed, peak(target, liveness, limiting_kind(target, needed), all), liveness.undefined_values()};
+}
+
+AssignmentAnswer answer_assignment(ObjectReader& request) {
+  const auto [target, allowed] = read_allowance(request);
+  const Liveness liveness = read_function_for(request, target).liveness;
+  const std::vector<Reserved> reserved = read_reserved(request);
+  AssignOptions options{reserved};
+  if (request.optional("aim", options.aim)) require_valid(validate(target, *options.aim));
+  request.optional("effort", options.effort);
+  if (options.effort > limit::effort) refuse("effort: more than {}", limit::effort);
+  // A mistyped key should not have to wait for the search.
+  request.finish();
+  Assignment assignment = require_in_function(assign(target, allowed, liveness, options));
+  for (RemainingCopy& copy : assignment.copies) copy.operand -= first_use(liveness.function(), copy.instruction);
+  return {std::move(assignment), liveness.undefined_values()};
+}
+
+FaultAnswer answer_check_assignment(ObjectReader& request) {
+  const auto [target, allowed] = read_allowance(request);
+  const Liveness liveness = read_function_for(request, target).liveness;
+  std::vector<Register> registers;
+  if (!each_object(request, "registers", "item",
+                   [&](ObjectReader& object) { registers.push_back(read_first_register(object)); }))
+    refuse("missing key 'registers'");
+  const std::vector<RemainingCopy> copies = read_copies(request, liveness.function());
+  return {check_assignment(target, allowed, liveness.function(), registers, copies, read_reserved(request))};
+}
+
+RewriteAnswer answer_rewrite(ObjectReader& request) {
+  const auto [target, allowed] = read_allowance(request);
+  FunctionRequest asked = read_function_for(request, target);
+  const Goal goal = read_plan_goal(request);
+  request.finish();
+  const std::vector<double> frequencies = completed(asked.liveness.function().control_flow(), asked.frequencies);
+  return {require_in_function(plan(target, allowed, asked.liveness, asked.traits, frequencies, goal)),
+          std::move(asked.traits), std::move(asked.frequencies)};
+}
+
+}  // namespace regbudget::tool

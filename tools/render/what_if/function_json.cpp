@@ -1,0 +1,164 @@
+#include "render/what_if/function_json.hpp"
+
+#include "answers/what_if/function_request.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+template <class Items, class Write>
+Json array_of(const Items& items, Write write) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(write(item));
+  return list;
+}
+
+template <class Ids>
+Json id_array(const Ids& ids) {
+  return array_of(ids, [](auto id) { return id.index; });
+}
+
+template <class AnyId>
+Json id_or_null(const Maybe<AnyId>& id) {
+  return id ? Json(id->index) : Json();
+}
+
+Json live_parts_array(std::span<const LiveParts> live) {
+  return array_of(live, [](const LiveParts& it) { return Json{{"value", it.value.index}, {"parts", it.parts.mask}}; });
+}
+
+Json described_peak(const Peak& peak) {
+  return {{"kind", name(peak.kind)},
+          {"count", peak.count},
+          {"instruction", peak.place ? Json(peak.place->instruction.index) : Json()},
+          {"values", array_of(peak.values, [](const PeakValue& live) {
+             return Json{{"value", live.value.index}, {"registers", live.registers}};
+           })}};
+}
+
+// The next three write what a request has, and leave out each key that has its default.
+
+Json described_value(const Value& value) {
+  Json json{{"kind", name(value.kind)}, {"bits", value.bits}};
+  if (value.argument) json["argument"] = true;
+  if (value.fixed) json["fixed"] = *value.fixed;
+  return json;
+}
+
+Json described_operand(const Function& function, const Operand& operand) {
+  Json json{{"value", operand.value.index}};
+  if (operand.parts != Parts::halves(0, function.value(operand.value).bits / 16)) json["parts"] = operand.parts.mask;
+  if (operand.undef) json["undef"] = true;
+  if (operand.early_clobber) json["early_clobber"] = true;
+  if (operand.tied_to) json["tied_to"] = *operand.tied_to;
+  if (operand.from) json["from"] = operand.from->index;
+  return json.size() == 1 ? json["value"] : json;
+}
+
+Json described_instruction(const Function& function, InstructionId id, const InstructionTraits& traits) {
+  static const Json usual = [] {
+    Json json;
+    const InstructionTraits defaults;
+    each_trait(defaults, [&](const char* key, auto trait) { json[key] = trait; });
+    return json;
+  }();
+  Json json{{"defs", Json::array()}, {"uses", Json::array()}};
+  for (const Operand& operand : function.operands(id))
+    json[operand.is_def ? "defs" : "uses"].push_back(described_operand(function, operand));
+  if (function.instruction(id).is_phi) json["phi"] = true;
+  if (function.instruction(id).is_copy) json["copy"] = true;
+  each_trait(traits, [&](const char* key, auto trait) {
+    if (usual[key] != Json(trait)) json[key] = trait;
+  });
+  return json;
+}
+
+Json rewritten_block(const RewriteAnswer& answer, BlockId block) {
+  const Rewrite& rewrite = answer.plan.rewrite;
+  const Function& function = rewrite.function;
+  return {{"successors",
+           array_of(function.control_flow().edges_from(block), [](const Edge& edge) { return edge.to.index; })},
+          {"frequency", answer.frequencies[block.index]},
+          {"instructions", array_of(function.instructions(block), [&](InstructionId id) {
+             return described_instruction(function, id, answer.traits[rewrite.origins[id.index].instruction.index]);
+           })}};
+}
+
+}  // namespace
+
+Json function_json(const LivenessAnswer& answer) {
+  const Liveness& liveness = answer.liveness;
+  const auto block_json = [&](BlockId block) {
+    return Json{{"live_in", live_parts_array(liveness.live_in(block))},
+                {"live_out", live_parts_array(liveness.live_out(block))},
+                {"loop_depth", liveness.loops().depth(block)}};
+  };
+  return {{"blocks", array_of(liveness.function().blocks(), block_json)},
+          {"pressures",
+           array_of(liveness.function().instructions(), [&](InstructionId id) { return liveness.pressure(id); })},
+          {"max_pressure", answer.most},
+          {"undefined", id_array(answer.undefined)}};
+}
+
+Json function_json(const DemandAnswer& answer) {
+  Json json = answer.demand;
+  json["peak"] = described_peak(answer.peak);
+  json["undefined"] = id_array(answer.undefined);
+  return json;
+}
+
+Json function_json(const AssignmentAnswer& answer) {
+  const Assignment& result = answer.assignment;
+  const auto register_json = [](Register place) { return Json{{"kind", name(place.kind)}, {"first", place.first}}; };
+  const auto copy_json = [](RemainingCopy copy) {
+    return Json{{"instruction", copy.instruction.index}, {"use", copy.operand}};
+  };
+  return {{"fits", result.fits},
+          {"total_vgprs", result.total_vgprs},
+          {"vgprs", result.usage.vgprs},
+          {"agprs", result.usage.agprs},
+          {"sgprs", result.sgprs},
+          {"least", result.least},
+          {"waves", result.waves},
+          {"usage", result.usage},
+          {"registers", array_of(result.registers, register_json)},
+          {"copies", array_of(result.copies, copy_json)},
+          {"on_top", id_array(result.on_top)},
+          {"undefined", id_array(answer.undefined)}};
+}
+
+Json function_json(const FaultAnswer& answer) {
+  Json json{{"fault", nullptr}};
+  if (const auto& fault = answer.fault) {
+    json["fault"] = {{"code", name(fault->code)},
+                     {"value", id_or_null(fault->value)},
+                     {"other", id_or_null(fault->other)},
+                     {"instruction", id_or_null(fault->instruction)}};
+  }
+  return json;
+}
+
+Json function_json(const RewriteAnswer& answer) {
+  const Plan& result = answer.plan;
+  const Function& function = result.rewrite.function;
+  const auto move_json = [](const Move& move) {
+    return Json{{"value", move.value.index},
+                {"copy", move.copy.index},
+                {"defs", id_array(move.defs)},
+                {"before", move.before.index},
+                {"cost", move.cost}};
+  };
+  Json obstacle = result.obstacle ? described_peak(*result.obstacle) : Json();
+  for (std::size_t i = 0; i < result.hindrances.size(); ++i)
+    obstacle["values"][i]["hindrance"] = name(result.hindrances[i]);
+  return {{"reached", result.reached},
+          {"cost", result.cost},
+          {"before", result.before},
+          {"after", result.after},
+          {"moves", array_of(result.rewrite.moves, move_json)},
+          {"obstacle", obstacle},
+          {"values", array_of(function.values(), [&](ValueId id) { return described_value(function.value(id)); })},
+          {"blocks", array_of(function.blocks(), [&](BlockId block) { return rewritten_block(answer, block); })},
+          {"origins", array_of(result.rewrite.origins, [](const Origin& origin) { return origin.instruction.index; })}};
+}
+
+}  // namespace regbudget::tool

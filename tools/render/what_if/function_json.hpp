@@ -1,0 +1,16 @@
+// The answers of the ops that take a function.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "answers/what_if/function_ops.hpp"
+
+namespace regbudget::tool {
+
+nlohmann::json function_json(const LivenessAnswer& answer);
+nlohmann::json function_json(const DemandAnswer& answer);
+nlohmann::json function_json(const AssignmentAnswer& answer);
+nlohmann::json function_json(const FaultAnswer& answer);
+nlohmann::json function_json(const RewriteAnswer& answer);
+
+}  // namespace regbudget::tool
