@@ -8,7 +8,9 @@
 
 #include <cstring>
 #include <new>
+#include <regbudget/alignment.hpp>
 #include <regbudget/cards.hpp>
+#include <regbudget/directives.hpp>
 #include <regbudget/what_if.hpp>
 
 namespace {
@@ -26,6 +28,7 @@ constexpr regbudget_status status_of(const Maybe<Error>& error) {
 }
 
 static_assert(status_of(ErrorCode::malformed_attribute) == REGBUDGET_MALFORMED_ATTRIBUTE &&
+              status_of(ErrorCode::too_many_registers) == REGBUDGET_TOO_MANY_REGISTERS &&
               status_of(ErrorCode::bad_wave_range) == REGBUDGET_BAD_WAVE_RANGE &&
               status_of(ErrorCode::too_few_compute_units) == REGBUDGET_TOO_FEW_COMPUTE_UNITS);
 
@@ -196,6 +199,16 @@ regbudget_status with_pressure(const Target& target, const regbudget_pressure* g
   });
 }
 
+template <class Then>
+regbudget_status with_usage(const regbudget_target* target, const regbudget_usage* given, Then then) {
+  return with_target(target, [&](const Target& it) {
+    return with_request(given, [&](const regbudget_usage& in) {
+      return then(it, Usage{Vgprs{in.vgprs}, Agprs{in.agprs}, Sgprs{in.sgprs}},
+                  SpecialSgprs{in.no_vcc == 0, in.no_flat_scratch == 0});
+    });
+  });
+}
+
 template <class Struct>
 void set_next(const Maybe<NextStep>& step, Struct& out) {
   const NextStep limits = step.value_or({});
@@ -261,6 +274,7 @@ const char* regbudget_message(regbudget_status status) {
     case REGBUDGET_UNKNOWN_RULES: return "the rules are llvm23, llvm22 or llvm19";
     case REGBUDGET_TOTAL_AND_BANKS: return c_string(describe(ErrorCode::total_and_banks));
     case REGBUDGET_NO_WORKGROUP: return "what is resident depends on the workgroup size, which is not given";
+    case REGBUDGET_UNKNOWN_KIND: return "the kinds are sgpr, vgpr, agpr and avgpr";
     default: break;
   }
   const bool is_the_librarys = status >= first_library_status && status - first_library_status <= UINT8_MAX;
@@ -422,6 +436,50 @@ regbudget_status regbudget_compare_ranks(const regbudget_rank* a, const regbudge
   return with_sealed<Rank>(a, [&](const Rank& first) {
     return with_sealed<Rank>(
         b, [&](const Rank& second) { return deliver_number(int{first > second} - int{first < second}, order); });
+  });
+}
+
+regbudget_status regbudget_get_alignment(const regbudget_target* target, const char* kind, uint32_t count,
+                                         uint32_t* alignment) {
+  if (kind == nullptr) return REGBUDGET_NULL_ARGUMENT;
+  return with_target(target, [&](const Target& it) -> regbudget_status {
+    using enum RegisterKind;
+    for (const RegisterKind known : {sgpr, vgpr, agpr, avgpr}) {
+      if (name(known) == kind) return deliver_number(regbudget::alignment(it, known, count), alignment);
+    }
+    return REGBUDGET_UNKNOWN_KIND;
+  });
+}
+
+regbudget_status regbudget_encode_descriptor(const regbudget_target* target, const regbudget_usage* usage,
+                                             regbudget_descriptor* descriptor) {
+  return with_usage(target, usage, [&](const Target& it, const Usage& counts, SpecialSgprs /*used*/) {
+    const Result<DescriptorFields> fields = encode_descriptor(it, counts);
+    if (!fields) return status_of(fields.error().code);
+    return deliver({0, fields->vgpr_field, fields->sgpr_field, fields->accum_field}, descriptor);
+  });
+}
+
+regbudget_status regbudget_decode_descriptor(const regbudget_target* target, const regbudget_descriptor* descriptor,
+                                             regbudget_allocation* allocation) {
+  return with_target(target, [&](const Target& it) {
+    return with_request(descriptor, [&](const regbudget_descriptor& in) {
+      const DescriptorFields fields{in.vgpr_field, in.sgpr_field, in.accum_field};
+      if (const Maybe<Error> error = validate(fields)) return status_of(error);
+      const Allocation counts = decode_descriptor(it, fields);
+      return deliver({0, counts.total_vgprs.value(), or_none(counts.sgprs), or_none(counts.accum_offset)}, allocation);
+    });
+  });
+}
+
+regbudget_status regbudget_get_directive(const regbudget_target* target, const regbudget_usage* usage, size_t index,
+                                         regbudget_directive* directive) {
+  return with_usage(target, usage, [&](const Target& it, const Usage& counts, SpecialSgprs used) -> regbudget_status {
+    const Result<Directives> lines = directives(it, counts, used);
+    if (!lines) return status_of(lines.error().code);
+    if (index >= lines->size()) return REGBUDGET_END;
+    const Directive& line = lines->begin()[index];
+    return deliver({0, c_string(line.name), line.value}, directive);
   });
 }
 

@@ -363,3 +363,35 @@ TEST_CASE("a wave's share has its padding") {
   CHECK(std::tuple{share.vgprs, share.padding, share.agprs, share.unused, share.registers} ==
         std::tuple{70, 2, 64, 32, 168});
 }
+
+TEST_CASE("alignment and the descriptor reach C") {
+  const regbudget_target target = mi300x();
+  std::uint32_t multiple = 0;
+  REQUIRE(regbudget_get_alignment(&target, "sgpr", 8, &multiple) == REGBUDGET_OK);
+  CHECK(multiple == 4);
+  REQUIRE(regbudget_get_alignment(&target, "agpr", 8, &multiple) == REGBUDGET_OK);
+  CHECK(multiple == 2);
+  CHECK(regbudget_get_alignment(&target, "xgpr", 8, &multiple) == REGBUDGET_UNKNOWN_KIND);
+  CHECK(regbudget_get_alignment(&target, nullptr, 8, &multiple) == REGBUDGET_NULL_ARGUMENT);
+
+  // The AGPRs begin at 72, and end at 136 = 17 * 8. Six of the SGPRs are special.
+  regbudget_usage usage{sizeof usage, 70, 64, 30, 1, 0};
+  auto fields = sized<regbudget_descriptor>();
+  REQUIRE(regbudget_encode_descriptor(&target, &usage, &fields) == REGBUDGET_OK);
+  CHECK(std::tuple{fields.vgpr_field, fields.sgpr_field, fields.accum_field} == std::tuple{16, 3, 17});
+  auto counts = sized<regbudget_allocation>();
+  REQUIRE(regbudget_decode_descriptor(&target, &fields, &counts) == REGBUDGET_OK);
+  CHECK(std::tuple{counts.total_vgprs, counts.sgprs, counts.accum_offset} == std::tuple{136, 32, 72});
+  std::string text;
+  auto line = sized<regbudget_directive>();
+  for (std::size_t i = 0; regbudget_get_directive(&target, &usage, i, &line) == REGBUDGET_OK; ++i)
+    text += std::string{line.name} + " " + std::to_string(line.value) + "\n";
+  CHECK(text ==
+        ".amdhsa_next_free_vgpr 136\n.amdhsa_next_free_sgpr 24\n.amdhsa_accum_offset 72\n.amdhsa_reserve_vcc 0\n");
+
+  usage.vgprs = 257;
+  CHECK(regbudget_encode_descriptor(&target, &usage, &fields) == REGBUDGET_TOO_MANY_REGISTERS);
+  CHECK(regbudget_get_directive(&target, &usage, 0, &line) == REGBUDGET_TOO_MANY_REGISTERS);
+  fields.sgpr_field = 16;
+  CHECK(regbudget_decode_descriptor(&target, &fields, &counts) == REGBUDGET_TOO_MANY_REGISTERS);
+}

@@ -27,6 +27,7 @@ enum {
   REGBUDGET_UNKNOWN_RULES = 5,
   REGBUDGET_TOTAL_AND_BANKS = 6,
   REGBUDGET_NO_WORKGROUP = 7,
+  REGBUDGET_UNKNOWN_KIND = 8,
   REGBUDGET_UNKNOWN_GPU = 100,
   REGBUDGET_BAD_TARGET_FEATURE = 101,
   REGBUDGET_UNSUPPORTED_WAVE_SIZE = 103,
@@ -35,6 +36,7 @@ enum {
   REGBUDGET_BAD_WORKGROUP = 106,
   REGBUDGET_BAD_WAVES = 107,
   REGBUDGET_MALFORMED_ATTRIBUTE = 108,
+  REGBUDGET_TOO_MANY_REGISTERS = 109,
   REGBUDGET_BAD_WAVE_RANGE = 119,
   REGBUDGET_TOO_FEW_COMPUTE_UNITS = 121
 };
@@ -250,6 +252,52 @@ regbudget_status regbudget_get_rank(const regbudget_target* target, const regbud
                                     const regbudget_pressure* pressure, uint32_t max_waves, regbudget_rank* rank);
 /* `*order` is -1 if `a` is the better, 0 or 1. */
 regbudget_status regbudget_compare_ranks(const regbudget_rank* a, const regbudget_rank* b, int32_t* order);
+
+/* Alignment and the kernel descriptor */
+
+typedef struct regbudget_usage {
+  size_t size;
+  uint32_t vgprs;
+  uint32_t agprs;
+  uint32_t sgprs; /* With the special ones. */
+  /* For the directives: the special SGPRs that the code does without, and `sgprs` does not count. */
+  uint32_t no_vcc;
+  uint64_t no_flat_scratch; /* Wide, so that the struct ends without padding. */
+} regbudget_usage;
+
+/* Each field is shifted down to bit 0. */
+typedef struct regbudget_descriptor {
+  size_t size;
+  uint32_t vgpr_field;  /* COMPUTE_PGM_RSRC1, bits 0 to 5. */
+  uint32_t sgpr_field;  /* COMPUTE_PGM_RSRC1, bits 6 to 9. */
+  uint32_t accum_field; /* COMPUTE_PGM_RSRC3, bits 0 to 5. */
+} regbudget_descriptor;
+
+typedef struct regbudget_allocation {
+  size_t size;
+  uint32_t total_vgprs;
+  uint32_t sgprs; /* With the special ones. */
+  uint32_t accum_offset;
+} regbudget_allocation;
+
+/* A line of an .amdhsa_kernel block: the name, such as ".amdhsa_next_free_vgpr", a space and the value. */
+typedef struct regbudget_directive {
+  size_t size;
+  const char* name;
+  uint32_t value;
+} regbudget_directive;
+
+/* The first of `count` consecutive registers must be a multiple of this. `kind` is "sgpr", "vgpr", "agpr" or "avgpr".
+ */
+regbudget_status regbudget_get_alignment(const regbudget_target* target, const char* kind, uint32_t count,
+                                         uint32_t* alignment);
+regbudget_status regbudget_encode_descriptor(const regbudget_target* target, const regbudget_usage* usage,
+                                             regbudget_descriptor* descriptor);
+regbudget_status regbudget_decode_descriptor(const regbudget_target* target, const regbudget_descriptor* descriptor,
+                                             regbudget_allocation* allocation);
+/* The directives that declare the registers, from index 0 until REGBUDGET_END. */
+regbudget_status regbudget_get_directive(const regbudget_target* target, const regbudget_usage* usage, size_t index,
+                                         regbudget_directive* directive);
 
 /* Advice */
 
