@@ -48,4 +48,5 @@ NB_MODULE(_core, module) {
   module.def("run_command", run_command);
   add_files(module);
   add_occupancy(module);
+  add_pool(module);
 }

@@ -13,5 +13,6 @@ namespace nb = nanobind;
 
 void add_files(nb::module_& module);
 void add_occupancy(nb::module_& module);
+void add_pool(nb::module_& module);
 
 }  // namespace regbudget::python

@@ -10,16 +10,40 @@ and `to_dict()` gives that JSON. The classes of the results are in `regbudget.re
 from . import _core, results
 from . import triton as triton
 from ._files import check, diff, inspect, peak, spills
-from ._queries import budget, compare, fit, frequencies, limits, nops, occupancy, place_spills, target
+from ._function import Function
+from ._pool import RegisterPool
+from ._queries import (
+    alignment,
+    assign,
+    budget,
+    compare,
+    decode_descriptor,
+    directives,
+    encode_descriptor,
+    fit,
+    frequencies,
+    limits,
+    nops,
+    occupancy,
+    place_spills,
+    target,
+)
 
 __version__ = _core.version
 
 # `triton` is left out, so that `from regbudget import *` does not hide Triton itself.
 __all__ = [
+    "Function",
+    "RegisterPool",
+    "alignment",
+    "assign",
     "budget",
     "check",
     "compare",
+    "decode_descriptor",
     "diff",
+    "directives",
+    "encode_descriptor",
     "fit",
     "frequencies",
     "inspect",

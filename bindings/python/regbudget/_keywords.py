@@ -2,11 +2,19 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias, TypedDict
+from typing import Literal, TypeAlias, TypedDict
+
+from ._record import Record
 
 Path: TypeAlias = str | os.PathLike[str]
 # One number, or the least and the most.
 Range: TypeAlias = int | Sequence[int]
+Bank: TypeAlias = Literal["sgpr", "vgpr", "agpr"]
+Kind: TypeAlias = Bank | Literal["avgpr"]
+# A value's number, or `value` with its flags.
+Operand: TypeAlias = int | Mapping[str, object]
+# A dict, or the part of a result that has the same keys.
+Object: TypeAlias = Mapping[str, object] | Record
 
 
 class Mode(TypedDict, total=False):
@@ -67,6 +75,66 @@ class Graph(TypedDict):
 class Profile(Graph, total=False):
     entry_waves: int
     source: Sequence[Mapping[str, object]]
+
+
+class Traits(TypedDict, total=False):
+    recomputable: bool
+    cost: float
+    reads_state: int
+    writes_state: int
+    attached: bool
+    fixed_operands: bool
+    masked_by: int
+    reads_own_lane: bool
+
+
+class Allowance(Budget, total=False):
+    waves: int | None
+
+
+class Goal(Allowance, total=False):
+    goal: Literal["fits", "vectors_fit", "no_scratch"] | None
+
+
+class Reserving(Allowance, total=False):
+    reserved: Sequence[Object] | None
+
+
+class Search(Reserving, total=False):
+    aim: int | None
+    effort: int | None
+
+
+class Assign(Search, Graph):
+    values: Sequence[Mapping[str, object]]
+
+
+class Copies(Reserving, total=False):
+    copies: Sequence[Object] | None
+
+
+class Assigned(Copies):
+    registers: Sequence[Object]
+
+
+class Tuple(Mode):
+    kind: Kind
+    count: int
+
+
+class Usage(Mode):
+    usage: Object
+
+
+class Directives(Usage, total=False):
+    vcc: bool | None
+    flat_scratch: bool | None
+
+
+class Fields(Mode, total=False):
+    vgpr_field: int | None
+    sgpr_field: int | None
+    accum_field: int | None
 
 
 class Kernels(Mode, total=False):

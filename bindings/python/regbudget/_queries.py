@@ -74,3 +74,28 @@ def frequencies(**request: Unpack[_keywords.Profile]) -> results.Frequencies:
 def place_spills(**request: Unpack[_keywords.Graph]) -> results.Placement:
     """Where a value is best kept at the two ends of each of `blocks`."""
     return results.Placement(_ask("place_spills", request))
+
+
+def assign(target: str | int, **request: Unpack[_keywords.Assign]) -> results.Assignment:
+    """A first register for each of `values`, in the function of `blocks`. `Function` helps to build those."""
+    return results.Assignment(_ask("assign", request, target=target))
+
+
+def alignment(target: str | int, **request: Unpack[_keywords.Tuple]) -> results.Alignment:
+    """The number that the first of `count` consecutive registers of a `kind` must be a multiple of."""
+    return results.Alignment(_ask("alignment", request, target=target))
+
+
+def encode_descriptor(target: str | int, **request: Unpack[_keywords.Usage]) -> results.DescriptorFields:
+    """The register fields of a kernel descriptor for `usage`."""
+    return results.DescriptorFields(_ask("encode_descriptor", request, target=target))
+
+
+def decode_descriptor(target: str | int, **request: Unpack[_keywords.Fields]) -> results.Allocation:
+    """The counts that the register fields of a kernel descriptor stand for."""
+    return results.Allocation(_ask("decode_descriptor", request, target=target))
+
+
+def directives(target: str | int, **request: Unpack[_keywords.Directives]) -> results.Directives:
+    """The .amdhsa_* lines that declare the registers of `usage`. `str` gives them as text."""
+    return results.Directives(_ask("directives", request, target=target))

@@ -1,31 +1,55 @@
 """The classes of the results. The pages of docs/ on each command's JSON explain their attributes."""
 
 from .functions import FunctionPeaks, FunctionSpills, Peak, Peaks, Spill, Spills, ValueGroup
+from .generators import (
+    Alignment,
+    Allocation,
+    Assignment,
+    DescriptorFields,
+    Directives,
+    Fault,
+    FunctionPressure,
+    Liveness,
+    Register,
+    Rewrite,
+    Usage,
+)
 from .kernels import Change, Check, Diff, Kernel, Kernels, Violation
 from .what_if import Advice, Budget, Comparison, Fit, Frequencies, Limits, Nops, Occupancy, Placement, Target
 
 __all__ = [
     "Advice",
+    "Alignment",
+    "Allocation",
+    "Assignment",
     "Budget",
     "Change",
     "Check",
     "Comparison",
+    "DescriptorFields",
     "Diff",
+    "Directives",
+    "Fault",
     "Fit",
     "Frequencies",
     "FunctionPeaks",
+    "FunctionPressure",
     "FunctionSpills",
     "Kernel",
     "Kernels",
     "Limits",
+    "Liveness",
     "Nops",
     "Occupancy",
     "Peak",
     "Peaks",
     "Placement",
+    "Register",
+    "Rewrite",
     "Spill",
     "Spills",
     "Target",
+    "Usage",
     "ValueGroup",
     "Violation",
 ]
