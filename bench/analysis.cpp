@@ -1,13 +1,11 @@
 // Liveness, and the commands on MIR, against llc 22 on rocPRIM's kernels.
 #include <fmt/format.h>
 
-#include <regbudget/analysis/function_builder.hpp>
 #include <regbudget/analysis/tracker.hpp>
 
 #include "comparison.hpp"
-#include "formats/mir/machine_function.hpp"
+#include "functions.hpp"
 #include "llvm_tracker.hpp"
-#include "support/input_file.hpp"
 
 namespace bench {
 namespace {
@@ -15,37 +13,6 @@ namespace {
 using namespace regbudget;
 
 constexpr const char* rocprim = REGBUDGET_BINARY_DIR "/corpus/rocprim-gfx90a.mir";
-
-std::vector<Function> read_functions() {
-  tool::InputFile file{rocprim};
-  std::vector<Function> functions;
-  const tool::mir::Documents documents = tool::mir::split_documents(file.text());
-  functions.reserve(documents.functions.size());
-  for (const auto& text : documents.functions)
-    functions.push_back(tool::mir::read_function(text, documents.module).listing.function);
-  return functions;
-}
-
-// `times` copies of `function` in a row, each with values of its own.
-Function chained(const Function& function, std::uint32_t times) {
-  FunctionBuilder builder;
-  for (std::uint32_t copy = 0; copy < times; ++copy) {
-    const std::uint32_t blocks = copy * function.blocks().size();
-    for (const ValueId id : function.values()) builder.add_value(function.value(id));
-    if (copy > 0) builder.add_edge({{blocks - 1}, {blocks}});
-    for (const Edge& edge : function.control_flow().edges())
-      builder.add_edge({{blocks + edge.from.index}, {blocks + edge.to.index}});
-    for (const BlockId block : function.blocks()) {
-      builder.add_block();
-      for (const InstructionId id : function.instructions(block)) {
-        std::vector<Operand> operands{function.operands(id).begin(), function.operands(id).end()};
-        for (Operand& operand : operands) operand.value.index += copy * function.values().size();
-        builder.add_instruction(operands);
-      }
-    }
-  }
-  return *builder.build();
-}
 
 Body analyzing(const std::vector<Function>& functions) {
   return [functions](benchmark::State& state) {
@@ -56,17 +23,6 @@ Body analyzing(const std::vector<Function>& functions) {
       }));
     }
   };
-}
-
-// The wall time of the two passes, as llc reports it.
-void llc_live_intervals(benchmark::State& state) {
-  while (state.KeepRunning()) {
-    state.SetIterationTime(std::stod(output_of(fmt::format(
-        "llc-22 -mcpu=gfx90a -run-pass=liveintervals -time-passes -o /dev/null '{}' 2>&1 | sed 's/([^)]*)//g' | "
-        "awk '/Live Interval Analysis|Slot index numbering/ {{ for (i = 1; $i ~ /^[0-9.-]+$/; ++i) t = $i; sum += t }} "
-        "END {{ print sum }}'",
-        rocprim))));
-  }
 }
 
 std::function<unsigned()> upward_pass(const std::vector<Function>& functions) {
@@ -115,9 +71,11 @@ void add_analysis() {
   add({"`plan --waves 8` on rocPRIM", "`llc -run-pass=none`", "5",
        command(fmt::format("{} plan --waves 8 '{}'", ours, rocprim)), reading, true});
 
-  const std::vector<Function> functions = read_functions();
+  const std::vector<Function> functions = read_functions(rocprim);
   add({"Liveness and pressure on rocPRIM", "llc's slot indexes and live intervals", "7", analyzing(functions),
-       llc_live_intervals, true});
+       llc_passes(fmt::format("-mcpu=gfx90a -run-pass=liveintervals '{}'", rocprim),
+                  "Live Interval Analysis|Slot index numbering"),
+       true});
   add_tracker(functions);
   const Function& largest =
       *std::ranges::max_element(functions, {}, [](const Function& f) { return f.instructions().size(); });

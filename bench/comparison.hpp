@@ -36,6 +36,7 @@ double heap_mib_for(const std::function<void()>& action);
 void add_core();
 void add_growth();
 void add_analysis();
+void add_assignment();
 void add_placement();
 void add_inspect();
 void add_finished();

@@ -1,9 +1,11 @@
-// Whether plans and trackers grow linearly: one large input against ten that are a tenth of its size.
+// Whether plans, assignments and trackers grow linearly: one large input against ten that are a tenth of its size.
+#include <regbudget/analysis/assign.hpp>
 #include <regbudget/analysis/remat.hpp>
 #include <regbudget/analysis/tracker.hpp>
 #include <regbudget/targets.hpp>
 
 #include "comparison.hpp"
+#include "functions.hpp"
 #include "library/analysis/shapes.hpp"
 
 namespace bench {
@@ -42,6 +44,13 @@ std::function<void()> tracking(std::uint32_t regions) {
   };
 }
 
+std::function<void()> assigning(std::uint32_t kernels) {
+  return [liveness = *analyze(chained(read_functions(attention_mir).front(), kernels))] {
+    if (!assign(gfx942, budget(gfx942, Waves{1}), liveness)->fits)
+      throw std::logic_error{"an assignment of the benchmark does not fit"};
+  };
+}
+
 void add_growth_row(const std::string& name, std::uint32_t size,
                     const std::function<std::function<void()>(std::uint32_t)>& make) {
   add({name, "10 of a tenth the size", "0.67", repeated(1, make(size)), repeated(10, make(size / 10)), true});
@@ -60,6 +69,7 @@ void add_growth() {
                  [](std::uint32_t size) { return planning(support::blocks(size, false)); });
   add_growth_row("Plan for loops 5,000 deep", 10'000,
                  [](std::uint32_t size) { return planning(support::blocks(size, true)); });
+  add_growth_row("`assign` for 10 attention kernels in a row", 10, assigning);
   add_growth_row("Tracker over 10,000 regions of one block", 10'000, tracking);
 }
 

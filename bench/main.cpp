@@ -109,6 +109,7 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&count, arguments.data());
   bench::add_core();
   bench::add_analysis();
+  bench::add_assignment();
   bench::add_growth();
   bench::add_placement();
   bench::add_inspect();

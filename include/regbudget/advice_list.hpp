@@ -45,14 +45,15 @@ enum class AdviceCode : std::uint8_t {
   spills_to_memory,      ///< The registers of `saving` do not fit at all.
   tight,                 ///< The `spare` registers are fewer than the allocator usually loses.
   lower_bound,           ///< The function calls others, which may need more.
-  metadata_disagrees,  ///< The descriptor asks for `total_vgprs`, which is more than the metadata says and no padding.
-  largest_launch,      ///< That size cannot launch, but `threads` can.
-  near_step,           ///< Only `spare` registers are left before the occupancy falls to `waves`.
-  spilled,             ///< Finished code spills. With only `waves`, or a bound of `threads`, it gets `total_vgprs`.
-  allocation_costs,    ///< The live registers would allow `wanted`, but the `total_vgprs` allocated give `waves`.
-  to_launch,           ///< These limits let it launch.
+  metadata_disagrees,   ///< The descriptor asks for `total_vgprs`, which is more than the metadata says and no padding.
+  largest_launch,       ///< That size cannot launch, but `threads` can.
+  expected_allocation,  ///< Of `live` registers the allocator is likely to make `total_vgprs`, which give `waves`.
+  spilled,              ///< Finished code spills. With only `waves`, or a bound of `threads`, it gets `total_vgprs`.
+  allocation_costs,     ///< The live registers would allow `wanted`, but the `total_vgprs` allocated give `waves`.
+  to_launch,            ///< These limits let it launch.
   more_registers,  ///< Against a forecast of spills: with only `waves`, or a bound of `threads`, it gets `total_vgprs`.
   budget_assumed,  ///< Nothing gave its attributes, so it has the `total_vgprs` of a bound of `threads`.
+  expected_overrun,  ///< The `live` registers fit, but the `total_vgprs` expected are over the budget by `saving`.
 };
 
 /// How a kernel's author asks the compiler for waves or a launch bound.

@@ -49,12 +49,13 @@ constexpr std::string_view name(AdviceCode code) {
     case lower_bound: return "lower_bound";
     case metadata_disagrees: return "metadata_disagrees";
     case largest_launch: return "largest_launch";
-    case near_step: return "near_step";
+    case expected_allocation: return "expected_allocation";
     case spilled: return "spilled";
     case allocation_costs: return "allocation_costs";
     case to_launch: return "to_launch";
     case more_registers: return "more_registers";
     case budget_assumed: return "budget_assumed";
+    case expected_overrun: return "expected_overrun";
   }
   return "unknown";
 }
@@ -278,9 +279,13 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
       return out.say("The descriptor asks for ", vgprs,
                      " VGPRs, more than the metadata says, and the hardware reads the descriptor");
     case largest_launch: return out.say("As it is, it can launch with up to ", counted(threads, "thread"));
-    case near_step:
-      return out.say("The peak is near a step: if the allocator needs more than ", spare,
-                     " beyond it, as it often does, the kernel gets ", waves);
+    case expected_allocation:
+      return out.say(counted(advice.live.value_or({}), "VGPR"), " live, about ", vgprs, " allocated, so probably ",
+                     waves);
+    case expected_overrun:
+      return say_premise(out, advice)
+          .say(" the live registers fit, but the allocator is likely to need about ", vgprs, ". That is ",
+               saved.total_vgprs, " over the budget, so it may spill");
     case spilled: return say_spilled(out, target, advice);
     case allocation_costs:
       return out.say("The live registers would allow ", wanted, ", but the ", vgprs, " allocated give ", waves.count,

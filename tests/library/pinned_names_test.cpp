@@ -132,7 +132,7 @@ TEST_CASE("cards, launches, advice and forecasts") {
       A::better_workgroup, A::printed_for_best_size, A::dynamic_lds_unseen, A::trap_handler_sgprs, A::lds_granule,
       A::hardware_has_more, A::whole_workgroups, A::capped, A::launch_bound, A::force_waves, A::hardware_has_less,
       A::small_grid, A::partial_round, A::grid_unanswered, A::fits, A::spills_to_lanes, A::copies_between_banks,
-      A::spills_to_memory, A::tight, A::lower_bound, A::metadata_disagrees, A::largest_launch, A::near_step, A::spilled,
+      A::spills_to_memory, A::tight, A::lower_bound, A::metadata_disagrees, A::largest_launch, A::spilled,
       name(A::allocation_costs));
   pin(ErrorCode::bad_wave_range, ErrorCode::empty_grid, ErrorCode::too_few_compute_units, Error{}.value, Rules::llvm19,
       SpillOutcome::fits, SpillOutcome::lanes, SpillOutcome::copies, name(SpillOutcome::memory));

@@ -184,6 +184,12 @@ void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
   add_mir(app, request.input);
 }
 
+void add_flags(CLI::App& app, AssignRequest& request, Output& output) {
+  add_count(app, "--waves", request.waves, "Stop at this count of waves, and leave a function that misses it");
+  add_output_file(app, "-o,--output", output, "Write the MIR with physical vector registers");
+  add_mir(app, request.input);
+}
+
 void add_flags(CLI::App& app, PadRequest& request, Output& output) {
   add_count(app, "--wait-states", request.wait_states, "Before every instruction")->required();
   add_output_file(app, "-o,--output", output, "Write the padded MIR");
@@ -273,6 +279,10 @@ class CommandLine {
                            "regbudget spills k.s\n  regbudget spills libkernels.so --function gemm --target gfx942");
     command<PlanRequest>("plan", "Values to recompute so that the pressure fits",
                          "regbudget plan k.mir\n  regbudget plan k.mir --waves 4 --output planned.mir");
+    command<AssignRequest>("assign", "A tight assignment of vector registers, beside what LLVM is expected to take",
+                           "llc -stop-after=machine-scheduler k.ll -o k.mir\n"
+                           "  regbudget assign k.mir --output assigned.mir\n"
+                           "  llc -mcpu=gfx942 -start-after=machine-scheduler assigned.mir -o k.s");
     command<PadRequest>(
         "pad", "Put wait states before every instruction, to expose a missed hazard",
         "llc -stop-before=post-RA-hazard-rec k.ll -o k.mir\n  regbudget pad k.mir --wait-states 8 --output padded.mir");

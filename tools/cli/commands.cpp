@@ -100,6 +100,14 @@ int run(PlanRequest request, const Output& output) {
   return show(result, output);
 }
 
+int run(AssignRequest request, const Output& output) {
+  check_output(output, {request.input.path});
+  request.with_rewrite = !output.file.empty();
+  const AssignAnswer result = answer(request);
+  if (request.with_rewrite) write_output(output, result.rewritten);
+  return show(result, output);
+}
+
 int run(PadRequest request, const Output& output) {
   check_output(output, {request.input.path});
   request.with_rewrite = !output.file.empty();

@@ -4,6 +4,7 @@
 #include "answers/kernels/check.hpp"
 #include "answers/kernels/diff.hpp"
 #include "answers/kernels/inspect.hpp"
+#include "answers/listings/assign.hpp"
 #include "answers/listings/pad.hpp"
 #include "answers/listings/peak.hpp"
 #include "answers/listings/plan.hpp"
@@ -29,6 +30,7 @@ int run(PressureRequest request, const Output& output);
 int run(SpillsRequest request, const Output& output);
 int run(PeakRequest request, const Output& output);
 int run(PlanRequest request, const Output& output);
+int run(AssignRequest request, const Output& output);
 int run(PadRequest request, const Output& output);
 int run(InspectRequest request, const Output& output);
 int run(const CheckRequest& request, const Output& output);

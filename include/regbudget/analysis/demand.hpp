@@ -96,25 +96,9 @@ constexpr Advice outcome_advice(const Demand& needed) {
   return {.code = AdviceCode::fits, .spare = needed.forecast.margin.total_vgprs};
 }
 
-// The allocator gives up a wave sooner than spill, down to the least that the budget asks for.
-constexpr void add_near_step(const Target& target, const Budget& budget, const Demand& needed, AdviceList& list) {
-  if (needed.waves <= budget.waves_per_eu.min || needed.forecast.outcome == SpillOutcome::memory) return;
-  const TotalVgprs most = limits(target, needed.waves).total_vgprs;
-  const TotalVgprs spare = most - total_vgprs(target, needed.usage.vgprs, needed.usage.agprs);
-  if (most < budget.total_vgprs && is_tight(spare, most)) {
-    list.push_back(
-        {.code = AdviceCode::near_step, .waves = waves_by_vgprs(target, most + TotalVgprs{1}), .spare = spare});
-  }
-}
-
-}  // namespace detail
-
-/// What the allocator will do in this order of instructions. Then, what would end its spills, or else what must go for
-/// more resident waves, within those that `budget` allows. `budget_assumed` says that the attributes are unknown.
-constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed, bool has_calls = false,
-                            bool budget_assumed = false) {
+constexpr AdviceList outcome_list(const Budget& budget, const Demand& needed, bool has_calls, bool budget_assumed) {
   AdviceList list;
-  Advice outcome = detail::outcome_advice(needed);
+  Advice outcome = outcome_advice(needed);
   outcome.assumed = budget_assumed;
   list.push_back(outcome);
   if (budget_assumed) {
@@ -123,21 +107,38 @@ constexpr AdviceList advise(const Target& target, const Budget& budget, const De
   }
   if (needed.forecast.tight) list.push_back({.code = AdviceCode::tight, .spare = needed.forecast.margin.total_vgprs});
   if (has_calls) list.push_back({.code = AdviceCode::lower_bound});
+  return list;
+}
+
+// The step starts from `finished`, which leaves out `spilled` vector registers.
+constexpr void add_remedy(const Target& target, const Budget& budget, const Demand& needed, const Usage& finished,
+                          TotalVgprs spilled, AdviceList& list) {
   if (needed.forecast.outcome == SpillOutcome::memory) {
     const TotalVgprs wanted = budget.total_vgprs + needed.forecast.shortfall.total_vgprs;
     const Advice remedy =
-        detail::with_more_registers(target, needed.usage, budget.total_vgprs, wanted, {AdviceCode::more_registers});
+        with_more_registers(target, needed.usage, budget.total_vgprs, wanted, {AdviceCode::more_registers});
     if (remedy.total_vgprs) list.push_back(remedy);
-    return list;
+    return;
   }
-  detail::add_near_step(target, budget, needed, list);
-  detail::Circumstances known{.live = total_vgprs(target, needed.usage.vgprs, needed.usage.agprs),
-                              .spilled_sgprs = needed.excess.sgprs};
+  Circumstances known{.live = total_vgprs(target, needed.usage.vgprs, needed.usage.agprs),
+                      .spilled_sgprs = needed.excess.sgprs,
+                      .spilled_vgprs = spilled};
   // A maximum that only follows from LDS rises with a saving of LDS.
-  if (budget.waves_per_eu.max < occupancy(target, needed.usage).by_workgroup.max)
+  if (budget.waves_per_eu.max < occupancy(target, finished).by_workgroup.max)
     known.most_waves = budget.waves_per_eu.max;
-  if (!detail::add_step(AdviceCode::free_registers, target, launch_at_bound(needed.usage), known, list))
+  if (!add_step(AdviceCode::free_registers, target, launch_at_bound(finished), known, list))
     list.push_back({.code = AdviceCode::no_next_wave});
+}
+
+}  // namespace detail
+
+/// What the allocator will do in this order of instructions. Then, what would end its spills, or else what must go for
+/// more resident waves, within those that `budget` allows. `budget_assumed` says that the attributes are unknown.
+/// This counts only the pressure; expected.hpp has the advice that counts the allocator's losses too.
+constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed, bool has_calls = false,
+                            bool budget_assumed = false) {
+  AdviceList list = detail::outcome_list(budget, needed, has_calls, budget_assumed);
+  detail::add_remedy(target, budget, needed, needed.usage, {}, list);
   return list;
 }
 

@@ -21,13 +21,15 @@ struct Expected {
   friend constexpr bool operator==(const Expected&, const Expected&) = default;
 };
 
-/// One first fit of the vector registers in LLVM's order, for a function as it is after the scheduler.
-inline Expected expected(const Target& target, const Budget& budget, const Liveness& liveness) {
+/// One first fit of the vector registers in LLVM's order, for a function as it is after the scheduler. LLVM takes equal
+/// values by the numbers of their virtual registers, so give those as `numbers`, by value, if the ids differ from them.
+inline Expected expected(const Target& target, const Budget& budget, const Liveness& liveness,
+                         std::span<const std::uint32_t> numbers = {}) {
   const Function& function = liveness.function();
   const detail::Banks banks{target, budget, false};
   const detail::Problem problem{target, liveness, banks.sort};
   detail::Fitter fitter{problem, banks, {}};
-  const detail::Packing& packing = fitter.fit(detail::llvm_order(problem, function, banks.sizes[0]),
+  const detail::Packing& packing = fitter.fit(detail::llvm_order(problem, function, banks.sizes[0], numbers),
                                               detail::BankChoice::first_until_full, detail::u32_max);
 
   const Sgprs sgprs = liveness.max_pressure(function.instructions()).sgprs;
@@ -44,6 +46,32 @@ inline Expected expected(const Target& target, const Budget& budget, const Liven
   result.total_vgprs = total_vgprs(target, result.usage.vgprs, result.usage.agprs);
   result.waves = detail::lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
   return result;
+}
+
+/// The warning for a function whose pressure fits `budget` while its expected count does not.
+constexpr Maybe<Advice> expected_overrun(const Budget& budget, const Demand& needed, const Expected& likely) {
+  if (needed.forecast.outcome > SpillOutcome::lanes || likely.unspilled <= budget.total_vgprs) return {};
+  return Advice{.code = AdviceCode::expected_overrun,
+                .total_vgprs = likely.unspilled,
+                .saving = Saving{likely.unspilled - budget.total_vgprs},
+                .live = needed.footprint};
+}
+
+/// The advice of demand.hpp for a whole function, with its expected count, and with the step starting from that count.
+constexpr AdviceList advise(const Target& target, const Budget& budget, const Demand& needed, const Expected& likely,
+                            bool has_calls = false, bool budget_assumed = false) {
+  AdviceList list = detail::outcome_list(budget, needed, has_calls, budget_assumed);
+  list.push_back({.code = AdviceCode::expected_allocation,
+                  .waves = likely.waves,
+                  .total_vgprs = likely.total_vgprs,
+                  .live = needed.footprint});
+  if (const Maybe<Advice> overrun = expected_overrun(budget, needed, likely)) {
+    Advice advice = *overrun;
+    advice.assumed = budget_assumed;
+    list.push_back(advice);
+  }
+  detail::add_remedy(target, budget, needed, likely.usage, likely.unspilled - likely.total_vgprs, list);
+  return list;
 }
 
 }  // namespace regbudget

@@ -43,8 +43,9 @@ struct Circumstances {
   Maybe<TotalVgprs> live{};
   // Padding in the descriptor holds it to this.
   Waves most_waves{u32_max};
-  // These must go too, before the count of SGPRs falls.
+  // These must go too, before the counts fall.
   Sgprs spilled_sgprs{};
+  TotalVgprs spilled_vgprs{};
 };
 
 // The least request for waves under which the compiler keeps to the limits of `step`, if it would obey one.
@@ -78,6 +79,11 @@ constexpr bool add_step(AdviceCode wave_code, const Target& target, const Launch
   live.sgprs += known.spilled_sgprs;
   Advice advice = advice_for_step(AdviceCode::next_workgroup, target, live, *step);
   advice.waves = reached;
+  if (step->total_vgprs) {
+    Saving saved = *advice.saving;
+    saved.total_vgprs += known.spilled_vgprs;
+    advice.saving = saved;
+  }
   const Waves waves = per_simd(target, reached);
   const Waves printed = occupancy(target, launch.usage).waves.max;
   if (!launch.has_size || (waves > printed && waves * target.simds() == reached)) {

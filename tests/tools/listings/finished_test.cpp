@@ -224,7 +224,7 @@ TEST_CASE("hundreds of functions get a summary of the worst") {
   require_text(dir.succeed("regbudget spills - --target gfx900 --all", text), "k149 on gfx900");
 }
 
-TEST_CASE("MIR says that it is a forecast, warns near a step, and names variables") {
+TEST_CASE("MIR says that it is a forecast, expects a count, and names variables") {
   const std::string mir =
       "--- |\n  define amdgpu_kernel void @k() #0 { ret void }\n"
       "  attributes #0 = { \"amdgpu-flat-work-group-size\"=\"64,64\" }\n  !7 = !DILocalVariable(name: \"tile\")\n...\n"
@@ -233,7 +233,7 @@ TEST_CASE("MIR says that it is a forecast, warns near a step, and names variable
   const json k = functions_of({}, "peak - --target gfx942", mir)[0];
   require_contains(k, {{"stage", "mir"}, {"allocated", nullptr}});
   // 64 registers are the most for 8 waves.
-  require_contains(k["advice"][1], {{"code", "near_step"}, {"spare", 0}, {"waves", 7}});
+  require_contains(k["advice"][1], {{"code", "expected_allocation"}, {"total_vgprs", 64}, {"waves", 8}});
   CHECK(k["peaks"][0]["groups"][0]["variables"] == json{"tile"});
   for (const char* command : {"peak", "pressure", "plan"}) {
     require_text(Scratch{}.succeed(std::string{"regbudget "} + command + " - --target gfx942", mir),

@@ -1,6 +1,7 @@
 #include "answers/listings/analysis.hpp"
 
 #include "support/bad_input.hpp"
+#include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -44,6 +45,14 @@ std::vector<std::pair<BlockId, Region>> Analysis::listed_blocks() const {
     if (liveness.loops().depth(block) > liveness.loops().depth(deepest)) deepest = block;
   }
   return blocks;
+}
+
+Expected Analysis::expected_of(const Liveness& code, const Budget& allowed) const {
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(legend.values.size());
+  for (const ListedValue& value : legend.values)
+    numbers.push_back(leading_number(std::string_view{value.name}.substr(1)).value_or(none));
+  return expected(target, allowed, code, numbers);
 }
 
 Target target_of(const Compilation& compilation, const std::string& function, const TargetChoice& choice) {

@@ -1,7 +1,7 @@
 // One function with its liveness, target and budget, whatever it was read from.
 #pragma once
 
-#include <regbudget/analysis/liveness.hpp>
+#include <regbudget/analysis/expected.hpp>
 
 #include "answers/target_choice.hpp"
 #include "formats/source_files.hpp"
@@ -34,6 +34,8 @@ struct Analysis {
   [[nodiscard]] Region instructions() const { return liveness.function().instructions(); }
   // The pieces of each block of the listing, joined: the one deepest in loops, and all their instructions.
   [[nodiscard]] std::vector<std::pair<BlockId, Region>> listed_blocks() const;
+  // For MIR, as it is or with a plan applied, under some budget.
+  [[nodiscard]] Expected expected_of(const Liveness& code, const Budget& allowed) const;
 };
 
 // The file's target, with what `choice` overrides.

@@ -17,18 +17,32 @@ SpillOutcome worst_spill(const Analysis& analysis) {
   return worst;
 }
 
+FunctionHeading bare_heading(const Analysis& analysis, const Budget& budget, const Demand& needed) {
+  const Legend& legend = analysis.legend;
+  return {legend.name,  analysis.target,    budget,          needed,        {},
+          legend.stage, analysis.allocated, analysis.origin, legend.doubts, !legend.positions.empty()};
+}
+
 }  // namespace
 
-FunctionHeading function_heading(const Analysis& analysis, const Budget& budget, const Demand& needed) {
+FunctionHeading plan_heading(const Analysis& analysis, const Budget& aimed, const Demand& after) {
+  FunctionHeading heading = bare_heading(analysis, aimed, after);
+  heading.advice = stored(
+      advise(analysis.target, aimed, after, analysis.legend.has_calls, analysis.budget_assumed && !aimed.free_split));
+  return heading;
+}
+
+FunctionHeading function_heading(const Analysis& analysis, const Demand& needed) {
   const Legend& legend = analysis.legend;
-  FunctionHeading heading{legend.name,  analysis.target,    budget,          needed,        {},
-                          legend.stage, analysis.allocated, analysis.origin, legend.doubts, !legend.positions.empty()};
+  const Budget& budget = analysis.budget;
+  FunctionHeading heading = bare_heading(analysis, budget, needed);
+  Demand& whole = heading.whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());
   if (legend.stage == Stage::mir) {
-    heading.advice = stored(
-        advise(analysis.target, budget, needed, legend.has_calls, analysis.budget_assumed && !budget.free_split));
+    const Expected likely = analysis.expected_of(analysis.liveness, budget);
+    heading.expected = likely;
+    heading.advice = stored(advise(analysis.target, budget, whole, likely, legend.has_calls, analysis.budget_assumed));
     return heading;
   }
-  Demand& whole = heading.whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());
   heading.demand.forecast.outcome = whole.forecast.outcome = worst_spill(analysis);
   heading.demand.forecast.tight = false;
   heading.advice = stored(advise_finished(analysis.target, whole,

@@ -1,7 +1,7 @@
 // What every report on a function begins with.
 #pragma once
 
-#include <regbudget/analysis/demand.hpp>
+#include <regbudget/analysis/expected.hpp>
 #include <string>
 #include <vector>
 
@@ -20,12 +20,20 @@ struct FunctionHeading {
   std::string origin{};
   std::vector<Doubt> doubts{};
   bool has_source = false;
-  // Of finished code: that of the whole function, which is what the allocation is for.
+  // That of the whole function, which is what the allocation is for. A plan has none.
   Demand whole{};
+  // Of MIR as it is, and so not of a plan.
+  Maybe<Expected> expected{};
 
-  [[nodiscard]] Waves waves() const { return allocated ? allocated->waves : demand.waves; }
+  [[nodiscard]] Waves waves() const {
+    if (expected) return expected->waves;
+    return allocated ? allocated->waves : demand.waves;
+  }
 };
 
-FunctionHeading function_heading(const Analysis& analysis, const Budget& budget, const Demand& needed);
+// `needed` is the demand of the function, or of the part that was asked about.
+FunctionHeading function_heading(const Analysis& analysis, const Demand& needed);
+// For MIR whose demand against `aimed` is `after` once a plan is applied.
+FunctionHeading plan_heading(const Analysis& analysis, const Budget& aimed, const Demand& after);
 
 }  // namespace regbudget::tool

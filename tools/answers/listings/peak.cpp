@@ -97,7 +97,7 @@ std::optional<FunctionPeaks> peaks_of(const Analysis& analysis, const PeakReques
       request.source_line ? code_of_line(analysis, *request.source_line) : std::vector<InstructionId>{};
   if (!region || (request.source_line && code.empty())) return {};
   const Demand needed = demand(target, analysis.budget, liveness, *region);
-  FunctionPeaks function{function_heading(analysis, analysis.budget, needed), {}};
+  FunctionPeaks function{function_heading(analysis, needed), {}};
   for (const PeakKind kind : request.kinds.empty() ? default_kinds(target, function.heading) : request.kinds) {
     const std::vector<InstructionId> places =
         code.empty() ? peak_places(target, liveness, kind, *region) : highest(analysis, code, kind);

@@ -72,6 +72,16 @@ WavesRequest request_waves(Waves aimed, bool reached, const Analysis& analysis, 
   return result;
 }
 
+Maybe<Advice> overrun_after(const Plan& chosen, const Analysis& analysis, const Budget& aimed) {
+  if (!chosen.reached) return {};
+  const auto overrun = [&](const Liveness& liveness) {
+    return expected_overrun(aimed, chosen.after, analysis.expected_of(liveness, aimed));
+  };
+  if (chosen.rewrite.moves.empty()) return overrun(analysis.liveness);
+  const Result<Liveness> rewritten = analyze(chosen.rewrite.function);
+  return rewritten ? overrun(*rewritten) : Maybe<Advice>{};
+}
+
 FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, const Analysis& analysis,
                            std::size_t index, Weights weights, std::vector<Edit>& edits) {
   const mir::FunctionText& text = *input.chosen()[index];
@@ -85,13 +95,15 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, co
       is_done ? std::vector<InstructionTraits>(analysis.instructions().size()) : mir::read_traits(text, function);
   const Plan chosen = *plan(target, aimed, analysis.liveness, traits, weights.blocks.frequencies, request.goal);
   const mir::PlannedFunction planned{&text, &analysis.legend, &function, &chosen.rewrite};
-  FunctionPlan result{function_heading(analysis, aimed, chosen.after),
+  FunctionPlan result{plan_heading(analysis, aimed, chosen.after),
                       chosen.before,
                       chosen.reached,
                       chosen.cost,
                       std::move(weights.blocks),
                       std::move(weights.source_names),
                       report_moves(analysis, planned)};
+  if (const Maybe<Advice> overrun = overrun_after(chosen, analysis, aimed))
+    result.heading.advice.insert(result.heading.advice.begin() + 1, *overrun);
   if (chosen.obstacle) result.obstacle = named_peak(analysis, *chosen.obstacle, request.with_values, chosen.hindrances);
   if (!request.with_rewrite) return result;
   if (request.waves) {

@@ -10,7 +10,7 @@ FunctionPressure pressure_of(const Analysis& analysis, const PressureRequest& re
   const Liveness& liveness = analysis.liveness;
   const Demand needed = demand(target, analysis.budget, liveness, analysis.instructions());
   const Peak top = peak(target, liveness, limiting_kind(target, needed), analysis.instructions());
-  FunctionPressure result{function_heading(analysis, analysis.budget, needed), named_peak(analysis, top, false)};
+  FunctionPressure result{function_heading(analysis, needed), named_peak(analysis, top, false)};
   const Launch launch =
       analysis.allocated ? launch_to_advise(analysis.allocated->kernel) : launch_at_bound(needed.usage);
   for (const Stair& stair : vgpr_stairs(target, launch)) {

@@ -6,8 +6,8 @@ namespace regbudget::tool {
 namespace {
 
 FunctionSpills function_spills(const Analysis& analysis) {
-  FunctionSpills function{function_heading(
-      analysis, analysis.budget, demand(analysis.target, analysis.budget, analysis.liveness, analysis.instructions()))};
+  FunctionSpills function{
+      function_heading(analysis, demand(analysis.target, analysis.budget, analysis.liveness, analysis.instructions()))};
   std::map<std::uint32_t, std::size_t> groups;
   std::map<std::pair<std::size_t, std::string>, std::size_t> sites;
   for (const InstructionId id : analysis.instructions()) {

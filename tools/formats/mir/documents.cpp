@@ -76,6 +76,11 @@ class Splitter {
       function_.line = number;
     } else if (key == "noVRegs") {
       function_.no_virtual_registers = trim(value) == "true";
+    } else if (key == "isSSA") {
+      function_.says_ssa = trim(value) == "true";
+    } else if (key == "liveins") {
+      section_ = &function_.live_ins;
+      *section_ = value;
     } else if (key == "registers" || key == "machineFunctionInfo") {
       section_ = key == "registers" ? &function_.registers : &function_.info;
       *section_ = value;

@@ -18,12 +18,14 @@ struct FunctionText {
   std::string name;
   // The text under these keys.
   std::string_view registers;
+  std::string_view live_ins;
   std::string_view info;
   std::string_view body;
   // The line of `name:`, and of `body:`.
   std::uint32_t line = 0;
   std::uint32_t body_line = 0;
   Maybe<bool> no_virtual_registers;
+  bool says_ssa = false;
 };
 
 struct Documents {

@@ -157,6 +157,7 @@ class Parser {
       skip_past(")", "unclosed '('");
       skip_space();
     }
+    operand.whole = trim({start, at_});
     out_->operands.push_back(operand);
     return true;
   }
@@ -237,6 +238,11 @@ bool InstructionText::is_terminator() const {
 bool InstructionText::is_call() const {
   return opcode.starts_with('S') &&
          starts_with_any(opcode, {"SI_CALL", "SI_TCRETURN", "SI_CS_CHAIN_TC", "S_SWAPPC", "S_SWAP_PC", "S_CALL"});
+}
+
+bool InstructionText::is_plain_copy() const {
+  if (opcode != "COPY" || opens_bundle) return false;
+  return operands.size() == 2 || (operands.size() == 3 && operands[2].whole == "implicit $exec");
 }
 
 void parse_instruction(std::string_view line, InstructionText& out) {

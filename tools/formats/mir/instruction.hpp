@@ -23,6 +23,8 @@ struct OperandText {
   std::string_view register_class;
   // The word "killed", if it is there.
   std::string_view killed;
+  // All of a register's operand, from its flags to its type.
+  std::string_view whole;
 };
 
 // Every view points into the line.
@@ -44,6 +46,8 @@ struct InstructionText {
   [[nodiscard]] bool is_barrier() const;
   [[nodiscard]] bool is_terminator() const;
   [[nodiscard]] bool is_call() const;
+  // A COPY that names no further register but EXEC.
+  [[nodiscard]] bool is_plain_copy() const;
 };
 
 // Fills `out`, whose storage is reused. Refuses bad syntax.

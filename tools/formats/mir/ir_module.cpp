@@ -120,6 +120,10 @@ bool IrModule::is_graphics(const std::string& function) const {
   return stage.ends_with("s ") && stage != "cs ";
 }
 
+bool IrModule::is_kernel(const std::string& function) const {
+  return contains(before_any(definition(function).header, "@"), " amdgpu_kernel ");
+}
+
 std::vector<IrBlock> IrModule::blocks(const std::string& function) const {
   std::vector<IrBlock> blocks;
   std::string_view text = definition(function).text;

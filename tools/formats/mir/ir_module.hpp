@@ -39,6 +39,7 @@ class IrModule {
                                                 std::string_view line_end) const;
   // True for a graphics shader, whose workgroup is one wave by default.
   [[nodiscard]] bool is_graphics(const std::string& function) const;
+  [[nodiscard]] bool is_kernel(const std::string& function) const;
   // Empty if the module lacks the function.
   [[nodiscard]] std::vector<IrBlock> blocks(const std::string& function) const;
 

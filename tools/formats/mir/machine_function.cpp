@@ -119,6 +119,9 @@ class FunctionReader {
           error.instruction ? legend_.instructions[*error.instruction].line : text_->line,
           std::string{describe(error.code)} + (error.value ? ": " + legend_.values[*error.value].name : "")};
     }
+    const auto is_scalar_value = [&](ValueId id) { return function->value(id).kind == RegisterKind::sgpr; };
+    if (vector_write_line_ != 0 && std::ranges::all_of(function->values(), is_scalar_value))
+      legend_.doubts.push_back({vector_write_line_, "the vector registers are assigned already, and are not counted"});
     legend_.name = text_->name;
     legend_.line = text_->line;
     return {{*std::move(function), std::move(legend_), read_compilation(*text_, *module_)}, looks_allocated_};
@@ -176,6 +179,7 @@ class FunctionReader {
       if (legend_.instructions.size() == limit::instructions) refuse("more than {} instructions", limit::instructions);
       legend_.instructions.push_back({line.text, text.opcode, line.number, positions_.find(text.debug_location)});
       is_phi_ = text.is_phi();
+      is_copy_ = text.is_plain_copy();
       operands_.clear();
       summed_up_.clear();
     }
@@ -206,6 +210,7 @@ class FunctionReader {
     } else if (text.sort == Sort::physical_register) {
       const bool writes_general = text.is_def && text.name.substr(1).starts_with("gpr");
       if (text.renamable || (writes_general && text_->no_virtual_registers.value_or(true))) looks_allocated_ = true;
+      if (writes_general && !is_copy_ && !text.name.starts_with('s')) vector_write_line_ = line;
     } else if (text.sort == Sort::virtual_register) {
       const Operand operand{registers_.id(text, line), text.is_def, text.undef || (text.internal && !text.is_def),
                             text.early_clobber, parse_subregister(text.subregister)};
@@ -217,6 +222,8 @@ class FunctionReader {
   void add_instruction() {
     if (is_phi_) {
       builder_.add_phi(operands_);
+    } else if (is_copy_ && operands_.size() == 2 && operands_[0].is_def && !operands_[1].is_def) {
+      builder_.add_copy(operands_[0], operands_[1]);
     } else {
       builder_.add_instruction(operands_);
     }
@@ -233,6 +240,8 @@ class FunctionReader {
   Legend legend_;
   Positions positions_;
   bool looks_allocated_ = false;
+  // Of the last instruction other than a copy that writes a vector register by name, or 0.
+  std::uint32_t vector_write_line_ = 0;
   Registers registers_;
   std::unordered_map<std::uint32_t, BlockId> ids_;
   std::size_t operand_count_ = 0;
@@ -245,6 +254,7 @@ class FunctionReader {
   std::vector<Operand> operands_;
   std::set<std::pair<ValueId, bool>> summed_up_;
   bool is_phi_ = false;
+  bool is_copy_ = false;
 };
 
 }  // namespace

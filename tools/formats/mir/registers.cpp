@@ -1,6 +1,7 @@
 #include "formats/mir/registers.hpp"
 
 #include <array>
+#include <bit>
 
 #include "support/bad_input.hpp"
 #include "support/text.hpp"
@@ -60,6 +61,47 @@ std::string subregister_words(const Value& value, Parts parts) {
     if (pair != 0) words += fmt::format("{}sub{}{}", words.empty() ? "" : " ", index, halves[pair]);
   }
   return words;
+}
+
+bool is_vector_name(std::string_view name) { return starts_with_any(name, {"vgpr", "agpr"}); }
+
+std::vector<Register> parse_vector_name(std::string_view name) {
+  std::vector<Register> units;
+  while (!name.empty()) {
+    std::string_view word = take_until(name, '_');
+    if (!is_vector_name(word)) return {};
+    const RegisterKind kind = word.starts_with('a') ? RegisterKind::agpr : RegisterKind::vgpr;
+    word.remove_prefix(4);
+    const Maybe<std::uint32_t> number = take_number(word);
+    if (!number || !word.empty()) return {};
+    units.push_back({kind, *number});
+  }
+  return units;
+}
+
+std::string vector_name(Register place, Parts parts) {
+  const std::string_view bank = place.kind == RegisterKind::agpr ? "agpr" : "vgpr";
+  const auto start = static_cast<std::uint32_t>(std::countr_zero(parts.mask));
+  const auto halves = static_cast<std::uint32_t>(std::popcount(parts.mask));
+  const std::uint32_t first = place.first + (start / 2);
+  if (halves == 1 && place.kind == RegisterKind::vgpr)
+    return fmt::format("${}{}_{}16", bank, first, start % 2 == 0 ? "lo" : "hi");
+  const std::uint32_t width = halves / 2;
+  if (start % 2 != 0 || halves % 2 != 0 || parts != Parts::halves(start, halves) ||
+      (width > 12 && width != 16 && width != 32))
+    return "";
+  std::string name;
+  for (std::uint32_t i = 0; i < width; ++i) name += fmt::format("{}{}{}", i == 0 ? '$' : '_', bank, first + i);
+  return name;
+}
+
+bool class_allows(std::string_view name, Register place) {
+  if (!is_one_of(take_until(name, '_'), {"vgpr", "vreg", "agpr", "areg", "av"})) return false;
+  const std::uint32_t bits = take_number(name).value_or(0);
+  if (bits < 16) return false;
+  if (consume(name, "_lo") && place.first + ((bits + 31) / 32) > take_number(name).value_or(0)) return false;
+  if (consume(name, "_align2") && place.first % 2 != 0) return false;
+  return name.empty();
 }
 
 }  // namespace regbudget::tool::mir

@@ -85,6 +85,10 @@ Json peak_json(const NamedPeak& peak) {
   return json;
 }
 
+Json expected_json(const Expected& likely) {
+  return {{"total_vgprs", likely.total_vgprs}, {"agprs", likely.usage.agprs}, {"waves", likely.waves}};
+}
+
 Json heading_json(const FunctionHeading& heading, const char* demand_key) {
   Json json;
   json["name"] = heading.name;
@@ -99,6 +103,7 @@ Json heading_json(const FunctionHeading& heading, const char* demand_key) {
   json["allocated"] = nullptr;
   if (const auto& counts = heading.allocated)
     json["allocated"] = {{"total_vgprs", counts->total_vgprs}, {"agprs", counts->agprs}, {"sgprs", counts->sgprs}};
+  json["expected"] = heading.expected ? expected_json(*heading.expected) : Json();
   json["has_source"] = heading.has_source;
   json["approximate"] = !heading.doubts.empty();
   json["doubts"] = Json::array();
@@ -194,6 +199,25 @@ void write_function(const FunctionPlan& plan, JsonStream& out) {
   out.members(json);
 }
 
+void write_function(const AssignedFunction& function, JsonStream& out) {
+  Json json;
+  json["name"] = function.name;
+  json["demangled"] = demangled(function.name);
+  json["target"] = function.target.name();
+  json["fits"] = function.fits;
+  json["written"] = function.written;
+  json["total_vgprs"] = function.total_vgprs;
+  json["vgprs"] = function.usage.vgprs;
+  json["agprs"] = function.usage.agprs;
+  json["least"] = function.least;
+  json["waves"] = function.waves;
+  json["expected"] = expected_json(function.expected);
+  json["advice"] = Json::array();
+  if (const auto& why = function.obstacle)
+    json["advice"].push_back({{"code", why->code}, {"message", obstacle_words(*why)}, {"line", why->line}});
+  out.members(json);
+}
+
 template <class Answer>
 void write_functions(const Answer& answer, const Sink& sink) {
   const auto& functions = answer.functions;
@@ -211,6 +235,7 @@ void write_json(const PeakAnswer& answer, const Sink& sink) { write_functions(an
 void write_json(const PressureAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
 void write_json(const SpillsAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
 void write_json(const PlanAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
+void write_json(const AssignAnswer& answer, const Sink& sink) { write_functions(answer, sink); }
 
 void write_json(const PadAnswer& answer, const Sink& sink) {
   write_document({{"instructions", answer.instructions}, {"bytes", answer.code_bytes}, {"notes", answer.notes}}, sink);

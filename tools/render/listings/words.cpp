@@ -76,9 +76,9 @@ std::string title_line(const FunctionHeading& heading, Style style) {
   return text + "\n" + doubt_lines(heading.doubts, style);
 }
 
-std::string peak_line(const Budget& budget, const Demand& needed) {
-  return fmt::format("{} of {} VGPRs, {} of {} SGPRs; {} per SIMD.\n", needed.footprint, budget.total_vgprs,
-                     needed.sgprs, budget.sgprs, counted(needed.waves, "wave"));
+std::string peak_line(const Budget& budget, const Demand& needed, std::string_view before_waves) {
+  return fmt::format("{} of {} VGPRs, {} of {} SGPRs; {}{} per SIMD.\n", needed.footprint, budget.total_vgprs,
+                     needed.sgprs, budget.sgprs, before_waves, counted(needed.waves, "wave"));
 }
 
 std::string banks_line(const Demand& needed) {
@@ -104,11 +104,17 @@ std::string excess_line(const Demand& needed, Style style) {
 }
 
 std::string outcome_lines(const FunctionHeading& heading, Style style) {
-  return advice_lines(heading.target, {heading.advice.begin(), first_remedy(heading)}, style);
+  std::vector<Advice> verdicts{heading.advice.begin(), first_remedy(heading)};
+  std::ranges::stable_partition(verdicts,
+                                [](const Advice& advice) { return advice.code == AdviceCode::expected_allocation; });
+  return advice_lines(heading.target, verdicts, style);
 }
 
 std::string counts_line(const FunctionHeading& heading) {
-  if (heading.stage == Stage::mir) return "Peak: " + peak_line(heading.budget, heading.demand);
+  if (heading.stage == Stage::mir) {
+    return "Peak: " + peak_line(heading.budget, heading.demand,
+                                heading.waves() == heading.demand.waves ? "" : "that alone would allow ");
+  }
   const Demand& live = heading.whole;
   const auto& given = heading.allocated;
   if (!given) {
@@ -196,8 +202,9 @@ std::string summary_lines(const std::vector<std::pair<const FunctionHeading*, co
       largest = fmt::format("{} by {} {}", group.registers, shortened(group.def.opcode, 40), source_words(group.def));
     }
     constexpr std::array<std::string_view, 4> homes{"", "lanes", "AGPRs", "memory"};
-    table.add(heading->target.name(), heading->waves(),
-              heading->allocated ? fmt::format("{}", heading->allocated->total_vgprs) : "",
+    std::string allocated = heading->allocated ? fmt::format("{}", heading->allocated->total_vgprs) : "";
+    if (heading->expected) allocated = fmt::format("about {}", heading->expected->total_vgprs);
+    table.add(heading->target.name(), heading->waves(), allocated,
               fmt::format("{}{}", heading->doubts.empty() ? "" : "~", live.total_vgprs), live.sgprs,
               homes[static_cast<std::size_t>(live.forecast.outcome)], trim(largest), name_words(*heading));
     if (!heading->doubts.empty()) notes = "Figures with ~ are approximate.\n";

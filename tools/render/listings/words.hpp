@@ -9,7 +9,7 @@ namespace regbudget::tool {
 // The function's name and target, and how far its figures can be trusted.
 std::string title_line(const FunctionHeading& heading, Style style);
 // The peaks against the budget, and what is over it, if anything.
-std::string peak_line(const Budget& budget, const Demand& needed);
+std::string peak_line(const Budget& budget, const Demand& needed, std::string_view before_waves = "");
 // Why the footprint is above what any instruction needs, if it is.
 std::string banks_line(const Demand& needed);
 std::string excess_line(const Demand& needed, Style style);

@@ -24,6 +24,14 @@ class Allocated(Record):
     sgprs: int | None
 
 
+class Expected(Record):
+    """What LLVM's allocator is likely to take for MIR."""
+
+    total_vgprs: int
+    agprs: int
+    waves: int
+
+
 class Doubt(Record):
     line: int
     message: str
@@ -113,6 +121,7 @@ class Function(Record):
     budget: Budget
     demand: Demand
     allocated: Allocated | None
+    expected: Expected | None
     approximate: bool
     doubts: list[Doubt]
     has_source: bool

@@ -44,8 +44,15 @@ inline WebOrder packing_order(const Problem& problem, u32 number) {
 }
 
 // Near enough to LLVM's greedy allocator: first what is copied to or from a fixed register, AVGPRs last, and the wider
-// first. Among equals the long-lived go by length, before the rest, which go by where they start.
-inline WebOrder llvm_order(const Problem& problem, const Function& function, u32 bank_size) {
+// first. Among equals the long-lived go by length, before the rest, which go by where they start. Their
+// `numbers` settle the rest.
+inline WebOrder llvm_order(const Problem& problem, const Function& function, u32 bank_size,
+                           std::span<const u32> numbers) {
+  std::vector<u32> web_numbers(problem.webs.size(), u32_max);
+  for (u32 index = 0; index < lesser(size_of(numbers), function.values().size()); ++index) {
+    if (const Maybe<WebId>& web = problem.web_of[index])
+      web_numbers[web->index] = lesser(web_numbers[web->index], numbers[index]);
+  }
   std::vector<Point> entries;
   entries.reserve(function.blocks().size());
   for (const BlockId block : function.blocks()) entries.push_back(entry_point(block, function.instructions(block)));
@@ -58,7 +65,8 @@ inline WebOrder llvm_order(const Problem& problem, const Function& function, u32
     const bool is_long = crosses_blocks || web.width >= 16 || length_of(web) / 2 > 2 * bank_size / web.alignment;
     const u64 rank =
         (u64{meets_fixed} << 8) | (u64{web.kind != RegisterKind::avgpr} << 7) | (web.width << 1) | u64{is_long};
-    return {most_first(rank), is_long ? most_first(length_of(web)) : web.start};
+    const u64 place = is_long ? u32_max - length_of(web) : web.start;
+    return {most_first(rank), (place << 32) | web_numbers[id.index]};
   });
 }
 

@@ -1,0 +1,26 @@
+// The expected count and the tight assignment, against llc 22 on an attention kernel.
+#include <fmt/format.h>
+
+#include <regbudget/analysis/expected.hpp>
+#include <regbudget/targets.hpp>
+
+#include "functions.hpp"
+
+namespace bench {
+
+void add_assignment() {
+  using namespace regbudget;
+  const std::string finishing = fmt::format("-O3 -mcpu=gfx942 -start-after=machine-scheduler '{}'", attention_mir);
+  const Body first_fit = [liveness = *analyze(read_functions(attention_mir).front())](benchmark::State& state) {
+    const Budget own = budget(gfx942, Attributes{.workgroup = exactly(Threads{256}), .agpr_alloc = Request<Agprs>{}});
+    while (state.KeepRunning())
+      state.SetIterationTime(seconds_for([&] { benchmark::DoNotOptimize(expected(gfx942, own, liveness)); }));
+  };
+  add({"`expected` on an attention kernel", "llc's greedy allocator passes", "3", first_fit,
+       llc_passes(finishing, "Greedy Register Allocator"), true});
+  add({"`assign --output` on that kernel", "llc finishing the same MIR", "1",
+       command(fmt::format("'" REGBUDGET_BINARY_DIR "/regbudget' assign '{}' --output - 2>/dev/null", attention_mir)),
+       command(fmt::format("llc-22 {} -o /dev/null", finishing)), true});
+}
+
+}  // namespace bench
