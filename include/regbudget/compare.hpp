@@ -107,7 +107,7 @@ class Rank {
 constexpr Rank rank(const Target& target, const Budget& budget, const Pressure& pressure, Waves max_waves) {
   const Excess over = excess(target, budget, pressure);
   const TotalVgprs total = total_vgprs(target, arch_vgprs(pressure) + over.spill_vgprs, pressure.agprs);
-  const Sgprs held = pressure.sgprs - over.sgprs + target.gpu().reserved_sgprs;
+  const Sgprs held = detail::with_reserved_sgprs(target, pressure.sgprs - over.sgprs);
   const Waves waves =
       detail::lesser(detail::lesser(waves_by_sgprs(target, held), waves_by_vgprs(target, total)), max_waves);
   return Rank{{detail::u32_max - waves.value(), detail::vector_excess(over), over.sgprs.value(),

@@ -57,8 +57,7 @@ class Directives {
 constexpr Result<Directives> directives(const Target& target, Usage usage, SpecialSgprs used) {
   const Gpu& gpu = target.gpu();
   const bool is_shared = gpu.agpr_file == AgprFile::shared;
-  // accum_offset cannot be 0, so the AGPRs never begin at the start of the file.
-  if (is_shared && usage.agprs != Agprs{}) usage.vgprs = detail::greater(usage.vgprs, Vgprs{1});
+  usage.vgprs = detail::beside_agprs(gpu.agpr_file, usage.vgprs, usage.agprs);
   if (const Result<DescriptorFields> fields = encode_descriptor(target, usage); !fields) return fields.error();
   // Where no directive can turn flat scratch off, the assembler counts it.
   const bool may_choose_flat_scratch = detail::has_flat_scratch_sgprs(gpu) && !gpu.has_architected_flat_scratch;

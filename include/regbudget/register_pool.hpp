@@ -97,9 +97,8 @@ class RegisterPool {
     return static_cast<std::uint8_t>(kind);
   }
 
-  // accum_offset cannot be 0, so AGPRs bring a VGPR with them.
-  static constexpr Vgprs paid_vgprs(std::uint32_t high_water, Agprs agprs) {
-    return Vgprs{detail::greater(high_water, agprs == Agprs{} ? 0U : 1U)};
+  [[nodiscard]] constexpr Vgprs paid_vgprs(std::uint32_t high_water, Agprs agprs) const {
+    return detail::beside_agprs(target_.gpu().agpr_file, Vgprs{high_water}, agprs);
   }
 
   [[nodiscard]] constexpr bool footprint_allows(RegisterKind kind, std::uint32_t end) const {

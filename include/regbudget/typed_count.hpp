@@ -29,24 +29,24 @@ constexpr bool has_thousands(std::string_view digits) {
   return !digits.starts_with(',') && !digits.starts_with('0');
 }
 
-// Errors quote `whole`, of which `text` is a part.
-constexpr Result<u32> read_part(std::string_view text, std::string_view whole) {
-  text = trim(text);
+// Errors quote `typed`, of which `part` is a piece.
+constexpr Result<u32> read_part(std::string_view part, std::string_view typed) {
+  std::string_view text = trim(part);
   const u32 unit = take_unit(text);
   text = trim(text);
   const bool is_negative = consume_folded(text, "-");
   const u32 base = consume_folded(text, "0x") ? 16 : 10;
   const bool is_grouped = base == 10 && has_thousands(text);
-  if (text.empty()) return Error{ErrorCode::not_a_count, whole};
+  if (text.empty()) return Error{ErrorCode::not_a_count, typed};
   u64 value = 0;
   for (const char& letter : text) {
     if (is_grouped && letter == ',') continue;
     const Maybe<u32> digit = parse_digits({&letter, 1}, base);
-    if (!digit) return Error{ErrorCode::not_a_count, whole};
+    if (!digit) return Error{ErrorCode::not_a_count, typed};
     value = lesser((value * base) + *digit, u64{u32_max} + 1);
   }
-  if (is_negative) return Error{ErrorCode::negative_count, whole};
-  if (value * unit > u32_max) return Error{ErrorCode::count_too_large, whole};
+  if (is_negative) return Error{ErrorCode::negative_count, typed};
+  if (value * unit > u32_max) return Error{ErrorCode::count_too_large, typed};
   return static_cast<u32>(value * unit);
 }
 

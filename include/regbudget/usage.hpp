@@ -56,6 +56,17 @@ constexpr TotalVgprs total_vgprs(const Target& target, Vgprs vgprs, Agprs agprs)
 
 namespace detail {
 
+// A kernel's count if it needs every special SGPR.
+constexpr Sgprs with_reserved_sgprs(const Target& target, Sgprs sgprs) {
+  const Gpu& gpu = target.gpu();
+  return greater(sgprs + gpu.reserved_sgprs, gpu.has_fixed_sgprs ? gpu.allocatable_sgprs : Sgprs{});
+}
+
+// accum_offset cannot be 0, so on a shared file AGPRs bring an ArchVGPR with them.
+constexpr Vgprs beside_agprs(AgprFile file, Vgprs vgprs, Agprs agprs) {
+  return file == AgprFile::shared && agprs != Agprs{} ? greater(vgprs, Vgprs{1}) : vgprs;
+}
+
 constexpr bool vectors_addressable(const Target& target, const Usage& usage) {
   return total_vgprs(target, usage.vgprs, usage.agprs) <= target.addressable_vgprs() &&
          greater(usage.vgprs.value(), usage.agprs.value()) <= target.gpu().bank_vgprs.value();

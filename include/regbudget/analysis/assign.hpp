@@ -133,9 +133,9 @@ inline Result<Assignment> assign(const Target& target, const Budget& budget, con
   vectors.fill(result);
   std::sort(result.on_top.begin(), result.on_top.end());
   result.copies = remaining_copies(function, result.registers);
-  result.usage = {.vgprs = Vgprs{vectors.tops[0]},
+  result.usage = {.vgprs = detail::beside_agprs(target.gpu().agpr_file, Vgprs{vectors.tops[0]}, Agprs{vectors.tops[1]}),
                   .agprs = Agprs{vectors.tops[1]},
-                  .sgprs = result.sgprs + target.gpu().reserved_sgprs,
+                  .sgprs = detail::with_reserved_sgprs(target, result.sgprs),
                   .lds = budget.lds,
                   .workgroup = budget.workgroup};
   result.total_vgprs = total_vgprs(target, result.usage.vgprs, result.usage.agprs);

@@ -80,7 +80,9 @@ inline Maybe<ValueId> past_budget(const Target& target, const Budget& budget, co
     const auto bank = static_cast<u8>(place.kind);
     if (u64{place.first} + width_of(value) > sizes[bank]) return id;
     tops[bank] = greater(tops[bank], place.first + paid);
-    if (total_vgprs(target, Vgprs{tops[1]}, Agprs{tops[2]}) > budget.total_vgprs) return id;
+    const Agprs agprs{tops[2]};
+    if (total_vgprs(target, beside_agprs(target.gpu().agpr_file, Vgprs{tops[1]}, agprs), agprs) > budget.total_vgprs)
+      return id;
   }
   return {};
 }

@@ -48,7 +48,7 @@ inline Demand demand(const Target& target, const Budget& budget, const Liveness&
   result.excess = excess(target, budget, bound);
   result.usage = {.vgprs = bound.vgprs + result.excess.spill_vgprs,
                   .agprs = bound.agprs,
-                  .sgprs = result.sgprs - result.excess.sgprs + target.gpu().reserved_sgprs,
+                  .sgprs = detail::with_reserved_sgprs(target, result.sgprs - result.excess.sgprs),
                   .lds = budget.lds,
                   .workgroup = budget.workgroup};
   TotalVgprs largest = total_vgprs(target, result.usage.vgprs, result.usage.agprs);

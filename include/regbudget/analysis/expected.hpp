@@ -36,7 +36,7 @@ inline Expected expected(const Target& target, const Budget& budget, const Liven
   const Vgprs vgprs = Vgprs{packing.tops[0]} + spill_vgprs(target, sgprs - budget.sgprs);
   const Agprs agprs{packing.tops[1]};
   Expected result{.usage = {.vgprs = detail::lesser(vgprs, Vgprs{banks.sizes[0]}),
-                            .sgprs = detail::lesser(sgprs, budget.sgprs) + target.gpu().reserved_sgprs,
+                            .sgprs = detail::with_reserved_sgprs(target, detail::lesser(sgprs, budget.sgprs)),
                             .lds = budget.lds,
                             .workgroup = budget.workgroup},
                   .unspilled = total_vgprs(target, vgprs, agprs)};

@@ -81,7 +81,8 @@ class Exhaustive {
  private:
   // NOLINTNEXTLINE(misc-no-recursion): it is as deep as the few values.
   bool place(std::uint32_t index, std::array<std::uint32_t, 2> tops, std::uint32_t footprint) {
-    if (total_vgprs(*target_, Vgprs{tops[0]}, Agprs{tops[1]}).value() > footprint) return false;
+    // accum_offset is at least 4.
+    if (total_vgprs(*target_, Vgprs{std::max(tops[0], 1U)}, Agprs{tops[1]}).value() > footprint) return false;
     if (index == spans_.size()) return true;
     const std::vector<std::uint32_t>& span = spans_[index];
     const auto width = static_cast<std::uint32_t>(span.size());
@@ -153,7 +154,8 @@ TEST_CASE("random functions compute the same in their registers, and the checker
     REQUIRE(result->fits);
     REQUIRE(result->least <= result->total_vgprs);
     const auto fault = check_assignment(vast, boundless, function, result->registers, result->copies, reserved);
-    REQUIRE((fault ? name(fault->code) : "") == "");
+    INFO((fault ? name(fault->code) : "no fault"));
+    REQUIRE(!fault.has_value());
     REQUIRE(runs_right(function, result->registers));
   }
   // The rest tie a result to one value while they read its old contents too.
@@ -232,6 +234,7 @@ TEST_CASE("an AVGPR takes the bank in which the footprint is least") {
   const Liveness mixed = all_live({{vgpr, 160}, {agpr}, {avgpr}, {avgpr}, {avgpr}, {avgpr}});
   const Assignment shared = *assign(gfx942, roomy, mixed);
   CHECK((shared.usage.vgprs == Vgprs{8} && shared.usage.agprs == Agprs{2}));
+  CHECK(assign(gfx942, roomy, all_live({{agpr}}))->total_vgprs == TotalVgprs{5});
   // With a file each, the larger counts.
   CHECK(assign(gfx908, budget(gfx908), mixed)->total_vgprs == TotalVgprs{5});
   CHECK(assign(gfx900, budget(gfx900), mixed).error().code == ErrorCode::unsupported_agprs);
@@ -276,6 +279,11 @@ TEST_CASE("fixed values stay, and two that collide are an error") {
   CHECK(assign(gfx942, roomy, all_live({first, first})).error().code == ErrorCode::unassignable);
   CHECK(assign(gfx942, roomy, all_live({{.bits = 64, .fixed = 3U}})).error().code == ErrorCode::bad_fixed_register);
   CHECK(assign(gfx942, roomy, all_live({{.fixed = 256U}})).error().code == ErrorCode::bad_fixed_register);
+}
+
+TEST_CASE("on a chip whose SGPR count is fixed, every kernel has that count") {
+  constexpr Target tonga = *find_target("gfx802");
+  CHECK(assign(tonga, budget(tonga), all_live({{RegisterKind::sgpr}}))->usage.sgprs == Sgprs{96});
 }
 
 TEST_CASE("what does not fit is an answer, with its count and the values on top") {

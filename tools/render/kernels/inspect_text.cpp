@@ -34,9 +34,10 @@ std::string limit_words(const KernelRow& row) {
 std::string next_words(const KernelRow& row) {
   if (const Advice* smaller = row.find(AdviceCode::largest_launch))
     return fmt::format("launches with {}", *smaller->threads);
-  if (const Advice* spilled = row.find(AdviceCode::spilled))
+  if (const Advice* spilled = row.find(AdviceCode::spilled)) {
     return spilled->total_vgprs ? fmt::format("{} VGPRs at {}", *spilled->total_vgprs, counted(*spilled->waves, "wave"))
                                 : "";
+  }
   if (row.find(AdviceCode::padded) != nullptr) return fmt::format("{} unpadded", *row.unpadded_waves);
   const Advice* launches = row.find(AdviceCode::to_launch);
   const Advice* step = launches != nullptr ? launches : row.next_step();

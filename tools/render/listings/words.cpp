@@ -129,9 +129,10 @@ std::string counts_line(const FunctionHeading& heading) {
 }
 
 std::string heading_lines(const FunctionHeading& heading, Style style) {
-  if (heading.stage == Stage::final)
+  if (heading.stage == Stage::final) {
     return title_line(heading, style) + counts_line(heading) + banks_line(heading.whole) +
            outcome_lines(heading, style);
+  }
   return title_line(heading, style) + outcome_lines(heading, style) + counts_line(heading) +
          banks_line(heading.demand) + excess_line(heading.demand, style);
 }

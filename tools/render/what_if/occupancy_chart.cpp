@@ -22,9 +22,10 @@ void draw_curve(Svg& svg, const Box& area, const Target& target, const Curve& cu
   plot.y_ticks(6);
   svg.line(corners(plot, curve.printed), "step");
   svg.line(corners(plot, curve.resident), "blue");
-  if (const Maybe<Stair>& next = curve.next)
+  if (const Maybe<Stair>& next = curve.next) {
     plot.label(plot.at(next->last, next->waves.value()), fmt::format("next: {} at {}", next->waves, next->last),
                "green", 13);
+  }
   plot.label(plot.at(curve.now.last, curve.now.waves.value()), fmt::format("now: {}", curve.now.last), "orange", 5);
 }
 

@@ -18,14 +18,16 @@ class Banks {
   }
 
   [[nodiscard]] u32 cost(const ByBank& tops) const {
-    return footprint(file_ == AgprFile::shared ? u32_max : 0, Vgprs{tops[0]}, Agprs{tops[1]}).value();
+    const Agprs agprs{tops[1]};
+    return footprint(file_ == AgprFile::shared ? u32_max : 0, beside_agprs(file_, Vgprs{tops[0]}, agprs), agprs)
+        .value();
   }
 
   // The most that `bank` can have at a cost of `goal`, beside what the other has.
   [[nodiscard]] u32 most_at(u32 goal, u32 bank, const ByBank& tops) const {
     if (file_ != AgprFile::shared || (bank == 0 && tops[1] == 0)) return lesser(goal, sizes[bank]);
-    const u32 rest = bank == 0 ? round_down(over(goal, tops[1]), accum_alignment)
-                               : over(goal, saturate(round_up(tops[0], accum_alignment)));
+    const u32 rest =
+        bank == 0 ? round_down(over(goal, tops[1]), accum_alignment) : over(goal, accum_offset(Vgprs{tops[0]}).value());
     return lesser(rest, sizes[bank]);
   }
 

@@ -125,7 +125,7 @@ class Repair {
     for (const Neighbour& other : lightest == 0 ? std::span<const Neighbour>{} : neighbours(id)) {
       const Spot at = spots_[other.web.index];
       const u64 distance = u64{best.first} + furthest - at.first;
-      if (at.first == none || at.bank != best.bank || distance > 2 * furthest ||
+      if (at.first == none || at.bank != best.bank || distance > u64{2} * furthest ||
           ((other.distances >> distance) & 1) == 0)
         continue;
       weights_[other.web.index] += (*problem_)[other.web].width;

@@ -67,8 +67,8 @@ class TiedWebs {
     std::map<std::pair<u32, Point>, Point> stays;
 
     [[nodiscard]] bool occupies(u32 number, Point start, Point stop) const {
-      auto before = stays.lower_bound({number, stop});
-      return before != stays.begin() && (--before)->first.first == number && before->second > start;
+      const auto after = stays.lower_bound({number, stop});
+      return after != stays.begin() && std::prev(after)->first.first == number && std::prev(after)->second > start;
     }
   };
 
