@@ -54,6 +54,10 @@ enum class AdviceCode : std::uint8_t {
   more_registers,  ///< Against a forecast of spills: with only `waves`, or a bound of `threads`, it gets `total_vgprs`.
   budget_assumed,  ///< Nothing gave its attributes, so it has the `total_vgprs` of a bound of `threads`.
   expected_overrun,  ///< The `live` registers fit, but the `total_vgprs` expected are over the budget by `saving`.
+  set_by_callee,     ///< A function that it calls sets its `total_vgprs`, and has at most `live` live.
+  indirect_call,     ///< It calls through a pointer, so the compiler assumes the worst.
+  saves_for_caller,  ///< It saves and restores registers of its caller.
+  private_memory,    ///< Its scratch holds private variables, and no spills.
 };
 
 /// How a kernel's author asks the compiler for waves or a launch bound.

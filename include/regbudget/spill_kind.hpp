@@ -17,17 +17,21 @@ enum class SpillKind : std::uint8_t {
   lane_read,
   agpr_write,
   agpr_read,
+  agpr_move,  ///< It copies one AGPR to another.
+  save,       ///< A called function puts away a register of its caller, which shows no shortage.
+  restore,
 };
 
 /// Every `SpillKind`, in order.
-inline constexpr std::array spill_kinds{SpillKind::store,      SpillKind::reload,    SpillKind::scratch,
-                                        SpillKind::lane_write, SpillKind::lane_read, SpillKind::agpr_write,
-                                        SpillKind::agpr_read};
+inline constexpr std::array spill_kinds{
+    SpillKind::store,      SpillKind::reload,    SpillKind::scratch,   SpillKind::lane_write, SpillKind::lane_read,
+    SpillKind::agpr_write, SpillKind::agpr_read, SpillKind::agpr_move, SpillKind::save,       SpillKind::restore};
 
 /// The enumerator's name, which is also its spelling in JSON.
 constexpr std::string_view name(SpillKind kind) {
-  constexpr std::array<std::string_view, spill_kinds.size()> names{"store",     "reload",     "scratch",  "lane_write",
-                                                                   "lane_read", "agpr_write", "agpr_read"};
+  constexpr std::array<std::string_view, spill_kinds.size()> names{"store",     "reload",     "scratch",   "lane_write",
+                                                                   "lane_read", "agpr_write", "agpr_read", "agpr_move",
+                                                                   "save",      "restore"};
   return names[static_cast<std::uint8_t>(kind)];
 }
 

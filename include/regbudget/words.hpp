@@ -56,6 +56,10 @@ constexpr std::string_view name(AdviceCode code) {
     case more_registers: return "more_registers";
     case budget_assumed: return "budget_assumed";
     case expected_overrun: return "expected_overrun";
+    case set_by_callee: return "set_by_callee";
+    case indirect_call: return "indirect_call";
+    case saves_for_caller: return "saves_for_caller";
+    case private_memory: return "private_memory";
   }
   return "unknown";
 }
@@ -164,6 +168,12 @@ constexpr Sentence& say_spilled(Sentence& out, const Target& target, const Advic
   advice.spills ? out.say("It spills ", counted(*advice.spills, "VGPR"), ". ") : out.say("It spills to memory. ");
   if (advice.total_vgprs) return say_more_registers(out, target, advice);
   return out.say("To end that, fewer values must be live at once");
+}
+
+constexpr Sentence& say_set_by_callee(Sentence& out, const Advice& advice) {
+  out.say("It pays for ", counted(advice.total_vgprs.value_or({}), "VGPR"), " because of another function");
+  if (advice.live) out.say(", in which at most ", *advice.live, " are live");
+  return out.say(". Only a change to that function, or inlining it, lowers the count");
 }
 
 // "For 4 waves", with a word on why that is a gain if the compiler prints as many already.
@@ -290,6 +300,19 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
     case allocation_costs:
       return out.say("The live registers would allow ", wanted, ", but the ", vgprs, " allocated give ", waves.count,
                      ". That loss is the allocation's, usually through alignment, and not the algorithm's");
+    case set_by_callee: return say_set_by_callee(out, advice);
+    case indirect_call:
+      return out.say(
+          "A call goes through a pointer, so the compiler assumes the worst: the registers of the largest "
+          "function that it could reach, and a stack of unknown size. A direct call avoids that");
+    case saves_for_caller:
+      return out.say(
+          "It saves and restores registers for its caller. That is the price of the call and no shortage, "
+          "and inlining the function removes it");
+    case private_memory:
+      return out.say(
+          "It spills nothing to memory and calls nothing, so its scratch holds private variables. The usual "
+          "cause is an array with an index that is not constant: unroll its loops fully, or move it to LDS");
     case lower_bound:
       return out.say("It calls other functions, which may need more, so these figures are a lower bound");
   }

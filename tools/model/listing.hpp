@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <regbudget/analysis/calls.hpp>
 #include <regbudget/analysis/function.hpp>
 #include <regbudget/gpu.hpp>
 #include <regbudget/spill_kind.hpp>
@@ -44,6 +45,9 @@ struct ListedInstruction {
   Maybe<SpillKind> spill{};
 };
 
+// How many instructions there are of each kind.
+using SpillCounts = std::array<std::uint32_t, spill_kinds.size()>;
+
 struct ListedValue {
   std::string name;
   std::string_view register_class;
@@ -64,6 +68,26 @@ struct Doubt {
   std::string reason;
 };
 
+// A place outside its own code that a finished function refers to. Assembly gives a name, and a disassembly either.
+struct CallTarget {
+  std::string_view name{};
+  Maybe<std::uint64_t> address{};
+  // The address counts from the start of the object's first section, and not from that of the function's own.
+  bool is_in_first_section = false;
+  bool is_called = false;
+  bool is_jumped_to = false;
+};
+
+// What a finished function brings to the graph of calls.
+struct CallSites {
+  std::vector<CallTarget> targets;
+  bool has_indirect_call = false;
+  // It is called, where a kernel is launched.
+  bool returns = false;
+  TakenRegisters taken;
+  Sgprs sgprs;
+};
+
 // What the library's ids stand for.
 struct Legend {
   std::string name;
@@ -77,6 +101,7 @@ struct Legend {
   bool has_calls = false;
   Stage stage = Stage::mir;
   std::vector<Doubt> doubts;
+  CallSites calls{};
 };
 
 // What a file says of how a function is compiled.

@@ -11,8 +11,7 @@ namespace regbudget {
 constexpr AdviceList advise_finished(const Target& target, const Demand& live, const Maybe<FinishedKernel>& kernel,
                                      bool has_calls = false) {
   const FinishedKernel known = kernel.value_or({.launch = {live.usage}, .dialect = Dialect::none});
-  // A function that calls others saves registers in memory, however few it needs.
-  const bool spills = live.forecast.outcome == SpillOutcome::memory && (kernel || !has_calls);
+  const bool spills = live.forecast.outcome == SpillOutcome::memory;
   AdviceList list;
   if (spills && !kernel) {
     list.push_back({.code = AdviceCode::spilled});

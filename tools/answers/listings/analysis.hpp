@@ -3,6 +3,7 @@
 
 #include <regbudget/analysis/expected.hpp>
 
+#include "answers/listings/calls.hpp"
 #include "answers/target_choice.hpp"
 #include "formats/source_files.hpp"
 #include "model/listing.hpp"
@@ -17,6 +18,9 @@ struct Allocated {
   MaybeNumber sgprs;
   Waves waves;
   MaybeNumber vgpr_spills;
+  MaybeNumber sgpr_spills{};
+  MaybeNumber scratch{};
+  MaybeNumber dynamic_stack{};
 };
 
 struct Analysis {
@@ -30,6 +34,9 @@ struct Analysis {
   std::string origin{};
   // The file gives no attributes for the function.
   bool budget_assumed = false;
+  Calls calls{};
+  // It is in the report only because a function that was asked for calls it.
+  bool is_only_callee = false;
 
   [[nodiscard]] Region instructions() const { return liveness.function().instructions(); }
   // The pieces of each block of the listing, joined: the one deepest in loops, and all their instructions.

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "answers/kernels/inspect.hpp"
+#include "answers/listings/call_graph.hpp"
 #include "discovery/recognise.hpp"
 #include "formats/isa/live_ranges.hpp"
 #include "formats/isa/objdump.hpp"
@@ -121,12 +122,12 @@ void FinishedInput::choose_rows(const Input& input, const std::function<bool(con
   for (const KernelRow& row : rows) functions_.push_back({nullptr, &row});
 }
 
-void FinishedInput::each_analysis(const std::function<void(const Analysis&, std::size_t)>& visit) const {
+void FinishedInput::each_analysis(const Visit& visit) const {
   if (functions_.front().text != nullptr) {
-    at_place(display_name(request_->path), [&] {
-      parallel_for(size(),
-                   [&](std::size_t i) { visit(analysis(*functions_[i].text, document_, functions_[i].row), i); });
-    });
+    std::vector<std::pair<std::size_t, Chosen>> chosen;
+    chosen.reserve(size());
+    for (const Chosen& one : functions_) chosen.emplace_back(chosen.size(), one);
+    at_place(display_name(request_->path), [&] { analyze_document(document_, chosen, visit); });
     return;
   }
   std::map<const std::string*, std::size_t> numbers;
@@ -143,34 +144,67 @@ void FinishedInput::each_analysis(const std::function<void(const Analysis&, std:
   });
 }
 
-void FinishedInput::analyze_code(const std::vector<std::size_t>& indices,
-                                 const std::function<void(const Analysis&, std::size_t)>& visit) const {
+void FinishedInput::analyze_code(const std::vector<std::size_t>& indices, const Visit& visit) const {
   const std::string& code = *functions_[indices.front()].row->kernel->code;
   std::unordered_set<std::string_view> names;
   for (const std::size_t i : indices) names.insert(functions_[i].row->kernel->name);
+  if (is_elf(code)) names.merge(isa::called_functions(code));
   isa::Disassembly dump;
   if (is_elf(code)) dump = isa::disassemble(code, names, isa::find_disassemblers(request_->objdump));
   const isa::Document document = isa::split_functions(is_elf(code) ? dump.text : code, std::move(dump.function_names));
   std::multimap<std::string_view, const isa::FunctionText*> texts;
   for (const isa::FunctionText& text : document.functions) texts.emplace(text.name, &text);
-  parallel_for(indices.size(), [&](std::size_t i) {
-    const KernelRow* row = functions_[indices[i]].row;
+  std::vector<std::pair<std::size_t, Chosen>> chosen;
+  for (const std::size_t i : indices) {
+    const KernelRow* row = functions_[i].row;
     const auto [first, last] = texts.equal_range(row->kernel->name);
     const auto own = std::find_if(first, last, [&](const auto& entry) {
       return entry.second->target.empty() || processor_of(entry.second->target) == processor_of(row->kernel->target);
     });
     if (own == last) refuse("it has no code for '{}'", row->kernel->name);
-    visit(analysis(*own->second, document, row), indices[i]);
-  });
+    chosen.emplace_back(i, Chosen{own->second, row});
+  }
+  analyze_document(document, chosen, visit);
 }
 
-Analysis FinishedInput::analysis(const isa::FunctionText& text, const isa::Document& document,
-                                 const KernelRow* row) const {
-  Listing listing = isa::read_function(text, document, facts_of(row));
+void FinishedInput::analyze_document(const isa::Document& document,
+                                     const std::vector<std::pair<std::size_t, Chosen>>& chosen,
+                                     const Visit& visit) const {
+  CallGraph graph{document};
+  const auto number_of = [&](const Chosen& one) {
+    return static_cast<std::size_t>(one.text - document.functions.data());
+  };
+  const auto report = [&](const Chosen& one, Rank rank) {
+    Analysis result = analysis(*one.text, document, one.row, rank.second != 0);
+    std::vector<std::size_t> reached = graph.follow(
+        number_of(one), result, [&](const isa::FunctionText& text) { return analysis(text, document, one.row, true); });
+    visit(result, rank);
+    return reached;
+  };
+  const auto reached =
+      parallel_map(chosen.size(), [&](std::size_t i) { return report(chosen[i].second, {chosen[i].first, 0}); });
+  // A callee that was not chosen comes after the first function that calls it.
+  std::set<std::size_t> reported;
+  for (const auto& [index, one] : chosen) reported.insert(number_of(one));
+  std::vector<std::pair<Rank, Chosen>> callees;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (const std::size_t callee : reached[i]) {
+      if (!reported.insert(callee).second) continue;
+      callees.emplace_back(Rank{chosen[i].first, callees.size() + 1},
+                           Chosen{&document.functions[callee], chosen[i].second.row});
+    }
+  }
+  parallel_for(callees.size(), [&](std::size_t i) { report(callees[i].second, callees[i].first); });
+}
+
+Analysis FinishedInput::analysis(const isa::FunctionText& text, const isa::Document& document, const KernelRow* row,
+                                 bool is_callee) const {
+  Listing listing = isa::read_function(text, document, facts_of(is_callee ? nullptr : row));
   listing.compilation.target = row != nullptr ? row->kernel->target : text.target;
   listing.compilation.rules = document.rules;
   Analysis result = analyze_listing(std::move(listing), request_->gpu);
   result.sources = &sources_;
+  result.is_only_callee = is_callee;
   if (row == nullptr) return result;
   if (const Source& source = survey_.source(*row); source.label() != display_name(request_->path))
     result.origin = source.configuration.empty() ? source.label() : source.configuration + " in " + source.label();
@@ -179,8 +213,12 @@ Analysis FinishedInput::analysis(const isa::FunctionText& text, const isa::Docum
     const Kernel& kernel = *row->kernel;
     result.target = *row->target;
     result.budget = budget(result.target, {.workgroup = usage.workgroup, .lds = usage.lds});
-    result.allocated = Allocated{
-        *finished, TotalVgprs{*row->total_vgprs}, kernel.agprs, kernel.sgprs, row->waves->max, kernel.vgpr_spills};
+    if (is_callee) return result;
+    result.allocated = Allocated{*finished,           TotalVgprs{*row->total_vgprs},
+                                 kernel.agprs,        kernel.sgprs,
+                                 row->waves->max,     kernel.vgpr_spills,
+                                 kernel.sgpr_spills,  kernel.scratch,
+                                 kernel.dynamic_stack};
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <regbudget/analysis/finished.hpp>
 
+#include "answers/listings/call_findings.hpp"
 #include "answers/stored_advice.hpp"
 
 namespace regbudget::tool {
@@ -45,9 +46,11 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
   }
   heading.demand.forecast.outcome = whole.forecast.outcome = worst_spill(analysis);
   heading.demand.forecast.tight = false;
-  heading.advice = stored(advise_finished(analysis.target, whole,
-                                          analysis.allocated ? analysis.allocated->kernel : Maybe<FinishedKernel>{},
-                                          legend.has_calls));
+  const AdviceList advice =
+      advise_finished(analysis.target, as_taken(analysis, whole),
+                      analysis.allocated ? analysis.allocated->kernel : Maybe<FinishedKernel>{}, legend.has_calls);
+  heading.advice = stored(with_causes(advice, call_evidence(analysis, whole.forecast.outcome)));
+  add_calls(analysis, heading);
   return heading;
 }
 

@@ -24,6 +24,9 @@ struct FunctionHeading {
   Demand whole{};
   // Of MIR as it is, and so not of a plan.
   Maybe<Expected> expected{};
+  Calls calls{};
+  // It is called and not launched, so `allocated` is what its code and that of its callees take.
+  bool is_called = false;
 
   [[nodiscard]] Waves waves() const {
     if (expected) return expected->waves;

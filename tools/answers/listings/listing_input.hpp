@@ -1,6 +1,8 @@
 // What `peak`, `pressure` and `spills` share: a report on each function that a request chooses, from any form of code.
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <optional>
 #include <tuple>
 
@@ -40,14 +42,21 @@ class ListingInput {
   // `report` makes a `std::optional<Report>` of an Analysis, and is called on several threads.
   template <class Report, class Make>
   [[nodiscard]] FunctionReports<Report> report_each(Make report) const {
-    std::vector<std::optional<Report>> made(mir_ ? 0 : finished_->size());
+    std::vector<std::optional<Report>> made;
     FunctionReports<Report> all;
     if (mir_) {
       made = mir_->report_each([&](const Analysis& analysis, std::size_t) { return std::optional{report(analysis)}; });
       all.notes = mir_->notes();
     } else {
-      finished_->each_analysis([&](const Analysis& analysis, std::size_t i) { made[i] = report(analysis); });
-      all = {{}, finished_->total - made.size(), finished_->notes, finished_->errors};
+      std::map<FinishedInput::Rank, std::optional<Report>> ranked;
+      std::mutex mutex;
+      finished_->each_analysis([&](const Analysis& analysis, FinishedInput::Rank rank) {
+        std::optional<Report> one = report(analysis);
+        const std::scoped_lock lock{mutex};
+        ranked.emplace(rank, std::move(one));
+      });
+      for (auto& [rank, one] : ranked) made.push_back(std::move(one));
+      all = {{}, finished_->total - finished_->size(), finished_->notes, finished_->errors};
     }
     for (std::optional<Report>& one : made) {
       if (one) all.functions.push_back(std::move(*one));

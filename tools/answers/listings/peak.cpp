@@ -19,6 +19,7 @@ std::vector<PeakKind> default_kinds(const Target& target, const FunctionHeading&
 Maybe<Region> chosen_region(const Analysis& analysis, const PeakRequest& request) {
   Region region = analysis.instructions();
   if (request.block) {
+    if (analysis.is_only_callee) return {};
     const auto blocks = analysis.listed_blocks();
     const auto found = std::ranges::find(
         blocks, *request.block, [&](const auto& block) { return analysis.legend.blocks[block.first.index].number; });

@@ -5,9 +5,6 @@
 
 namespace regbudget::tool {
 
-// By `SpillKind`.
-using SpillCounts = std::array<std::uint32_t, spill_kinds.size()>;
-
 // An inlined call counts for the line of the call too.
 struct LinePressure {
   SourceLine source;

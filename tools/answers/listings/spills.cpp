@@ -47,7 +47,16 @@ auto by_spills(const FunctionSpills& function) {
 
 std::pair<std::uint32_t, std::uint32_t> weight_of(const SpillCounts& counts) {
   const auto* const in_registers = counts.begin() + static_cast<std::ptrdiff_t>(SpillKind::lane_write);
-  return {std::reduce(counts.begin(), in_registers), std::reduce(counts.begin(), counts.end())};
+  const auto* const for_caller = counts.begin() + static_cast<std::ptrdiff_t>(SpillKind::save);
+  return {std::reduce(counts.begin(), in_registers), std::reduce(counts.begin(), for_caller)};
+}
+
+const Callee* worst_callee(const Calls& calls) {
+  const auto cost = [](const Callee& callee) {
+    return std::pair{weight_of(callee.in_loops), weight_of(callee.outside_loops)};
+  };
+  const auto worst = std::ranges::max_element(calls.reached, {}, cost);
+  return worst == calls.reached.end() || cost(*worst) == cost({}) ? nullptr : &*worst;
 }
 
 SpillsAnswer answer(const SpillsRequest& request) {

@@ -47,7 +47,9 @@ struct SpillsAnswer : FunctionReports<FunctionSpills> {
 
 SpillsAnswer answer(const SpillsRequest& request);
 
-// The accesses to memory among `counts`, and all of them.
+// The accesses to memory among `counts`, and all of them but saves and restores.
 std::pair<std::uint32_t, std::uint32_t> weight_of(const SpillCounts& counts);
+// The callee whose spills cost the most, or null if none has any.
+const Callee* worst_callee(const Calls& calls);
 
 }  // namespace regbudget::tool

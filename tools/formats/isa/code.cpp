@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "formats/isa/branches.hpp"
+#include "formats/isa/calls.hpp"
 #include "formats/isa/positions.hpp"
 #include "formats/isa/spills.hpp"
 #include "support/bad_input.hpp"
@@ -18,7 +19,12 @@ constexpr Register launch_vgprs = 3;
 class CodeReader {
  public:
   CodeReader(const Document& document, const KernelFacts& kernel)
-      : document_(&document), kernel_(kernel), positions_(document, code_.legend), spills_(kernel), branches_(kernel) {}
+      : document_(&document),
+        kernel_(kernel),
+        positions_(document, code_.legend),
+        spills_(kernel),
+        branches_(kernel),
+        calls_(kernel) {}
 
   Code read(const FunctionText& text) {
     code_.legend.name = text.name;
@@ -39,6 +45,7 @@ class CodeReader {
     if (!has_ended_) doubt(statement.line, "the code has no end, so the file may be cut short");
     add_step({.line = statement.line});
     branches_.finish(code_);
+    code_.legend.calls = calls_.finish();
     spills_.finish(code_);
     std::ranges::stable_sort(code_.legend.doubts, {}, &Doubt::line);
     return std::move(code_);
@@ -69,7 +76,9 @@ class CodeReader {
       add_directive(statement);
     } else if (document_->is_instruction(statement)) {
       add_instruction(statement);
-    } else if (!has_ended_ && !statement.rest().starts_with('=') && !contains(statement.code, "R_AMDGPU")) {
+    } else if (contains(statement.code, "R_AMDGPU")) {
+      calls_.add_relocation(statement);
+    } else if (!has_ended_ && !statement.rest().starts_with('=')) {
       doubt(statement.line, fmt::format("'{}' is no instruction, and is left out", statement.code.substr(0, 40)));
     }
   }
@@ -138,6 +147,7 @@ class CodeReader {
       if (touch.writes != 0) writers_[touch.number] = size_of(code_.steps) - 1;
     }
     spills_.add(operation_, statement.comment, size_of(code_.steps) - 1);
+    calls_.add(operation_, statement);
     branches_.add(operation_, statement, size_of(code_.steps) - 1);
     if (family.control == Control::call) {
       // A callee may leave any other register alone, and the compiler then keeps values there.
@@ -155,6 +165,7 @@ class CodeReader {
   SpillFinder spills_;
   Operation operation_;
   Branches branches_;
+  CallFinder calls_;
   // The last step that wrote each register.
   std::array<std::uint32_t, register_count> writers_{};
   std::uint32_t position_ = none;

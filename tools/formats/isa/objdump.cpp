@@ -80,6 +80,18 @@ std::vector<std::string> find_disassemblers(const std::string& chosen) {
   return programs;
 }
 
+std::unordered_set<std::string_view> called_functions(std::string_view object) {
+  const ElfFile elf{object};
+  std::unordered_set<std::string_view> names;
+  elf.each_code_symbol([&](std::string_view name, const GElf_Sym& symbol) {
+    if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC) names.insert(name);
+  });
+  elf.each_object([&](std::string_view name, std::string_view) {
+    if (name.ends_with(".kd")) names.erase(name.substr(0, name.size() - 3));
+  });
+  return names;
+}
+
 Disassembly disassemble(std::string_view object, const std::unordered_set<std::string_view>& names,
                         const std::vector<std::string>& disassemblers) {
   const ElfFile elf{object};
@@ -88,6 +100,8 @@ Disassembly disassemble(std::string_view object, const std::unordered_set<std::s
   // This flag is slow on a large object.
   const bool has_lines = elf.find_section(".debug_line") != nullptr;
   if (has_lines) flags.emplace_back("--line-numbers");
+  // Before the link, only a relocation says whom a call is for.
+  if (elf.header().e_type == ET_REL) flags.emplace_back("--reloc");
   const TemporaryFile file{object};
   flags.push_back(file.path());
   std::string failure;

@@ -16,7 +16,10 @@ struct Disassembly {
   std::unordered_set<std::string_view> function_names;
 };
 
-// The code of the kernels `names`, with source lines if the object has them.
+// The functions of a code object that are not kernels. They point into it.
+std::unordered_set<std::string_view> called_functions(std::string_view object);
+
+// The code of the functions `names`, with source lines if the object has them.
 Disassembly disassemble(std::string_view object, const std::unordered_set<std::string_view>& names,
                         const std::vector<std::string>& disassemblers);
 

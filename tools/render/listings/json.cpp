@@ -104,6 +104,8 @@ Json heading_json(const FunctionHeading& heading, const char* demand_key) {
   if (const auto& counts = heading.allocated)
     json["allocated"] = {{"total_vgprs", counts->total_vgprs}, {"agprs", counts->agprs}, {"sgprs", counts->sgprs}};
   json["expected"] = heading.expected ? expected_json(*heading.expected) : Json();
+  json["callees"] = heading.calls.names;
+  json["set_by"] = heading.calls.set_by ? Json(heading.calls.set_by->name) : Json();
   json["has_source"] = heading.has_source;
   json["approximate"] = !heading.doubts.empty();
   json["doubts"] = Json::array();

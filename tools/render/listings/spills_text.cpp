@@ -4,9 +4,18 @@
 namespace regbudget::tool {
 namespace {
 
+bool is_private_memory(const FunctionHeading& heading) {
+  return std::ranges::count(heading.advice, AdviceCode::private_memory, &Advice::code) != 0;
+}
+
 // "15 reloads in the loop at attention.hip:53, the rest outside."
-std::string lead_words(const FunctionSpills& function) {
-  if (function.groups.empty()) return "It has no spills";
+std::string own_spill_words(const FunctionSpills& function) {
+  const Calls& calls = function.heading.calls;
+  const std::string_view no_spills =
+      calls.are_known && calls.reached.empty() ? "It has no spills" : "It has no spills of its own";
+  if (function.groups.empty()) return std::string{no_spills};
+  if (weight_of(function.counts).second == 0)
+    return fmt::format("{}, only {}", no_spills, spill_words(function.counts));
   // Memory costs the most, so the innermost loop that goes to memory leads.
   auto lead = std::ranges::find_if(
       function.groups, [](const SpillGroup& group) { return group.loop && weight_of(group.counts).first != 0; });
@@ -17,6 +26,21 @@ std::string lead_words(const FunctionSpills& function) {
   std::string text = spill_words(lead->counts) + " in " + loop_words(*lead->loop);
   if (loops > 1) text += ", more in " + counted(static_cast<std::uint64_t>(loops - 1), "other loop");
   return function.groups.back().loop ? text : text + ", the rest outside";
+}
+
+// Its own spills, and those of its worst callee.
+std::string lead_words(const FunctionSpills& function) {
+  const FunctionHeading& heading = function.heading;
+  std::string text = own_spill_words(function);
+  if (is_private_memory(heading) && heading.allocated->scratch.value_or(0) != 0)
+    text += fmt::format(". Private variables take {} of scratch", counted(*heading.allocated->scratch, "byte"));
+  if (const Callee* worst = worst_callee(heading.calls)) {
+    const bool is_in_loops = weight_of(worst->in_loops).second != 0;
+    text += fmt::format(". Its callee {} has {}{}", kernel_words(worst->name),
+                        spill_words(is_in_loops ? worst->in_loops : worst->outside_loops),
+                        is_in_loops ? " in loops" : ", none in a loop");
+  }
+  return heading.calls.are_known ? text : text + ". It calls code that could not be followed, which may spill";
 }
 
 std::string site_lines(const SpillGroup& group, bool is_brief) {
@@ -39,16 +63,17 @@ std::string function_lines(const FunctionSpills& function, bool is_brief, Style 
       function.groups, [](const SpillGroup& group) { return group.loop && weight_of(group.counts).first != 0; });
   const std::string lead = lead_words(function) + ".";
   std::string text = title_line(heading, style) + (loops_to_memory ? style.alert(lead) : lead) + "\n";
-  if (function.groups.empty()) return text;
+  if (function.groups.empty() && !is_private_memory(heading) && !heading.calls.has_indirect_call) return text;
   for (const SpillGroup& group : function.groups) {
     text += fmt::format(
         "{}: {}.\n{}",
         group.loop ? fmt::format("In {} (depth {})", loop_words(*group.loop), group.loop->depth) : "Outside loops",
         spill_words(group.counts), site_lines(group, is_brief));
   }
-  if (function.counts[static_cast<std::size_t>(SpillKind::scratch)] != 0)
+  if (function.counts[static_cast<std::size_t>(SpillKind::scratch)] != 0 && !is_private_memory(heading))
     text += "A scratch access is a spill or a private variable. Only the compiler's own assembly marks the spills.\n";
-  return text + debug_hint(heading) + counts_line(heading) + banks_line(heading.whole) + outcome_lines(heading, style);
+  return text + debug_hint(heading) + counts_line(heading) + banks_line(heading.whole) + call_lines(heading) +
+         outcome_lines(heading, style);
 }
 
 }  // namespace

@@ -121,6 +121,12 @@ std::string counts_line(const FunctionHeading& heading) {
     return fmt::format("At most {} and {} are live, which would allow {} per SIMD. The allocation is unknown.\n",
                        counted(live.total_vgprs, "VGPR"), counted(live.sgprs, "SGPR"), counted(live.waves, "wave"));
   }
+  if (heading.is_called) {
+    return fmt::format(
+        "{}{} taken, at most {} live; at most {} live. A kernel that calls it gets at most {} per SIMD.\n",
+        heading.calls.are_known ? "" : "At least ", counted(given->total_vgprs, "VGPR"), live.total_vgprs,
+        counted(live.sgprs, "SGPR"), counted(given->waves, "wave"));
+  }
   const bool launches = std::ranges::count(heading.advice, AdviceCode::cannot_launch, &Advice::code) == 0;
   return fmt::format("{} allocated, at most {} live; {} allocated with the special ones, at most {} live{}.\n",
                      counted(given->total_vgprs, "VGPR"), live.total_vgprs,
@@ -130,7 +136,7 @@ std::string counts_line(const FunctionHeading& heading) {
 
 std::string heading_lines(const FunctionHeading& heading, Style style) {
   if (heading.stage == Stage::final) {
-    return title_line(heading, style) + counts_line(heading) + banks_line(heading.whole) +
+    return title_line(heading, style) + counts_line(heading) + banks_line(heading.whole) + call_lines(heading) +
            outcome_lines(heading, style);
   }
   return title_line(heading, style) + outcome_lines(heading, style) + counts_line(heading) +
@@ -163,7 +169,10 @@ std::string spill_words(const SpillCounts& counts) {
        {"lane write", "lane writes"},
        {"lane read", "lane reads"},
        {"copy to an AGPR", "copies to AGPRs"},
-       {"copy from an AGPR", "copies from AGPRs"}}};
+       {"copy from an AGPR", "copies from AGPRs"},
+       {"copy between AGPRs", "copies between AGPRs"},
+       {"save", "saves"},
+       {"restore", "restores"}}};
   std::vector<std::string> some;
   for (std::size_t kind = 0; kind < counts.size(); ++kind) {
     if (counts[kind] != 0)

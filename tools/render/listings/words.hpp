@@ -17,6 +17,8 @@ std::string excess_line(const Demand& needed, Style style);
 std::string outcome_lines(const FunctionHeading& heading, Style style);
 // The peaks against the budget, or against what is allocated.
 std::string counts_line(const FunctionHeading& heading);
+// Whom it calls, and which of those sets its count.
+std::string call_lines(const FunctionHeading& heading);
 // All of those.
 std::string heading_lines(const FunctionHeading& heading, Style style);
 // What gains a wave, and the attribute that would force it.

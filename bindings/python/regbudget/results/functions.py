@@ -125,6 +125,8 @@ class Function(Record):
     approximate: bool
     doubts: list[Doubt]
     has_source: bool
+    callees: list[str]
+    set_by: str | None
     advice: list[Advice]
 
 

@@ -1,0 +1,33 @@
+// What the calls of a finished function lead to.
+#pragma once
+
+#include <regbudget/analysis/calls.hpp>
+#include <string>
+#include <vector>
+
+#include "model/listing.hpp"
+
+namespace regbudget::tool {
+
+// The figures of a called function's own code.
+struct Callee {
+  std::string name{};
+  // Absent if it is in doubt.
+  Maybe<TotalVgprs> live{};
+  SpillCounts in_loops{};
+  SpillCounts outside_loops{};
+};
+
+struct Calls {
+  // Those that it calls itself, whether or not their code is there.
+  std::vector<std::string> names{};
+  // Those whose code is there, however deep the call.
+  std::vector<Callee> reached{};
+  // Nothing else can be called.
+  bool are_known = true;
+  bool has_indirect_call = false;
+  CallCount count{};
+  Maybe<Callee> set_by{};
+};
+
+}  // namespace regbudget::tool
