@@ -53,11 +53,14 @@ enum class AdviceCode : std::uint8_t {
   to_launch,            ///< These limits let it launch.
   more_registers,  ///< Against a forecast of spills: with only `waves`, or a bound of `threads`, it gets `total_vgprs`.
   budget_assumed,  ///< Nothing gave its attributes, so it has the `total_vgprs` of a bound of `threads`.
-  expected_overrun,  ///< The `live` registers fit, but the `total_vgprs` expected are over the budget by `saving`.
-  set_by_callee,     ///< A function that it calls sets its `total_vgprs`, and has at most `live` live.
-  indirect_call,     ///< It calls through a pointer, so the compiler assumes the worst.
-  saves_for_caller,  ///< It saves and restores registers of its caller.
-  private_memory,    ///< Its scratch holds private variables, and no spills.
+  expected_overrun,   ///< The `live` registers fit, but the `total_vgprs` expected are over the budget by `saving`.
+  set_by_callee,      ///< A function that it calls sets its `total_vgprs`, and has at most `live` live.
+  indirect_call,      ///< It calls through a pointer, so the compiler assumes the worst.
+  saves_for_caller,   ///< It saves and restores registers of its caller.
+  private_memory,     ///< Its scratch holds private variables, and no spills.
+  beyond_allocation,  ///< The code names `saving` more than the descriptor's `total_vgprs`, `accum_offset` or `sgprs`.
+  overdeclared,       ///< A descriptor of `total_vgprs` is enough, and gives `wanted` per CU or WGP for `waves`.
+  lds_limits,         ///< Its `lds`, and no register, holds it to `waves` per CU or WGP.
 };
 
 /// How a kernel's author asks the compiler for waves or a launch bound.
@@ -100,6 +103,8 @@ struct Advice {
   Dialect dialect = Dialect::attributes;
   /// True if a forecast rests on a budget that was assumed.
   bool assumed = false;
+  /// Where a descriptor has the AGPRs start.
+  Maybe<Vgprs> accum_offset{};
 
   friend constexpr bool operator==(const Advice&, const Advice&) = default;
 };

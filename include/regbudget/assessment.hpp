@@ -3,6 +3,7 @@
 
 #include <regbudget/descriptor.hpp>
 #include <regbudget/launch_advice.hpp>
+#include <regbudget/pressure.hpp>
 
 namespace regbudget {
 
@@ -22,6 +23,8 @@ struct FinishedKernel {
   Vgprs vgpr_spills{};
   Sgprs sgpr_spills{};
   Dialect dialect = Dialect::attributes;
+  /// One more than the highest register of each bank that its code names, where the code has been read.
+  Maybe<Pressure> named{};
 
   friend constexpr bool operator==(const FinishedKernel&, const FinishedKernel&) = default;
 };
@@ -66,14 +69,28 @@ constexpr Usage as_allocated(const Target& target, const FinishedKernel& kernel)
   return is_padded ? with_total_vgprs(target, counted, limits(target, *kernel.printed_waves).total_vgprs) : counted;
 }
 
+// What a descriptor holds for `count`.
+constexpr TotalVgprs encoded_vgprs(const Target& target, TotalVgprs count) {
+  const u32 unit = vgpr_encoding_unit(target);
+  return TotalVgprs{decode_field(encode_field(count.value(), unit), unit)};
+}
+
+// The AGPRs start at accum_offset, however few ArchVGPRs there are.
+constexpr TotalVgprs reached_vgprs(const Target& target, const Allocation& given, const Pressure& named) {
+  const Vgprs first_agpr = named.agprs != Agprs{} ? given.accum_offset.value_or({}) : Vgprs{};
+  return total_vgprs(target, greater(named.vgprs, first_agpr), named.agprs);
+}
+
 // A compiler raises the descriptor only to the least count that allows no more than some number of waves.
 constexpr bool disagrees_with_metadata(const Target& target, const FinishedKernel& kernel) {
   if (!kernel.allocation) return false;
-  const auto field = [&](TotalVgprs count) { return encode_field(count.value(), vgpr_encoding_unit(target)); };
-  const u32 asked = field(kernel.allocation->total_vgprs);
-  if (asked <= field(total_vgprs(target, kernel.launch.usage.vgprs, kernel.launch.usage.agprs))) return false;
+  const TotalVgprs stated = total_vgprs(target, kernel.launch.usage.vgprs, kernel.launch.usage.agprs);
+  const TotalVgprs asked = encoded_vgprs(target, kernel.allocation->total_vgprs);
+  if (asked <= encoded_vgprs(target, stated)) return false;
+  // Registers that the code uses are no padding.
+  if (kernel.named && reached_vgprs(target, *kernel.allocation, *kernel.named) > stated) return true;
   for (const Waves most : each(Range{Waves{1}, target.max_waves()})) {
-    if (asked == field(least_vgprs(target, most))) return false;
+    if (asked == encoded_vgprs(target, least_vgprs(target, most))) return false;
   }
   return true;
 }
@@ -83,6 +100,13 @@ constexpr bool is_above_bound(const FinishedKernel& kernel) {
 }
 
 }  // namespace detail
+
+/// The vector registers to report for `kernel`: the metadata's count, or the descriptor's where the metadata
+/// understates it. A compiler's rounding and padding are no understatement.
+constexpr TotalVgprs allocated_vgprs(const Target& target, const FinishedKernel& kernel) {
+  if (detail::disagrees_with_metadata(target, kernel)) return kernel.allocation->total_vgprs;
+  return total_vgprs(target, kernel.launch.usage.vgprs, kernel.launch.usage.agprs);
+}
 
 /// The launch that the advice on `kernel` is for.
 constexpr Launch launch_to_advise(const FinishedKernel& kernel) {

@@ -25,6 +25,7 @@
 #include <regbudget/resident_step.hpp>
 #include <regbudget/resource.hpp>
 #include <regbudget/result.hpp>
+#include <regbudget/role.hpp>
 #include <regbudget/spill_lanes.hpp>
 #include <regbudget/target.hpp>
 #include <regbudget/targets.hpp>

@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <regbudget/advice_list.hpp>
 #include <regbudget/detail/sentence.hpp>
+#include <regbudget/role.hpp>
 #include <span>
 #include <string_view>
 
@@ -60,6 +62,9 @@ constexpr std::string_view name(AdviceCode code) {
     case indirect_call: return "indirect_call";
     case saves_for_caller: return "saves_for_caller";
     case private_memory: return "private_memory";
+    case beyond_allocation: return "beyond_allocation";
+    case overdeclared: return "overdeclared";
+    case lds_limits: return "lds_limits";
   }
   return "unknown";
 }
@@ -83,6 +88,7 @@ constexpr void each_figure(const Advice& advice, Visit visit) {
   count("workgroups", advice.workgroups);
   count("live", advice.live);
   count("spills", advice.spills);
+  count("accum_offset", advice.accum_offset);
   if (const auto& saved = advice.saving) {
     if (saved->total_vgprs != TotalVgprs{}) visit("fewer_vgprs", saved->total_vgprs.value());
     if (saved->sgprs != Sgprs{}) visit("fewer_sgprs", saved->sgprs.value());
@@ -174,6 +180,45 @@ constexpr Sentence& say_set_by_callee(Sentence& out, const Advice& advice) {
   out.say("It pays for ", counted(advice.total_vgprs.value_or({}), "VGPR"), " because of another function");
   if (advice.live) out.say(", in which at most ", *advice.live, " are live");
   return out.say(". Only a change to that function, or inlining it, lowers the count");
+}
+
+constexpr Sentence& say_beyond(Sentence& out, const Advice& advice) {
+  const Saving over = advice.saving.value_or({});
+  out.say("It is broken: its code uses ");
+  if (advice.sgprs)
+    return out.say(*advice.sgprs + over.sgprs, " SGPRs, and its descriptor gives it only ", *advice.sgprs);
+  if (advice.accum_offset) {
+    return out.say(advice.accum_offset->value() + over.total_vgprs.value(),
+                   " ArchVGPRs, and its descriptor's accum_offset puts the AGPRs at ", *advice.accum_offset);
+  }
+  const TotalVgprs given = advice.total_vgprs.value_or({});
+  return out.say(given + over.total_vgprs, advice.with_agprs ? " VGPRs with the AGPRs" : " VGPRs",
+                 ", and its descriptor gives it only ", given);
+}
+
+// `waves` of a CU or WGP, in waves per SIMD if they share out evenly.
+constexpr Sentence& say_unit_waves(Sentence& out, const Target& target, Waves waves) {
+  if (waves.value() % target.simds() != 0) return out.say(counted(waves, "wave"), " per ", unit_word(target));
+  return out.say(Counted{waves.value() / target.simds(), "wave"}, " per SIMD");
+}
+
+constexpr Sentence& say_overdeclared(Sentence& out, const Target& target, const Advice& advice) {
+  out.say("The descriptor asks for more VGPRs than the code names. Lower it to ", advice.total_vgprs.value_or({}));
+  if (advice.accum_offset) out.say(", with an accum_offset of ", *advice.accum_offset);
+  const Waves gain{over(advice.wanted.value_or({}).value(), advice.waves.value_or({}).value())};
+  return say_unit_waves(out.say(", and gain "), target, gain);
+}
+
+constexpr void say_role(Sentence& out, const RoleSplit& split, Role role) {
+  constexpr std::array<std::string_view, roles.size()> one{"an accumulator", "an address", "a loaded value",
+                                                           "a loop invariant", "another value"};
+  constexpr std::array<std::string_view, roles.size()> many{"accumulators", "addresses", "loaded values",
+                                                            "loop invariants", "other values"};
+  split[role] == 1 ? out.say(" is ", one[static_cast<u8>(role)]) : out.say(" are ", many[static_cast<u8>(role)]);
+  if (role != Role::address || split.addresses_before_loop == 0) return;
+  out.say(" (");
+  if (split.addresses_before_loop < split[role]) out.say(split.addresses_before_loop, " of them ");
+  out.say("computed before the loop)");
 }
 
 // "For 4 waves", with a word on why that is a gain if the compiler prints as many already.
@@ -296,6 +341,11 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
       return say_premise(out, advice)
           .say(" the live registers fit, but the allocator is likely to need about ", vgprs, ". That is ",
                saved.total_vgprs, " over the budget, so it may spill");
+    case beyond_allocation: return say_beyond(out, advice);
+    case overdeclared: return say_overdeclared(out, target, advice);
+    case lds_limits:
+      out.say("LDS, and not registers, limits it: ", advice.lds.value_or({}), " bytes a workgroup leave room for ");
+      return say_unit_waves(out, target, advice.waves.value_or({}));
     case spilled: return say_spilled(out, target, advice);
     case allocation_costs:
       return out.say("The live registers would allow ", wanted, ", but the ", vgprs, " allocated give ", waves.count,
@@ -328,6 +378,43 @@ inline constexpr std::size_t words_buffer_size = 320;
 constexpr std::size_t describe(const Target& target, const Advice& advice, std::span<char> buffer) {
   detail::Sentence out{buffer};
   return detail::say_advice(out, target, advice).say(".").finish();
+}
+
+/// The sentence for a peak's roles, the largest first. It is empty for a peak without values.
+constexpr std::size_t describe(const RoleSplit& split, std::span<char> buffer) {
+  detail::Sentence out{buffer};
+  std::uint32_t total = split.padding;
+  std::uint32_t items = split.padding != 0 ? 1 : 0;
+  for (const Role role : roles) {
+    total += split[role];
+    items += split[role] != 0 ? 1U : 0U;
+  }
+  if (total == split.padding) return out.finish();
+  for (RoleSplit left = split; left[left.largest()] != 0;) {
+    const Role role = left.largest();
+    out.list(items, split[role]);
+    if (left == split) out.say(" of ", total);
+    detail::say_role(out, split, role);
+    left.registers[static_cast<std::size_t>(role)] = 0;
+  }
+  if (split.padding != 0) out.list(items, split.padding, split.padding == 1 ? " is" : " are", " padding");
+  return out.say(".").finish();
+}
+
+/// What usually helps where most vector registers have this role.
+constexpr std::string_view usual_remedy(Role role) {
+  switch (role) {
+    case Role::accumulator: return "For fewer accumulators, give each thread or wave a smaller tile of the result.";
+    case Role::address:
+      return "For fewer addresses, use one uniform base with 32-bit or constant offsets, in place of a pointer for "
+             "each "
+             "access.";
+    case Role::load: return "For fewer loaded values, unroll or prefetch less, or stage the data in LDS.";
+    case Role::invariant:
+      return "For fewer loop invariants, load or compute them where they are used, or keep uniform ones in SGPRs.";
+    case Role::other: break;
+  }
+  return "For fewer intermediate values, unroll less, or finish one result before the next is begun.";
 }
 
 /// The resources as a phrase, such as "VGPRs and LDS".

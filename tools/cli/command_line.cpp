@@ -131,6 +131,8 @@ void add_code(CLI::App& app, ListingRequest& input) {
   add(app, "--objdump", "PROGRAM", input.objdump, parse_name,
       "The llvm-objdump for binaries, in place of the PATH's or ROCm's");
   app.add_flag_callback("--all", [&input] { input.brief = false; }, "Report on every function, however many");
+  add_count(app, "--workgroup,--wg-size", input.workgroup, "The launch size of a finished kernel");
+  add_count(app, "--dynamic-lds", input.dynamic_lds, "LDS added at launch");
   add_functions(app, input);
 }
 

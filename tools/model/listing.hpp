@@ -6,6 +6,7 @@
 #include <regbudget/analysis/calls.hpp>
 #include <regbudget/analysis/function.hpp>
 #include <regbudget/gpu.hpp>
+#include <regbudget/role.hpp>
 #include <regbudget/spill_kind.hpp>
 #include <string>
 #include <string_view>
@@ -102,6 +103,9 @@ struct Legend {
   Stage stage = Stage::mir;
   std::vector<Doubt> doubts;
   CallSites calls{};
+  // Of finished code: one for each instruction, and one more than the highest register of each bank that it names.
+  std::vector<Purpose> purposes{};
+  Pressure named{};
 };
 
 // What a file says of how a function is compiled.

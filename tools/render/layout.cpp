@@ -90,7 +90,7 @@ std::string advice_lines(const Target& target, std::span<const Advice> advice, S
   using enum AdviceCode;
   constexpr std::array warnings{cannot_launch, above_launch_bound,   attribute_ignored, attribute_adjusted,
                                 waves_missed,  copies_between_banks, spills_to_memory,  tight,
-                                spilled,       expected_overrun};
+                                spilled,       expected_overrun,     beyond_allocation};
   std::string text;
   for (const Advice& item : advice) {
     const std::string words = advice_words(target, item);

@@ -32,6 +32,8 @@ ListingRequest read_listing(const std::vector<Input>& inputs, ObjectReader& opti
   request.gpu = read_target_choice(options);
   options.optional("function", request.function);
   options.optional("objdump", request.objdump);
+  options.optional("workgroup", request.workgroup);
+  options.optional("dynamic_lds", request.dynamic_lds);
   return request;
 }
 

@@ -160,6 +160,8 @@ class Functions(Mode, total=False):
     function: str | None
     target: str | None
     objdump: Path | None
+    workgroup: Range | None
+    dynamic_lds: int | None
 
 
 class Peak(Functions, total=False):

@@ -24,7 +24,8 @@ constexpr AdviceList advise_finished(const Target& target, const Demand& live, c
   const bool is_in_trouble = remedies.find(AdviceCode::spilled) || remedies.find(AdviceCode::cannot_launch);
   if (has_calls && !is_in_trouble) list.push_back({.code = AdviceCode::lower_bound});
   Launch launch = launch_to_advise(known);
-  const TotalVgprs allocated = total_vgprs(target, launch.usage.vgprs, launch.usage.agprs);
+  const TotalVgprs allocated = allocated_vgprs(target, known);
+  launch.usage = with_total_vgprs(target, launch.usage, allocated);
   const Waves waves = per_simd(target, resident_waves(target, launch));
   launch.usage = with_total_vgprs(target, launch.usage, live.footprint);
   const Waves possible = per_simd(target, resident_waves(target, launch));

@@ -11,30 +11,50 @@ struct IdleValues {
   std::vector<PeakValue> values{};
 };
 
-/// Those of `top`'s values that are idle in the hot loop, or nothing without a loop. The hot loop is the innermost one
-/// around the peak, or for a peak outside all loops, the one with the highest pressure.
-inline Maybe<IdleValues> idle_values(const Target& target, const Liveness& liveness, const Peak& top) {
-  const Loops& loops = liveness.loops();
-  Maybe<BlockId> hot = top.place ? top.place->loop_header : Maybe<BlockId>{};
+/// The header of the innermost loop around `top`, or for a peak outside all loops, of the one with the highest
+/// pressure.
+inline Maybe<BlockId> hot_loop(const Target& target, const Liveness& liveness, const Peak& top) {
+  if (top.place && top.place->loop_header) return top.place->loop_header;
+  Maybe<BlockId> hot;
   std::uint32_t most = 0;
-  for (const BlockId block : hot ? IdRange<BlockId>{} : liveness.function().blocks()) {
+  for (const BlockId block : liveness.function().blocks()) {
+    const Maybe<BlockId> header = liveness.loops().header(block);
+    if (!header) continue;
     const Pressure pressure = liveness.max_pressure(liveness.function().instructions(block));
-    if (const std::uint32_t count = register_count(target, pressure, top.kind); loops.header(block) && count > most) {
+    if (const std::uint32_t count = register_count(target, pressure, top.kind); count > most) {
       most = count;
-      hot = loops.header(block);
+      hot = header;
     }
   }
-  if (!hot) return {};
-  const auto is_inside = [&](const Place& place) {
+  return hot;
+}
+
+namespace detail {
+
+inline bool any_in_loop(const Liveness& liveness, const std::vector<Place>& places, BlockId header) {
+  return std::ranges::any_of(places, [&](const Place& place) {
     Maybe<BlockId> loop = place.loop_header;
-    while (loop && *loop != *hot) loop = loops.parent(*loop);
+    while (loop && *loop != header) loop = liveness.loops().parent(*loop);
     return loop.has_value();
-  };
-  const std::span<const LiveParts> carried = liveness.live_in(*hot);
+  });
+}
+
+// The loop carries it, and does not write it.
+inline bool is_invariant(const Liveness& liveness, const PeakValue& value, BlockId header) {
+  const std::span<const LiveParts> carried = liveness.live_in(header);
+  return !any_in_loop(liveness, value.defs, header) &&
+         std::ranges::find(carried, value.value, &LiveParts::value) != carried.end();
+}
+
+}  // namespace detail
+
+/// Those of `top`'s values that are idle in its `hot_loop`, or nothing without a loop.
+inline Maybe<IdleValues> idle_values(const Target& target, const Liveness& liveness, const Peak& top) {
+  const Maybe<BlockId> hot = hot_loop(target, liveness, top);
+  if (!hot) return {};
   IdleValues idle{*hot};
   for (const PeakValue& value : top.values) {
-    if (std::ranges::find(carried, value.value, &LiveParts::value) != carried.end() &&
-        std::ranges::none_of(value.defs, is_inside) && std::ranges::none_of(value.uses, is_inside))
+    if (detail::is_invariant(liveness, value, *hot) && !detail::any_in_loop(liveness, value.uses, *hot))
       idle.values.push_back(value);
   }
   return idle;

@@ -26,6 +26,10 @@ def test_each_function_follows_its_command(command, document, assert_typed):
             ["check", SMALL, "--baseline=baseline-format1.json"],
         ),
         (regbudget.diff(SMALL, "kernels/plain.bundle"), ["diff", SMALL, "kernels/plain.bundle"]),
+        (
+            regbudget.spills("finished/sum.s", workgroup=64, dynamic_lds=30000),
+            ["spills", "finished/sum.s", "--workgroup=64", "--dynamic-lds=30000"],
+        ),
         (regbudget.peak("finished/sum.s", at="sum.hip:4"), ["peak", "finished/sum.s", "--at=sum.hip:4"]),
         (
             regbudget.peak("mir/loop.mir", kind="agpr", lines=(19, 21), all_places=True),

@@ -170,7 +170,7 @@ TEST_CASE("a kernel says whose rules it got, and whether its descriptor is padde
   dir.write("stale.s", replaced(dir.text("small.s"), "next_free_vgpr 169", "next_free_vgpr 200"));
   const json stale = dir.kernels("stale.s")[1];
   require_contains(
-      stale, {{"total_vgprs", 10}, {"waves", {2, 2}}, {"unpadded_waves", nullptr}, {"next", {{"total_vgprs", 168}}}});
+      stale, {{"total_vgprs", 200}, {"waves", {2, 2}}, {"unpadded_waves", nullptr}, {"next", {{"total_vgprs", 168}}}});
   require_contains(stale["advice"][0], {{"code", "metadata_disagrees"}, {"total_vgprs", 200}});
   require_text(dir.succeed("cp small.s copy.s; regbudget inspect small.s copy.s"), "capped  copy.s");
 }

@@ -154,7 +154,8 @@ TEST_CASE("no wave is advised that LDS would keep from being resident") {
   const Scratch dir;
   dir.succeed("cp $DATA/kernels/small.s k.amdgcn");
   dir.write("k.json", R"({"shared": 60000, "num_warps": 4})");
-  CHECK(column(functions_of(dir, "peak k.amdgcn --function wide")[0]["advice"], "code") == json{"next_workgroup"});
+  CHECK(column(functions_of(dir, "peak k.amdgcn --function wide")[0]["advice"], "code") ==
+        json{"lds_limits", "next_workgroup"});
 }
 
 TEST_CASE("what cannot be followed is reported with its line") {

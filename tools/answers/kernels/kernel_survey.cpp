@@ -68,17 +68,18 @@ Maybe<Sgprs> sgprs_to_assess(const Kernel& kernel, const Target& target) {
   return kernel.fields ? decode_descriptor(target, *kernel.fields).sgprs : Maybe<Sgprs>{};
 }
 
-Maybe<FinishedKernel> to_assess(Range<Threads> sizes, const KernelRow& row) {
+Maybe<FinishedKernel> to_assess(const KernelRow& row, Maybe<Pressure> named = {}) {
   const Kernel& kernel = *row.kernel;
-  if (row.target == nullptr || !row.total_vgprs || !kernel.lds) return {};
+  const MaybeNumber stated = footprint(kernel, row.target);
+  if (row.target == nullptr || !stated || !kernel.lds) return {};
   const Target& target = *row.target;
   const Maybe<Sgprs> sgprs = sgprs_to_assess(kernel, target);
   if (!sgprs) return {};
   const Usage others{.sgprs = *sgprs,
                      .lds = Bytes{*kernel.lds},
                      .dynamic_lds = Bytes{row.dynamic_lds.value_or(0)},
-                     .workgroup = sizes};
-  const Launch launch{with_total_vgprs(target, others, TotalVgprs{*row.total_vgprs}),
+                     .workgroup = row.sizes};
+  const Launch launch{with_total_vgprs(target, others, TotalVgprs{*stated}),
                       row.workgroup.has_value(),
                       {},
                       row.compute_units,
@@ -94,16 +95,19 @@ Maybe<FinishedKernel> to_assess(Range<Threads> sizes, const KernelRow& row) {
                         row.workgroup_assumed,
                         Vgprs{kernel.vgpr_spills.value_or(0)},
                         Sgprs{kernel.sgpr_spills.value_or(0)},
-                        kernel.dialect};
+                        kernel.dialect,
+                        named};
 }
 
-void add_assessment(Range<Threads> sizes, KernelRow& row) {
-  const Maybe<FinishedKernel> finished = to_assess(sizes, row);
+void add_assessment(KernelRow& row) {
+  const Maybe<FinishedKernel> finished = to_assess(row);
   if (!finished) return;
   const Assessment verdicts = assess(*row.target, *finished);
   const Launch& launch = finished->launch;
   if (row.compute_units && launch.has_size && row.kernel->dispatches)
     row.device = device_fill(*row.target, launch.usage, *row.compute_units, launch.grid);
+  if (verdicts.advice.find(AdviceCode::metadata_disagrees))
+    row.total_vgprs = allocated_vgprs(*row.target, *finished).value();
   row.waves = verdicts.waves;
   row.unpadded_waves = verdicts.unpadded_waves;
   row.limited_by = verdicts.limited_by;
@@ -130,7 +134,8 @@ void complete_row(const KernelRequest& request, KernelRow& row) {
   if (kernel.printed_waves) row.waves = exactly(Waves{*kernel.printed_waves});
   // A driver prints what its hardware holds.
   if (kernel.printed_by_driver) row.assured_waves = count_of<Waves>(kernel.printed_waves);
-  add_assessment(sizes.value_or(any_workgroup), row);
+  row.sizes = sizes.value_or(any_workgroup);
+  add_assessment(row);
   if (!kernel.stored) return;
   row.waves = kernel.stored->waves;
   row.resident = kernel.stored->resident;
@@ -230,9 +235,7 @@ std::vector<std::string> KernelSurvey::origins() const {
   return words;
 }
 
-Maybe<FinishedKernel> finished_kernel(const KernelRow& row) {
-  return to_assess(sizes_in_file(*row.kernel).value_or(any_workgroup), row);
-}
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row, Maybe<Pressure> named) { return to_assess(row, named); }
 
 void refuse_empty_choice(const KernelRequest& request, std::size_t found) {
   if (!request.gpu.id.empty()) choose_target(request.gpu.id, {});

@@ -23,7 +23,10 @@ struct KernelRow {
   const Kernel* kernel = nullptr;
   // Null for a GPU that is unknown.
   const Target* target = nullptr;
+  // The descriptor's count, where the metadata understates it.
   MaybeNumber total_vgprs;
+  // The sizes that the request or else the file gives.
+  Range<Threads> sizes = any_workgroup;
   // The launch size, and whether it is only the largest that the kernel allows.
   MaybeNumber workgroup;
   bool workgroup_assumed = false;
@@ -87,7 +90,7 @@ KernelSurvey survey_kernels(const KernelRequest& request);
 // Refuses a request whose filters leave nothing of the `found` kernels.
 [[noreturn]] void refuse_empty_choice(const KernelRequest& request, std::size_t found);
 
-// What the library is told of a row's kernel as the file has it, or nothing if its GPU or its counts are unknown.
-Maybe<FinishedKernel> finished_kernel(const KernelRow& row);
+// What the library is told of a row's kernel, or nothing if its GPU or its counts are unknown.
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row, Maybe<Pressure> named = {});
 
 }  // namespace regbudget::tool

@@ -65,7 +65,7 @@ void FinishedInput::choose_from_text(Collection described) {
   total = functions_.size();
   if (is_ported) return;
 
-  survey_ = survey_of(std::move(described), {.gpu = request_->gpu});
+  survey_ = survey_of(std::move(described), request_->kernels());
   notes = survey_.notes;
   for (const std::string& error : survey_.found.errors)
     notes.push_back("the allocation is unknown or in doubt: " + error);
@@ -107,7 +107,7 @@ void FinishedInput::choose_from_kernels(const Input& input) {
 }
 
 void FinishedInput::choose_rows(const Input& input, const std::function<bool(const Kernel&)>& wants_code) {
-  const KernelRequest kernels{.name = request_->function, .gpu = request_->gpu};
+  const KernelRequest kernels = request_->kernels(request_->function);
   survey_ = survey_of(collect_kernels({input}, {request_->progress, wants_code}), kernels);
   errors = survey_.found.errors;
   notes = survey_.notes;
@@ -208,13 +208,14 @@ Analysis FinishedInput::analysis(const isa::FunctionText& text, const isa::Docum
   if (row == nullptr) return result;
   if (const Source& source = survey_.source(*row); source.label() != display_name(request_->path))
     result.origin = source.configuration.empty() ? source.label() : source.configuration + " in " + source.label();
-  if (const Maybe<FinishedKernel> finished = finished_kernel(*row)) {
+  if (const Maybe<FinishedKernel> finished = finished_kernel(*row, result.legend.named)) {
     const Usage& usage = finished->launch.usage;
     const Kernel& kernel = *row->kernel;
     result.target = *row->target;
-    result.budget = budget(result.target, {.workgroup = usage.workgroup, .lds = usage.lds});
+    result.budget =
+        budget(result.target, {.workgroup = sizes_in_file(kernel).value_or(any_workgroup), .lds = usage.lds});
     if (is_callee) return result;
-    result.allocated = Allocated{*finished,           TotalVgprs{*row->total_vgprs},
+    result.allocated = Allocated{*finished,           allocated_vgprs(result.target, *finished),
                                  kernel.agprs,        kernel.sgprs,
                                  row->waves->max,     kernel.vgpr_spills,
                                  kernel.sgpr_spills,  kernel.scratch,

@@ -1,6 +1,7 @@
 #include "answers/listings/function_heading.hpp"
 
 #include <algorithm>
+#include <regbudget/analysis/code_advice.hpp>
 #include <regbudget/analysis/finished.hpp>
 
 #include "answers/listings/call_findings.hpp"
@@ -46,10 +47,12 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
   }
   heading.demand.forecast.outcome = whole.forecast.outcome = worst_spill(analysis);
   heading.demand.forecast.tight = false;
+  const Maybe<FinishedKernel> kernel = analysis.allocated ? analysis.allocated->kernel : Maybe<FinishedKernel>{};
   const AdviceList advice =
-      advise_finished(analysis.target, as_taken(analysis, whole),
-                      analysis.allocated ? analysis.allocated->kernel : Maybe<FinishedKernel>{}, legend.has_calls);
-  heading.advice = stored(with_causes(advice, call_evidence(analysis, whole.forecast.outcome)));
+      with_causes(advise_finished(analysis.target, as_taken(analysis, whole), kernel, legend.has_calls),
+                  call_evidence(analysis, whole.forecast.outcome));
+  heading.advice =
+      stored(with_code_advice(analysis.target, kernel, {legend.has_calls, !legend.doubts.empty()}, advice));
   add_calls(analysis, heading);
   return heading;
 }

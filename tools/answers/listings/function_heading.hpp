@@ -28,6 +28,11 @@ struct FunctionHeading {
   // It is called and not launched, so `allocated` is what its code and that of its callees take.
   bool is_called = false;
 
+  // Its first advice then says why.
+  [[nodiscard]] bool is_broken() const {
+    return !advice.empty() && advice.front().code == AdviceCode::beyond_allocation;
+  }
+
   [[nodiscard]] Waves waves() const {
     if (expected) return expected->waves;
     return allocated ? allocated->waves : demand.waves;

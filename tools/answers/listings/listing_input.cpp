@@ -16,7 +16,7 @@ bool looks_like_mir(InputFile& file) {
 
 }  // namespace
 
-ListingInput::ListingInput(const ListingRequest& request) {
+ListingInput::ListingInput(const ListingRequest& request) : has_launch_(request.workgroup || request.dynamic_lds) {
   if (std::error_code absent; request.path != "-" && std::filesystem::is_directory(request.path, absent)) {
     finished_.emplace(request, nullptr);
   } else if (at_place(display_name(request.path), [&] { return looks_like_mir(file_.emplace(request.path)); })) {

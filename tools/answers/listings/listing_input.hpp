@@ -62,6 +62,9 @@ class ListingInput {
       if (one) all.functions.push_back(std::move(*one));
     }
     all.total += all.functions.size();
+    if (has_launch_ &&
+        std::ranges::none_of(all.functions, [](const Report& one) { return one.heading.allocated.has_value(); }))
+      all.notes.emplace_back("--workgroup and --dynamic-lds apply only to finished kernels that have a descriptor");
     return all;
   }
 
@@ -69,13 +72,14 @@ class ListingInput {
   std::optional<InputFile> file_;
   std::optional<MirInput> mir_;
   std::optional<FinishedInput> finished_;
+  bool has_launch_;
 };
 
-// Lower is worse: by waves, then by spills, then by registers.
+// Lower is worse: broken code, then by waves, then by spills, then by registers.
 template <class Report>
 auto by_occupancy(const Report& report) {
   const FunctionHeading& heading = report.heading;
-  return std::tuple{heading.waves(), -static_cast<int>(heading.demand.forecast.outcome),
+  return std::tuple{!heading.is_broken(), heading.waves(), -static_cast<int>(heading.demand.forecast.outcome),
                     -std::int64_t{heading.demand.total_vgprs.value()}};
 }
 

@@ -22,6 +22,13 @@ struct ListingRequest {
   // How those are chosen from a binary, before any is disassembled.
   KernelOrder worst_by = KernelOrder::waves;
   ProgressSink progress;
+  // What if its finished kernels were launched so?
+  Maybe<Range<Threads>> workgroup{};
+  Maybe<Bytes> dynamic_lds{};
+
+  [[nodiscard]] KernelRequest kernels(std::string name = {}) const {
+    return {.name = std::move(name), .gpu = gpu, .workgroup = workgroup, .dynamic_lds = dynamic_lds};
+  }
 };
 
 // Keeps the one with exactly the `wanted` name, or else all that have it in theirs.

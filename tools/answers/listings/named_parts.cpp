@@ -95,18 +95,20 @@ std::vector<SourceLine> inlined_lines(const Analysis& analysis, std::uint32_t po
 }
 
 std::vector<ValueGroup> value_groups(const Analysis& analysis, const std::vector<PeakValue>& values,
-                                     std::span<const Hindrance> hindrances) {
-  std::map<std::tuple<bool, std::string, std::uint32_t, std::string, Hindrance>, ValueGroup> groups;
+                                     std::span<const Hindrance> hindrances, std::span<const Role> guesses) {
+  std::map<std::tuple<bool, std::string, std::uint32_t, std::string, Hindrance, Role>, ValueGroup> groups;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const PeakValue& value = values[i];
     const Maybe<Hindrance> kept_by = hindrances.empty() ? Maybe<Hindrance>{} : hindrances[i];
+    const Maybe<Role> role = guesses.empty() ? Maybe<Role>{} : guesses[i];
     // The definition in the deepest loop says what a value is for; the others mostly set it up.
     const auto telling = [&](const Place& place) {
       return std::pair{!analysis.legend.instructions[place.instruction.index].text.empty(), place.loop_depth};
     };
     const NamedPlace def =
         named_place_or_near(analysis, std::ranges::max_element(value.defs, {}, telling)->instruction);
-    ValueGroup& group = groups[{!value.single_def, def.opcode, def.loop_depth, def.source, kept_by.value_or({})}];
+    ValueGroup& group =
+        groups[{!value.single_def, def.opcode, def.loop_depth, def.source, kept_by.value_or({}), role.value_or({})}];
     if (group.names.empty()) {
       group = {0,
                value.single_def,
@@ -114,7 +116,8 @@ std::vector<ValueGroup> value_groups(const Analysis& analysis, const std::vector
                {},
                kept_by,
                {},
-               inlined_lines(analysis, analysis.legend.instructions[def.index].position)};
+               inlined_lines(analysis, analysis.legend.instructions[def.index].position),
+               role};
     }
     group.def.is_near = group.def.is_near && def.is_near;
     group.registers += value.registers;
@@ -131,10 +134,10 @@ std::vector<ValueGroup> value_groups(const Analysis& analysis, const std::vector
 }
 
 NamedPeak named_peak(const Analysis& analysis, const Peak& peak, bool with_values,
-                     std::span<const Hindrance> hindrances) {
+                     std::span<const Hindrance> hindrances, std::span<const Role> guesses) {
   NamedPeak report{peak.kind, peak.count, {}, peak.single_def, peak.multi_def, peak.padding};
   if (peak.place) report.place = named_place(analysis, peak.place->instruction);
-  report.groups = value_groups(analysis, peak.values, hindrances);
+  report.groups = value_groups(analysis, peak.values, hindrances, guesses);
   if (!with_values) return report;
   for (const PeakValue& value : peak.values) report.values.push_back(named_value(analysis, value));
   for (std::size_t i = 0; i < hindrances.size(); ++i) report.values[i].kept_by = hindrances[i];

@@ -3,6 +3,7 @@
 
 #include <regbudget/analysis/peak.hpp>
 #include <regbudget/analysis/rewrite.hpp>
+#include <regbudget/role.hpp>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,8 @@ struct ValueGroup {
   std::vector<std::string> variables{};
   // The line of the definition, and each call that it was inlined into, up to the kernel.
   std::vector<SourceLine> lines{};
+  // Only in the report of `peak`.
+  Maybe<Role> role{};
 };
 
 struct NamedLoop {
@@ -81,10 +84,10 @@ struct NamedPeak {
 NamedPlace named_place(const Analysis& analysis, InstructionId id);
 NamedLoop named_loop(const Analysis& analysis, BlockId header);
 std::vector<ValueGroup> value_groups(const Analysis& analysis, const std::vector<PeakValue>& values,
-                                     std::span<const Hindrance> hindrances = {});
+                                     std::span<const Hindrance> hindrances = {}, std::span<const Role> guesses = {});
 // The line at `position` and the calls around it, innermost first.
 std::vector<SourceLine> inlined_lines(const Analysis& analysis, std::uint32_t position);
 NamedPeak named_peak(const Analysis& analysis, const Peak& peak, bool with_values,
-                     std::span<const Hindrance> hindrances = {});
+                     std::span<const Hindrance> hindrances = {}, std::span<const Role> guesses = {});
 
 }  // namespace regbudget::tool

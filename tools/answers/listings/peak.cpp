@@ -1,7 +1,10 @@
 #include "answers/listings/peak.hpp"
 
+#include <regbudget/analysis/code_advice.hpp>
 #include <regbudget/analysis/idle.hpp>
+#include <regbudget/analysis/roles.hpp>
 
+#include "formats/purposes.hpp"
 #include "support/typed_values.hpp"
 
 namespace regbudget::tool {
@@ -71,18 +74,37 @@ std::vector<InstructionId> highest(const Analysis& analysis, std::vector<Instruc
 
 Region only(InstructionId id) { return {id, {id.index + 1}}; }
 
-void add_finding(const Analysis& analysis, const PeakRequest& request, const Peak& top,
+Roles find_roles(const Analysis& analysis) {
+  const Legend& legend = analysis.legend;
+  if (legend.stage == Stage::final) return {analysis.liveness, legend.purposes};
+  return {analysis.liveness, mir_purposes(analysis.liveness.function(), legend)};
+}
+
+void add_finding(const Analysis& analysis, const Roles& known, const PeakRequest& request, const Peak& top,
                  std::vector<InstructionId> places, FunctionPeaks& function) {
+  const Maybe<BlockId> loop = hot_loop(analysis.target, analysis.liveness, top);
+  const auto roles_of = [&](const std::vector<PeakValue>& values) {
+    std::vector<Role> found;
+    found.reserve(values.size());
+    for (const PeakValue& value : values) found.push_back(known.of(value, loop));
+    return found;
+  };
   if (const auto idle =
           function.findings.empty() ? idle_values(analysis.target, analysis.liveness, top) : Maybe<IdleValues>{}) {
     function.hot_loop = named_loop(analysis, idle->loop_header);
-    function.idle = value_groups(analysis, idle->values);
+    function.idle = value_groups(analysis, idle->values, {}, roles_of(idle->values));
   }
   std::erase_if(places, [&](InstructionId id) {
     return analysis.legend.instructions[id.index].text.empty() && id != top.place->instruction;
   });
-  PeakFinding& finding =
-      function.findings.emplace_back(PeakFinding{named_peak(analysis, top, request.with_values), places.size(), {}});
+  PeakFinding& finding = function.findings.emplace_back(
+      PeakFinding{named_peak(analysis, top, request.with_values, {}, roles_of(top.values)),
+                  places.size(),
+                  {},
+                  known.split(top, loop)});
+  if (top.kind != PeakKind::sgpr && !top.values.empty() &&
+      role_remedy_applies(function.heading.advice, !function.heading.doubts.empty()))
+    finding.to_reduce = finding.split.largest();
   if (!request.all_places) return;
   std::vector<NamedPlace> reported;
   reported.reserve(places.size());
@@ -99,6 +121,7 @@ std::optional<FunctionPeaks> peaks_of(const Analysis& analysis, const PeakReques
   if (!region || (request.source_line && code.empty())) return {};
   const Demand needed = demand(target, analysis.budget, liveness, *region);
   FunctionPeaks function{function_heading(analysis, needed), {}};
+  const Roles known = find_roles(analysis);
   for (const PeakKind kind : request.kinds.empty() ? default_kinds(target, function.heading) : request.kinds) {
     const std::vector<InstructionId> places =
         code.empty() ? peak_places(target, liveness, kind, *region) : highest(analysis, code, kind);
@@ -108,7 +131,7 @@ std::optional<FunctionPeaks> peaks_of(const Analysis& analysis, const PeakReques
     if (const auto listed = std::ranges::find_if(places, is_listed);
         listed != places.end() && !is_listed(top.place->instruction))
       top = peak_at(target, liveness, kind, *listed);
-    add_finding(analysis, request, top, places, function);
+    add_finding(analysis, known, request, top, places, function);
   }
   return function;
 }

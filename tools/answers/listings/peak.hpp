@@ -23,6 +23,9 @@ struct PeakFinding {
   // How many instructions reach it, and if asked for, which.
   std::size_t place_count = 0;
   Maybe<std::vector<NamedPlace>> places;
+  RoleSplit split;
+  // The role whose usual remedy is given.
+  Maybe<Role> to_reduce{};
 };
 
 struct FunctionPeaks {

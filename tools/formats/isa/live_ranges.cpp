@@ -7,6 +7,7 @@
 #include <regbudget/analysis/liveness.hpp>
 
 #include "formats/isa/blocks.hpp"
+#include "formats/purposes.hpp"
 #include "support/bad_input.hpp"
 
 namespace regbudget::tool::isa {
@@ -55,6 +56,24 @@ void settle_writes(Code& code, const Blocks& blocks, const Liveness& liveness) {
   }
 }
 
+// One more than the highest register of each bank that an instruction of the file names.
+Pressure named_registers(Code& code) {
+  Pressure counts;
+  for (std::uint32_t step = 0; step < code.steps.size(); ++step) {
+    if (code.steps[step].listed.text.empty()) continue;
+    for (const Touch& touch : code.touches_of(step)) {
+      if (touch.number >= first_agpr) {
+        counts.agprs = std::max(counts.agprs, Agprs{touch.number - first_agpr + 1});
+      } else if (touch.number >= first_vgpr) {
+        counts.vgprs = std::max(counts.vgprs, Vgprs{touch.number - first_vgpr + 1});
+      } else {
+        counts.sgprs = std::max(counts.sgprs, Sgprs{touch.number + 1});
+      }
+    }
+  }
+  return counts;
+}
+
 class RangeFinder {
  public:
   RangeFinder(Code& code, const Blocks& blocks) : code_(&code), blocks_(&blocks), ranges_(code.touches.size()) {}
@@ -97,18 +116,23 @@ class RangeFinder {
     };
     std::vector<Operand> operands;
     legend.instructions.reserve(code_->steps.size());
+    legend.purposes.reserve(code_->steps.size());
     for (std::size_t block = 0; block < blocks_->listed.size(); ++block) {
       builder.add_block();
       for (std::uint32_t step = blocks_->starts[block]; step < blocks_->starts[block + 1]; ++step) {
         operands.clear();
         const TouchRanges* ranges = ranges_.data() + code_->steps[step].first_touch;
+        PurposeReader reader{code_->steps[step].listed.opcode};
         for (const Touch& touch : code_->touches_of(step)) {
+          if (ranges->read != none || ranges->written != none)
+            reader.add(operands.size(), touch.operand, touch.number < first_vgpr, touch.writes != 0);
           if (ranges->read != none) operands.push_back(use(value_of(ranges->read, touch.number)));
           if (ranges->written != none) operands.push_back(def(value_of(ranges->written, touch.number)));
           ++ranges;
         }
         builder.add_instruction(operands);
         legend.instructions.push_back(code_->steps[step].listed);
+        legend.purposes.push_back(reader.purpose);
       }
     }
     for (const auto& [range, variable] : named_) {
@@ -165,6 +189,7 @@ class RangeFinder {
 Listing read_function(const FunctionText& text, const Document& document, const KernelFacts& kernel) {
   Code code = read_code(text, document, kernel);
   const Blocks blocks = find_blocks(code);
+  code.legend.named = named_registers(code);
   RangeFinder finder{code, blocks};
   {
     const Liveness liveness = register_liveness(code, blocks);

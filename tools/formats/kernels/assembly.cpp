@@ -64,7 +64,8 @@ void apply(const Directives& directives, Kernel& kernel) {
   if (const MaybeNumber wgp = directives.number("workgroup_processor_mode")) kernel.wgp_mode = *wgp != 0;
   if (!sgprs) sgprs = directives.padded("next_free_sgpr", kernel.sgprs);
   if (const MaybeNumber total = vgprs ? vgprs : directives.padded("next_free_vgpr", kernel.total_vgprs)) {
-    kernel.allocation = Allocation{TotalVgprs{*total}, sgprs ? Maybe<Sgprs>{Sgprs{*sgprs}} : Maybe<Sgprs>{}};
+    kernel.allocation =
+        Allocation{TotalVgprs{*total}, count_of<Sgprs>(sgprs), count_of<Vgprs>(directives.number("accum_offset"))};
   }
 }
 

@@ -86,7 +86,7 @@ std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
        style.alert("A kernel with 0 resident workgroups cannot launch at that size."));
   note([](const KernelRow& row) { return row.find(AdviceCode::metadata_disagrees) != nullptr; },
        style.alert(
-           "A descriptor and its metadata disagree. The hardware reads the descriptor, and so do Waves and Resident."));
+           "A descriptor and its metadata disagree. The hardware reads the descriptor, and so does this table."));
   note([](const KernelRow& row) { return row.kernel->dispatches != nullptr; },
        "A profiler's counts are rounded up. Grid is in workgroups, and Rounds says how often they fill the card.");
   note([](const KernelRow& row) { return row.find(AdviceCode::small_grid) != nullptr; },

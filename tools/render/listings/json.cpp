@@ -56,6 +56,7 @@ Json groups_json(const std::vector<ValueGroup>& groups) {
     entry["single_def"] = group.single_def;
     entry["values"] = group.names;
     entry["variables"] = group.variables;
+    if (group.role) entry["role"] = name(*group.role);
     add_hindrance(group.kept_by, entry);
   }
   return list;
@@ -118,6 +119,9 @@ void write_function(const FunctionPeaks& function, JsonStream& out) {
   for (const PeakFinding& finding : function.findings) {
     Json& entry = json["peaks"].emplace_back(peak_json(finding.peak));
     entry["place_count"] = finding.place_count;
+    for (const Role role : roles) entry["roles"][name(role)] = finding.split[role];
+    entry["addresses_before_loop"] = finding.split.addresses_before_loop;
+    entry["remedy"] = finding.to_reduce ? Json(usual_remedy(*finding.to_reduce)) : Json();
     if (finding.places) entry["places"] = places_json(*finding.places);
   }
   json["hot_loop"] = loop_json(function.hot_loop);

@@ -1,3 +1,6 @@
+#include <array>
+#include <regbudget/words.hpp>
+
 #include "render/listings/listings.hpp"
 #include "render/listings/words.hpp"
 
@@ -14,6 +17,13 @@ std::string value_lines(const NamedValue& value) {
   for (const NamedPlace& place : value.uses)
     text += fmt::format("    use {} at {}\n", place.opcode, place_words(place));
   return text;
+}
+
+std::string role_lines(const PeakFinding& finding) {
+  std::array<char, words_buffer_size> split{};
+  if (describe(finding.split, split) == 0) return "";
+  return fmt::format("{} by role: {}\n{}", kind_words(finding.peak.kind), split.data(),
+                     finding.to_reduce ? fmt::format("{}\n", usual_remedy(*finding.to_reduce)) : "");
 }
 
 std::string finding_lines(const PeakFinding& finding) {
@@ -50,7 +60,7 @@ std::string text_report(const PeakAnswer& answer, Style style) {
   }
   return joined_reports(answer.functions, [&](const FunctionPeaks& function) {
     std::string text = heading_lines(function.heading, style);
-    for (const PeakFinding& finding : function.findings) text += finding_lines(finding);
+    for (const PeakFinding& finding : function.findings) text += role_lines(finding) + finding_lines(finding);
     return text + debug_hint(function.heading) + remedy_lines(function.heading, style) + idle_lines(function) +
            forcing_lines(function.heading, style);
   });

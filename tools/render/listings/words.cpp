@@ -73,7 +73,8 @@ std::string title_line(const FunctionHeading& heading, Style style) {
       fmt::format("{} on {}", style.headline(shortened(demangled(heading.name), 160)), target_words(heading.target));
   if (!heading.origin.empty()) text += ", from " + printable(heading.origin);
   if (heading.stage == Stage::mir) text += "\nThis is a forecast from MIR, and the finished kernel can differ.";
-  return text + "\n" + doubt_lines(heading.doubts, style);
+  const std::span fault = std::span{heading.advice}.first(heading.is_broken() ? 1 : 0);
+  return text + "\n" + advice_lines(heading.target, fault, style) + doubt_lines(heading.doubts, style);
 }
 
 std::string peak_line(const Budget& budget, const Demand& needed, std::string_view before_waves) {
@@ -104,7 +105,7 @@ std::string excess_line(const Demand& needed, Style style) {
 }
 
 std::string outcome_lines(const FunctionHeading& heading, Style style) {
-  std::vector<Advice> verdicts{heading.advice.begin(), first_remedy(heading)};
+  std::vector<Advice> verdicts{heading.advice.begin() + (heading.is_broken() ? 1 : 0), first_remedy(heading)};
   std::ranges::stable_partition(verdicts,
                                 [](const Advice& advice) { return advice.code == AdviceCode::expected_allocation; });
   return advice_lines(heading.target, verdicts, style);
@@ -117,6 +118,10 @@ std::string counts_line(const FunctionHeading& heading) {
   }
   const Demand& live = heading.whole;
   const auto& given = heading.allocated;
+  if (!given && !heading.doubts.empty()) {
+    return fmt::format("About {} and {} are live. The allocation is unknown.\n", counted(live.total_vgprs, "VGPR"),
+                       counted(live.sgprs, "SGPR"));
+  }
   if (!given) {
     return fmt::format("At most {} and {} are live, which would allow {} per SIMD. The allocation is unknown.\n",
                        counted(live.total_vgprs, "VGPR"), counted(live.sgprs, "SGPR"), counted(live.waves, "wave"));
@@ -211,6 +216,7 @@ std::string summary_lines(const std::vector<std::pair<const FunctionHeading*, co
       const ValueGroup& group = peak->groups.front();
       largest = fmt::format("{} by {} {}", group.registers, shortened(group.def.opcode, 40), source_words(group.def));
     }
+    if (heading->is_broken()) largest = "broken: beyond its allocation";
     constexpr std::array<std::string_view, 4> homes{"", "lanes", "AGPRs", "memory"};
     std::string allocated = heading->allocated ? fmt::format("{}", heading->allocated->total_vgprs) : "";
     if (heading->expected) allocated = fmt::format("about {}", heading->expected->total_vgprs);
@@ -231,12 +237,12 @@ std::string place_words(const NamedPlace& place) {
 
 std::string group_lines(const std::vector<ValueGroup>& groups, std::size_t rows) {
   if (groups.empty()) return "";
-  Table table{{">Registers", "Defined", "By", ">Loop depth", "Values", "Variables", "Source", "Stays because"}};
+  Table table{{">Registers", "Role", "Defined", "By", ">Loop depth", "Values", "Variables", "Source", "Stays because"}};
   std::vector<const std::vector<SourceLine>*> lines;
   for (const ValueGroup& group : std::span{groups}.first(std::min(rows, groups.size()))) {
-    table.add(group.registers, group.single_def ? "once" : "often", shortened(group.def.opcode, 48),
-              group.def.loop_depth, first_few(group.names), first_few(group.variables), source_words(group.def),
-              group.kept_by ? describe(*group.kept_by) : "");
+    table.add(group.registers, group.role ? name(*group.role) : "", group.single_def ? "once" : "often",
+              shortened(group.def.opcode, 48), group.def.loop_depth, first_few(group.names), first_few(group.variables),
+              source_words(group.def), group.kept_by ? describe(*group.kept_by) : "");
     lines.push_back(&group.lines);
   }
   const std::string text = with_source_lines(table.without_empty_columns(), lines);

@@ -74,8 +74,9 @@ class Value(Record):
 
 
 class ValueGroup(Place):
-    _shown = ("registers", "opcode", "loop_depth", "source")
+    _shown = ("registers", "role", "opcode", "loop_depth", "source")
     registers: int
+    role: str
     single_def: bool
     values: list[str]
     variables: list[str]
@@ -89,6 +90,9 @@ class Peak(Place):
     single_def: int
     multi_def: int
     padding: int
+    roles: dict[str, int]
+    addresses_before_loop: int
+    remedy: str | None
     place_count: int
     places: list[Place] | None
     groups: list[ValueGroup]

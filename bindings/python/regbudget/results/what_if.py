@@ -23,6 +23,7 @@ class Advice(Record):
     workgroups: int | None
     live: int | None
     spills: int | None
+    accum_offset: int | None
     fewer_vgprs: int | None
     fewer_sgprs: int | None
     fewer_lds: int | None
