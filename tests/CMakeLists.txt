@@ -96,7 +96,7 @@ if(REGBUDGET_CONFORMANCE)
   target_include_directories(isa_samples SYSTEM PRIVATE ${llvm_include})
   target_compile_options(isa_samples PRIVATE -O1)
   target_link_libraries(isa_samples PRIVATE LLVM-22)
-  foreach(gpu gfx900 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201)
+  foreach(gpu gfx900 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201 gfx1250)
     set(samples ${PROJECT_BINARY_DIR}/corpus/isa/${gpu}.tsv)
     add_custom_command(OUTPUT ${samples} DEPENDS isa_samples
       COMMAND ${CMAKE_COMMAND} -E make_directory ${PROJECT_BINARY_DIR}/corpus/isa

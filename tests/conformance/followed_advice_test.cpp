@@ -65,7 +65,8 @@ TEST_CASE("the advised LDS makes the promised waves resident, and one byte more 
     const Built after = with_lds(gpu, threads, step["lds"]);
     CHECK(after.printed("Occupancy") == step["waves"]);
     CHECK(after.kernel["resident"]["waves"] == 4 * step["waves"].get<int>());
-    CHECK(with_lds(gpu, threads, step["lds"].get<int>() + 1).kernel["resident"] == before.kernel["resident"]);
+    CHECK(with_lds(gpu, threads, step["lds"].get<int>() + 1).kernel["resident"]["waves"] ==
+          before.kernel["resident"]["waves"]);
   }
 }
 

@@ -75,8 +75,8 @@ bool is_excused(Difference allowed, Registers ours, Registers llvms) {
 }  // namespace
 
 TEST_CASE("reads and writes equal LLVM's for every opcode") {
-  const std::array<std::string, 8> sampled{"gfx900", "gfx908",  "gfx90a",  "gfx942",
-                                           "gfx950", "gfx1030", "gfx1100", "gfx1201"};
+  const std::array<std::string, 9> sampled{"gfx900",  "gfx908",  "gfx90a",  "gfx942", "gfx950",
+                                           "gfx1030", "gfx1100", "gfx1201", "gfx1250"};
   std::map<std::string_view, int> excused;
   int samples = 0;
   for (const std::string& gpu : sampled) {

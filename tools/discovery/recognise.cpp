@@ -1,5 +1,8 @@
 #include "discovery/recognise.hpp"
 
+#include <filesystem>
+
+#include "formats/isa/assembler.hpp"
 #include "formats/kernels/containers.hpp"
 #include "formats/kernels/readers.hpp"
 #include "formats/kernels/tables.hpp"
@@ -34,12 +37,14 @@ std::vector<Agent> agents_beside(const SiblingFiles& siblings, const std::string
   return agents;
 }
 
-Findings read_text_file(InputFile& file, const std::string& name, const SiblingFiles& siblings) {
+Findings read_text_file(InputFile& file, const std::string& name, const SiblingFiles& siblings,
+                        isa::AssemblerOptions assembler) {
   if (is_profiler_table(file)) return read_profiler_table(file, agents_beside(siblings, name));
   if (Findings found = read_analyzer_table(file, file_name(with_extension(name, ""))); !found.empty()) return found;
   if (extension_of(name) == ".json" && is_triton_record(file.head()))
     return {.faults = {"it is a record of Triton's, but the code that belongs beside it is missing"}};
-  return read_text(file.text());
+  assembler.folder = std::filesystem::path{name}.parent_path().string();
+  return read_text(file.text(), [&](std::string_view text) { return isa::expand(text, assembler); });
 }
 
 }  // namespace
@@ -73,8 +78,8 @@ Findings read_kernel_file(InputFile& file, const std::string& name, const Siblin
     (should_hold_kernels(name, false) ? found.faults : found.skipped)
         .emplace_back("it is a compressed file or a tar archive, which is not opened; unpack it first");
   } else if (is_text(bytes) && !bytes.empty()) {
-    found = read_text_file(file, name, siblings);
-    if (options.wants_code && !found.kernels.empty() && contains(file.text(), "s_endpgm"))
+    found = read_text_file(file, name, siblings, options.assembler);
+    if (options.wants_code && !found.kernels.empty() && contains_any(file.text(), {"s_endpgm", ".long", ".include"}))
       options.keep_code(file.text(), found.kernels);
   }
   if (found.empty() && should_hold_kernels(name, true))

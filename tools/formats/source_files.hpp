@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "model/listing.hpp"
+
 namespace regbudget::tool {
 
 // Several threads may ask at once.
@@ -15,13 +17,20 @@ class SourceFiles {
   // A file that is not where the compiler saw it is looked for in `folder`.
   explicit SourceFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  // Empty if the file is not there.
-  [[nodiscard]] const std::vector<std::string>& lines(const std::string& path) const;
+  // Those of one of the legend's files. Empty if it is not there, or is not the one that was compiled.
+  [[nodiscard]] const std::vector<std::string>& lines(const Legend& legend, std::string_view path) const;
 
  private:
+  struct Content {
+    std::string md5;
+    std::vector<std::string> lines;
+  };
+
+  [[nodiscard]] const Content& content(const std::filesystem::path& place) const;
+
   std::filesystem::path folder_;
   mutable std::mutex reading_;
-  mutable std::map<std::string, std::vector<std::string>> files_;
+  mutable std::map<std::string, Content> files_;
 };
 
 }  // namespace regbudget::tool

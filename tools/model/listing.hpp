@@ -99,6 +99,8 @@ struct Legend {
   std::vector<ListedValue> values;
   std::vector<SourcePosition> positions;
   std::vector<std::string> files;
+  // For those of `files` whose MD5 is recorded, a text that has it in hexadecimal.
+  std::map<std::string, std::string_view, std::less<>> checksums;
   bool has_calls = false;
   Stage stage = Stage::mir;
   std::vector<Doubt> doubts;

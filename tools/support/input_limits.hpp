@@ -32,6 +32,8 @@ inline constexpr std::size_t instruction_registers = 512;
 inline constexpr std::size_t source_file = 16 * mib;
 inline constexpr std::size_t functions = 200'000;
 inline constexpr std::size_t inlined_calls = 256;
+// Of processor time, in one run.
+inline constexpr std::size_t assembler_seconds = 60;
 // In one function.
 inline constexpr std::size_t blocks = 1'000'000;
 inline constexpr std::size_t operands = 8'000'000;

@@ -2,53 +2,83 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <filesystem>
+#include <algorithm>
+#include <array>
+#include <csignal>
 #include <fstream>
+#include <system_error>
 
-#include "support/bad_input.hpp"
 #include "support/input_file.hpp"
-#include "support/text.hpp"
+#include "support/input_limits.hpp"
 
 namespace regbudget::tool {
+namespace {
 
-TemporaryFile::TemporaryFile(std::string_view content)
-    : path_((std::filesystem::temp_directory_path() / "regbudget-XXXXXX").string()) {
-  const int file = mkostemp(path_.data(), O_CLOEXEC);
-  if (file < 0) throw std::system_error{errno, std::generic_category(), path_};
-  close(file);
-  if (!(std::ofstream{path_, std::ios::binary} << content << std::flush)) {
+constexpr int child_streams = 4;
+
+class UnnamedFile {
+ public:
+  explicit UnnamedFile(std::string_view content = "") {
+    const int made = memfd_create("regbudget", MFD_CLOEXEC);
+    // Above the child's own numbers, so that giving it one stream cannot close another.
+    number_ = made < 0 ? made : fcntl(made, F_DUPFD_CLOEXEC, child_streams);
+    const bool is_written = number_ >= 0 && (std::ofstream{path(), std::ios::binary} << content << std::flush);
     const int cause = errno;
-    unlink(path_.c_str());
-    throw std::system_error{cause, std::generic_category(), path_};
+    close(made);
+    if (is_written) return;
+    close(number_);
+    throw std::system_error{cause, std::generic_category(), "a file in memory"};
+  }
+  ~UnnamedFile() { close(number_); }
+  UnnamedFile(const UnnamedFile&) = delete;
+  UnnamedFile& operator=(const UnnamedFile&) = delete;
+
+  [[nodiscard]] int number() const { return number_; }
+  [[nodiscard]] std::string content() const { return std::string{InputFile{path()}.bytes()}; }
+
+ private:
+  [[nodiscard]] std::string path() const { return "/dev/fd/" + std::to_string(number_); }
+
+  int number_ = -1;
+};
+
+void limit_child(pid_t child) {
+  for (const auto& [resource, most] : {std::pair{RLIMIT_CORE, std::size_t{0}},
+                                       {RLIMIT_CPU, limit::assembler_seconds},
+                                       {RLIMIT_FSIZE, limit::text_file}}) {
+    const rlimit both{most, most};
+    prlimit(child, resource, &both, nullptr);
   }
 }
 
-TemporaryFile::~TemporaryFile() { unlink(path_.c_str()); }
+}  // namespace
 
-Completed run_program(const std::string& program, std::vector<std::string> arguments, std::string_view input) {
+Completed run_program(const std::string& program, std::vector<std::string> arguments, const Feed& feed) {
   // With files for its streams, neither side ever waits for the other to read.
-  const std::array streams{TemporaryFile{input}, TemporaryFile{}, TemporaryFile{}};
+  const std::array<UnnamedFile, child_streams> streams{UnnamedFile{feed.input}, UnnamedFile{}, UnnamedFile{},
+                                                       UnnamedFile{feed.attachment}};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int stream = 0; const TemporaryFile& file : streams)
-    posix_spawn_file_actions_addopen(&actions, stream++, file.path().c_str(), O_RDWR, 0);
+  for (int stream = 0; const UnnamedFile& file : streams)
+    posix_spawn_file_actions_adddup2(&actions, file.number(), stream++);
   arguments.insert(arguments.begin(), program);
   std::vector<char*> argv(arguments.size() + 1);
   std::ranges::transform(arguments, argv.begin(), [](std::string& argument) { return argument.data(); });
   pid_t child = 0;
   const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) return {.complaint = std::generic_category().message(error)};
+  if (error != 0) return {.errors = std::generic_category().message(error)};
+  if (feed.is_limited) limit_child(child);
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  const InputFile errors{streams[2].path()};
-  const std::string_view complaint = before_any(trim(errors.bytes()), "\n").substr(0, 200);
-  return {status == 0, std::string{InputFile{streams[1].path()}.text()},
-          std::string{complaint.empty() ? "it printed no code" : complaint}};
+  const bool is_stopped = WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXFSZ);
+  return {status == 0, is_stopped, status == 0 ? streams[1].content() : "", streams[2].content()};
 }
 
 }  // namespace regbudget::tool

@@ -1,4 +1,4 @@
-// Running another program, without a shell.
+// Running another program, without a shell. Its files have no names, so an interrupted run leaves none behind.
 #pragma once
 
 #include <string>
@@ -7,28 +7,25 @@
 
 namespace regbudget::tool {
 
-// A file that only its owner can read, removed afterwards.
-class TemporaryFile {
- public:
-  explicit TemporaryFile(std::string_view content = "");
-  ~TemporaryFile();
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
+// The path at which a program finds `Feed::attachment`.
+inline constexpr std::string_view attachment_path = "/dev/fd/3";
 
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
+struct Feed {
+  std::string_view input{};
+  std::string_view attachment{};
+  // The input can make the program run or write without end, so it gets the limits of input_limits.hpp.
+  bool is_limited = false;
 };
 
 struct Completed {
   bool succeeded = false;
+  bool passed_limit = false;
   std::string output{};
-  // The first line of its standard error, or why it could not start.
-  std::string complaint{};
+  // Its standard error, or why it could not start.
+  std::string errors{};
 };
 
 // A `program` without a slash is looked for on the PATH.
-Completed run_program(const std::string& program, std::vector<std::string> arguments, std::string_view input = "");
+Completed run_program(const std::string& program, std::vector<std::string> arguments, const Feed& feed);
 
 }  // namespace regbudget::tool

@@ -160,13 +160,12 @@ TEST_CASE("no wave is advised that LDS would keep from being resident") {
 
 TEST_CASE("what cannot be followed is reported with its line") {
   for (const char* line : {"v_frobnicate_b32 v1, v0", "s_setpc_b64 s[4:5]", "s_branch nowhere", "v_movrels_b32 v1, v2",
-                           "twice v1", ".rept 2", "v_mov_b32 v[unknown], 0", ".long 0xbf800000", "MUL v1, v2"}) {
+                           "v_mov_b32 v[unknown], 0", "MUL v1, v2"}) {
     INFO(line);
-    const std::string text =
-        std::string{".macro twice r\n v_add_f32 \\r, \\r, \\r\n.endm\nk: v_mov_b32 v1, 0\n"} + line + "\ns_endpgm\n";
+    const std::string text = std::string{"k: v_mov_b32 v1, 0\n"} + line + "\ns_endpgm\n";
     const json function = functions_of({}, "peak - --target gfx900", text)[0];
     CHECK(function["approximate"] == true);
-    CHECK(column(function["doubts"], "line") == json{5});
+    CHECK(column(function["doubts"], "line") == json{2});
   }
   const Scratch dir;
   require_text(dir.succeed("regbudget peak - --target gfx900", "k:\n v_mov_b32 v1, 0\n"), "may be cut short");
@@ -174,6 +173,22 @@ TEST_CASE("what cannot be followed is reported with its line") {
   dir.refuse("regbudget peak - --target gfx900", ":2: no GPU has the registers", "k:\n v_mov_b32 v[4:99999], 0\n");
   dir.refuse("regbudget peak - --target gfx900", "uses AGPRs", "k:\n v_accvgpr_write a0, v0\n s_endpgm\n");
   dir.refuse("regbudget peak $DATA/kernels/small.log", "but not their code");
+}
+
+TEST_CASE("without an assembler, text that needs one is refused") {
+  if (std::filesystem::exists("/opt/rocm")) return;
+  for (const std::string line :
+       {".macro m\n.endm", ".rept 2\n.endr", ".long 0xbf800000", ".IF 1\n.ENDIF", ".frobnicate"}) {
+    Scratch{}.refuse("own=$(command -v regbudget); PATH=$PWD ROCM_PATH= \"$own\" peak - --target gfx900",
+                     "apt-get install llvm", "k: v_mov_b32 v1, 0\n" + line + "\ns_endpgm\n");
+  }
+}
+
+TEST_CASE("a paste that begins at its loop's label has that loop") {
+  const json spills =
+      functions_of({}, "spills - --target gfx942",
+                   ".LBB0_1:\n v_accvgpr_read_b32 v9, a7\n s_cbranch_scc1 .LBB0_1\n s_endpgm\n")[0]["spills"];
+  CHECK(column(spills, "loop_depth") == json{1});
 }
 
 TEST_CASE("a disassembly gives loops and source lines, without its padding") {

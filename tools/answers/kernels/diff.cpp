@@ -86,7 +86,9 @@ DiffAnswer answer(const DiffRequest& request) {
   const KernelRequest& input = request.input;
   if (input.paths.size() != 2) refuse("give two paths: the old build and the new one");
   const auto side = [&](std::size_t i) {
-    return survey_of(collect_kernels({input.paths[i]}, {input.progress, {}, true}), input);
+    return survey_of(
+        collect_kernels({input.paths[i]}, {input.progress, {}, true, {input.gpu.id, input.gpu.wave_size == 64}}),
+        input);
   };
   DiffAnswer result{side(0), side(1), {}, request.brief ? brief_rows : SIZE_MAX};
   for (const KernelSurvey* survey : {&result.before, &result.after}) {

@@ -245,7 +245,10 @@ void refuse_empty_choice(const KernelRequest& request, std::size_t found) {
 KernelSurvey survey_kernels(const KernelRequest& request) {
   // A bad flag is refused before any file is read.
   std::ignore = KernelFilter{request};
-  KernelSurvey survey = survey_of(collect_kernels(request.paths, {request.progress}), request);
+  KernelSurvey survey = survey_of(
+      collect_kernels(request.paths,
+                      {.progress = request.progress, .assembler = {request.gpu.id, request.gpu.wave_size == 64}}),
+      request);
   if (survey.rows.empty() && survey.found.errors.empty()) refuse_empty_choice(request, survey.found.kernels.size());
   return survey;
 }

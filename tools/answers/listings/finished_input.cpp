@@ -5,6 +5,7 @@
 #include "answers/kernels/inspect.hpp"
 #include "answers/listings/call_graph.hpp"
 #include "discovery/recognise.hpp"
+#include "formats/isa/assembled_document.hpp"
 #include "formats/isa/live_ranges.hpp"
 #include "formats/isa/objdump.hpp"
 #include "formats/kernels/elf_file.hpp"
@@ -25,6 +26,11 @@ isa::KernelFacts facts_of(const KernelRow* row) {
   return {kernel.fields || kernel.allocation, has_buffer, is_some(kernel.sgpr_spills)};
 }
 
+isa::AssemblerOptions assembler_for(const ListingRequest& request, const std::string& file) {
+  return {request.gpu.id, request.gpu.wave_size == 64, request.objdump,
+          std::filesystem::path{file}.parent_path().string()};
+}
+
 }  // namespace
 
 FinishedInput::FinishedInput(const ListingRequest& request, InputFile* file)
@@ -38,10 +44,15 @@ FinishedInput::FinishedInput(const ListingRequest& request, InputFile* file)
   if (file != nullptr && is_text(file->bytes()) && !is_archive(file->bytes())) {
     at_place(display_name(request.path), [&] {
       const std::string_view text = file->text();
+      const ReadOptions options{.assembler = assembler_for(request, request.path)};
+      bool is_described = false;
       parallel_for(2, [&](std::size_t half) {
-        if (half == 0) document_ = isa::split_functions(text);
-        if (half == 1 && contains(text, ".amdhsa_kernel")) described = collect_kernels({input}, {});
+        if (half == 0) document_ = isa::read_document(text, options.assembler);
+        if (half == 1) is_described = contains(text, ".amdhsa_kernel");
+        if (half == 1 && is_described) described = collect_kernels({input}, options);
       });
+      // Its descriptors are in a file that it includes.
+      if (document_.has_descriptors && !is_described) described = collect_kernels({input}, options);
     });
   }
   document_.functions.empty() ? choose_from_kernels(input) : choose_from_text(std::move(described));
@@ -108,7 +119,8 @@ void FinishedInput::choose_from_kernels(const Input& input) {
 
 void FinishedInput::choose_rows(const Input& input, const std::function<bool(const Kernel&)>& wants_code) {
   const KernelRequest kernels = request_->kernels(request_->function);
-  survey_ = survey_of(collect_kernels({input}, {request_->progress, wants_code}), kernels);
+  survey_ = survey_of(
+      collect_kernels({input}, {request_->progress, wants_code, false, assembler_for(*request_, input.path)}), kernels);
   errors = survey_.found.errors;
   notes = survey_.notes;
   for (const Skipped& one : survey_.found.skipped) notes.push_back(fmt::format("skipped {}: {}", one.file, one.reason));
@@ -150,8 +162,15 @@ void FinishedInput::analyze_code(const std::vector<std::size_t>& indices, const 
   for (const std::size_t i : indices) names.insert(functions_[i].row->kernel->name);
   if (is_elf(code)) names.merge(isa::called_functions(code));
   isa::Disassembly dump;
-  if (is_elf(code)) dump = isa::disassemble(code, names, isa::find_disassemblers(request_->objdump));
-  const isa::Document document = isa::split_functions(is_elf(code) ? dump.text : code, std::move(dump.function_names));
+  isa::Document document;
+  if (const KernelRow& first = *functions_[indices.front()].row; is_elf(code)) {
+    const bool is_wave64 = first.kernel->wave_size == 64U && first.kernel->target.starts_with("gfx1");
+    dump = isa::disassemble(code, names, isa::find_disassemblers(request_->objdump), is_wave64);
+    document = isa::split_functions(dump.text, std::move(dump.function_names));
+    document.all_checksums = dump.checksums;
+  } else {
+    document = isa::read_document(code, assembler_for(*request_, survey_.source(first).file));
+  }
   std::multimap<std::string_view, const isa::FunctionText*> texts;
   for (const isa::FunctionText& text : document.functions) texts.emplace(text.name, &text);
   std::vector<std::pair<std::size_t, Chosen>> chosen;

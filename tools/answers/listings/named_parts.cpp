@@ -88,7 +88,7 @@ std::vector<SourceLine> inlined_lines(const Analysis& analysis, std::uint32_t po
     const SourcePosition& at = analysis.legend.positions[position];
     if (at.line == 0 || at.file == none) continue;
     SourceLine& line = lines.emplace_back(SourceLine{analysis.legend.files[at.file], at.line});
-    const std::vector<std::string>& text = analysis.sources->lines(line.file);
+    const std::vector<std::string>& text = analysis.sources->lines(analysis.legend, line.file);
     if (at.line <= text.size()) line.text = text[at.line - 1];
   }
   return lines;

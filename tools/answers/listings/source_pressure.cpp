@@ -32,7 +32,7 @@ std::vector<LinePressure> pressure_by_line(const Analysis& analysis) {
   std::vector<LinePressure> lines;
   for (auto& [place, tally] : tallies) {
     const SourceLine source{std::string{place.first}, place.second};
-    const std::vector<std::string>& text = analysis.sources->lines(source.file);
+    const std::vector<std::string>& text = analysis.sources->lines(legend, source.file);
     const bool has_text = source.line <= text.size();
     const bool goes_on = has_text && !lines.empty() && lines.back().source.file == source.file &&
                          source.line - lines.back().source.line <= widest_gap;

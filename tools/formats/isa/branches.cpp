@@ -10,47 +10,94 @@ std::uint64_t address_at(std::uint64_t address, std::int64_t distance) {
   return address + 4 + static_cast<std::uint64_t>(distance);
 }
 
+bool is_register(const Operation& operation, std::uint8_t operand) {
+  return std::ranges::find(operation.touches, operand, &Touch::operand) != operation.touches.end();
+}
+
+// The low 32 bits of an operand that llvm-objdump printed: "-4", "0x1c", "lit(0x8)" or "lit64(0x8)".
+Maybe<std::int32_t> dumped_number(std::string_view code, std::uint8_t operand) {
+  std::string_view rest = code.substr(leading_name(code).size());
+  for (; operand > 0; --operand) take_until(rest, ',');
+  rest = trim(take_until(rest, ','));
+  if (rest.starts_with("lit")) rest = before_any(after(rest, "("), ")");
+  if (!consume(rest, "0x")) return evaluate(rest, {}, 0);
+  const Maybe<std::uint64_t> number = take_number<std::uint64_t>(rest, 16);
+  return number ? static_cast<std::int32_t>(*number) : Maybe<std::int32_t>{};
+}
+
 }  // namespace
 
 void Branches::add(const Operation& operation, const Statement& statement, std::uint32_t step) {
   const Control control = operation.family.control;
   if (control == Control::branch || control == Control::jump) {
     Destination destination{last_operand(statement.code)};
-    const Maybe<std::int32_t> words = evaluate(destination.label, {}, 0);
-    if (const auto address = statement.address(); address && words)
-      destination.address = address_at(*address, 4 * std::int64_t{static_cast<std::int16_t>(*words)});
+    // llvm-objdump may print the name of a label that it does not list, so the distance comes from the encoding.
+    std::string_view encoding = statement.encoding();
+    if (const auto address = statement.address(); address && !encoding.empty()) {
+      const auto words = static_cast<std::int16_t>(take_number(encoding, 16).value_or(0));
+      // A branch to itself waits for the linker.
+      if (words != -1 || parse_integer(destination.label))
+        destination.address = address_at(*address, 4 * std::int64_t{words});
+    }
     branches_.emplace_back(step, destination);
   } else if (control == Control::get_pc && !operation.touches.empty()) {
     far_ = {step, operation.touches.front().number, statement.address()};
   } else if (control == Control::set_pc) {
-    add_set_pc(operation, step);
-  } else if (far_.step != none && !far_.destination && operation.mnemonic.starts_with("s_add")) {
-    add_distance(operation, statement.code);
+    add_set_pc(operation, statement, step);
+  } else if (far_.step != none && !far_.destination && !operation.touches.empty()) {
+    far_.address ? add_dumped_distance(operation, statement.code) : add_named_distance(operation, statement.code);
   }
 }
 
-void Branches::add_distance(const Operation& operation, std::string_view code) {
-  const auto is_register = [&](std::uint8_t operand) {
-    return std::ranges::find(operation.touches, operand, &Touch::operand) != operation.touches.end();
-  };
+void Branches::add_named_distance(const Operation& operation, std::string_view code) {
+  if (!operation.mnemonic.starts_with("s_add")) return;
   // Generators such as Tensile first put the distance of a label into a register.
   for (const std::uint8_t operand : std::to_array<std::uint8_t>({1, 2})) {
     const std::string_view word = operation.operands[operand];
-    if (!far_.address && !word.empty() && !is_digit(word.front()) && !is_register(operand))
+    if (!word.empty() && !is_digit(word.front()) && !is_register(operation, operand))
       far_.destination = Destination{.label = word, .may_leave = contains(code, "@")};
   }
-  if (!far_.address || !is_register(1) || is_register(2) || operation.touches.front().number != far_.low) return;
-  // Until the linker has filled it in, the distance to another function is 0.
-  const std::int32_t bytes = evaluate(last_operand(code), {}, 0).value_or(0);
-  far_.destination =
-      Destination{.address = bytes == 0 ? UINT64_MAX : address_at(*far_.address, bytes), .may_leave = true};
 }
 
-void Branches::add_set_pc(const Operation& operation, std::uint32_t step) {
+void Branches::add_dumped_distance(const Operation& operation, std::string_view code) {
+  const std::string_view mnemonic = operation.mnemonic;
+  if (!starts_with_any(mnemonic, {"s_add_", "s_sub_", "s_abs_", "s_mov_b32"})) return;
+  const Register result = operation.touches.front().number;
+  const bool subtracts = mnemonic.starts_with("s_sub_");
+  const auto with_sign = [&](std::int32_t number) { return subtracts ? -std::int64_t{number} : number; };
+  if (result == far_.low && is_register(operation, 1)) {
+    if (!is_register(operation, 2)) {
+      // Until the linker has filled it in, the distance to another function is 0.
+      const std::int64_t bytes = with_sign(dumped_number(code, 2).value_or(0));
+      far_.destination =
+          Destination{.address = bytes == 0 ? UINT64_MAX : address_at(*far_.address, bytes), .may_leave = true};
+    } else if (std::ranges::count(operation.touches, far_.holder, &Touch::number) != 0) {
+      const std::int64_t bytes = far_.is_absolute ? far_.distance : with_sign(far_.distance);
+      far_.destination = Destination{.address = address_at(*far_.address, bytes)};
+    }
+  } else if (mnemonic.starts_with("s_abs_") && result == far_.holder) {
+    far_.is_absolute = true;
+  } else if (const Maybe<std::int32_t> first = dumped_number(code, 1); first && !is_register(operation, 2)) {
+    far_.holder = result;
+    far_.distance = static_cast<std::int32_t>(*first + with_sign(dumped_number(code, 2).value_or(0)));
+  } else if (result == far_.holder) {
+    far_.holder = register_count;
+  }
+}
+
+void Branches::add_set_pc(const Operation& operation, const Statement& statement, std::uint32_t step) {
   constexpr std::uint32_t longest_sequence = 12;
   constexpr Register return_address = 30;
   const Register source = operation.touches.empty() ? register_count : operation.touches.front().number;
-  if (far_.destination && source == far_.low && step - far_.step <= longest_sequence) {
+  if (operation.mnemonic.starts_with("s_add_pc") && operation.touches.empty()) {
+    // The far jump of gfx125x is one instruction of up to three words.
+    Destination destination{operation.operands[0]};
+    if (const auto address = statement.address()) {
+      const std::int64_t literal = 4 * std::ranges::count(statement.encoding(), ' ');
+      destination.address = address_at(*address, literal + dumped_number(statement.code, 0).value_or(0));
+    }
+    branches_.emplace_back(step, destination);
+  } else if (far_.destination && source == far_.low && step - far_.step <= longest_sequence) {
     branches_.emplace_back(step, *far_.destination);
   } else if (!can_return_ || source != return_address) {
     branches_.emplace_back(step, Destination{});

@@ -32,10 +32,16 @@ class Branches {
     Register low = register_count;
     Maybe<std::uint64_t> address{};
     Maybe<Destination> destination{};
+    // In a disassembly, the SGPR into which a generator has put the distance.
+    Register holder = register_count;
+    std::int32_t distance = 0;
+    // The distance was negative, and is subtracted without its sign.
+    bool is_absolute = false;
   };
 
-  void add_distance(const Operation& operation, std::string_view code);
-  void add_set_pc(const Operation& operation, std::uint32_t step);
+  void add_named_distance(const Operation& operation, std::string_view code);
+  void add_dumped_distance(const Operation& operation, std::string_view code);
+  void add_set_pc(const Operation& operation, const Statement& statement, std::uint32_t step);
   [[nodiscard]] std::uint32_t target_of(const Destination& destination, std::uint32_t step) const;
 
   bool can_return_;

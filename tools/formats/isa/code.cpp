@@ -4,8 +4,10 @@
 
 #include "formats/isa/branches.hpp"
 #include "formats/isa/calls.hpp"
+#include "formats/isa/directives.hpp"
 #include "formats/isa/positions.hpp"
 #include "formats/isa/spills.hpp"
+#include "formats/isa/vgpr_msb.hpp"
 #include "support/bad_input.hpp"
 #include "support/input_limits.hpp"
 
@@ -40,19 +42,27 @@ class CodeReader {
     } catch (const LineError&) {
       throw;
     } catch (const BadInput& error) {
-      throw LineError{statement.line, error.what()};
+      throw LineError{document_->own_line(statement.line), error.what()};
     }
     if (!has_ended_) doubt(statement.line, "the code has no end, so the file may be cut short");
     add_step({.line = statement.line});
     branches_.finish(code_);
     code_.legend.calls = calls_.finish();
+    msb_.finish(code_);
     spills_.finish(code_);
+    if (!document_->own_lines.empty()) use_own_lines();
     std::ranges::stable_sort(code_.legend.doubts, {}, &Doubt::line);
     return std::move(code_);
   }
 
  private:
   void doubt(std::uint32_t line, std::string reason) { code_.legend.doubts.push_back({line, std::move(reason)}); }
+
+  void use_own_lines() {
+    code_.legend.line = document_->own_line(code_.legend.line);
+    for (Step& step : code_.steps) step.listed.line = document_->own_line(step.listed.line);
+    for (Doubt& one : code_.legend.doubts) one.line = document_->own_line(one.line);
+  }
 
   Step& add_step(ListedInstruction listed) {
     if (code_.steps.size() == limit::instructions) refuse("more than {} instructions", limit::instructions);
@@ -74,7 +84,7 @@ class CodeReader {
       position_ = positions_.of_directive(statement);
     } else if (statement.word.starts_with('.')) {
       add_directive(statement);
-    } else if (document_->is_instruction(statement)) {
+    } else if (is_instruction(statement)) {
       add_instruction(statement);
     } else if (contains(statement.code, "R_AMDGPU")) {
       calls_.add_relocation(statement);
@@ -89,12 +99,10 @@ class CodeReader {
   }
 
   void add_directive(const Statement& statement) {
-    const std::string_view word = statement.word;
-    if (starts_with_any(word, {".if", ".rept", ".irp", ".include"})) {
-      doubt(statement.line, fmt::format("{} is not carried out; assemble the file and give the object", word));
-    } else if (!has_ended_ && is_one_of(word, {".long", ".int", ".byte", ".short", ".quad"})) {
-      doubt(statement.line, "an instruction is given only by its bytes, and is left out");
-    }
+    // The assembler has carried out all others, so these are words that the disassembler could not decode.
+    if (has_ended_ || directive_of(statement) == Directive::inert) return;
+    if (const auto address = statement.address()) branches_.add_address(*address, size_of(code_.steps));
+    doubt(statement.line, "an instruction is given only by its bytes, and is left out");
   }
 
   void add_comment(const Statement& statement) {
@@ -128,11 +136,6 @@ class CodeReader {
     const Family& family = operation_.family;
     if (const auto address = statement.address()) branches_.add_address(*address, size_of(code_.steps));
     if (statement.is_padding() && has_ended_) return;
-    if (document_->macros.contains(statement.word)) {
-      doubt(statement.line,
-            fmt::format("the macro {} is left out; assemble the file and give the object", statement.word));
-      return;
-    }
     if (!family.is_known)
       doubt(statement.line, fmt::format("{} is unknown, and is taken to write its first operand", statement.word));
     if (family.is_indexed)
@@ -149,6 +152,7 @@ class CodeReader {
     spills_.add(operation_, statement.comment, size_of(code_.steps) - 1);
     calls_.add(operation_, statement);
     branches_.add(operation_, statement, size_of(code_.steps) - 1);
+    msb_.add(operation_, size_of(code_.steps) - 1);
     if (family.control == Control::call) {
       // A callee may leave any other register alone, and the compiler then keeps values there.
       add_step({.opcode = "(result)", .line = statement.line, .position = position_}).writes_on_demand = true;
@@ -166,6 +170,7 @@ class CodeReader {
   Operation operation_;
   Branches branches_;
   CallFinder calls_;
+  VgprMsb msb_;
   // The last step that wrote each register.
   std::array<std::uint32_t, register_count> writers_{};
   std::uint32_t position_ = none;

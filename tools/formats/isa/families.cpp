@@ -19,6 +19,7 @@ constexpr auto shapes = std::to_array<Row<Shape>>({
     {"ds_bvh_stack*", Shape::stack},
     {"*_d16_hi *_d16_hi_x *_d16_hi_format_x *_d16_hi_[bui]* v_*_mixhi_*", Shape::high_half},
     {"*_d16 *_d16_x *_d16_format_x *_d16_[bui]* v_*_mixlo_*", Shape::low_half},
+    {"ds_atomic_*_rtn* v_cvt_sr_pk_*", Shape::result},
     {"flat_atomic_* global_atomic_*", Shape::atomic},
     {"*_atomic_*", Shape::atomic_in_place},
     {"ds_*_rtn* ds_read* ds_*load* ds_*permute* ds_swizzle* ds_append ds_consume ds_ordered_count", Shape::result},
@@ -32,7 +33,7 @@ constexpr auto shapes = std::to_array<Row<Shape>>({
     {"v_div_scale* v_mad_[ui]64_*", Shape::two_results},
     {"v_swap* v_permlane*_swap*", Shape::swap},
     {"*_fmac_* *_mac_* v_*dot[248]c_* v_*dot2acc* v_smfmac* v_swmmac* v_writelane* v_permlane16* v_permlanex16* "
-     "s_addk* s_mulk* s_cmov* s_bitset* v_cvt_pkaccum* v_cvt_pk_[bf][fp]8_f32* v_cvt_sr_*_f32* "
+     "s_addk* s_mulk* s_cmov* s_bitset* v_cvt_pkaccum* v_cvt_pk_[bf][fp]8_f32* v_cvt_sr_* "
      "v_cvt_scalef32_f16_[bf][fp]8* v_cvt_scalef32_pk_[bf][fp][48]_* v_cvt_scalef32_sr_[bf][fp]8_* "
      "v_cvt_scalef32_sr_pk_fp4_* v_interp_p2_f32*",
      Shape::accumulator},
@@ -47,7 +48,7 @@ constexpr auto controls = std::to_array<Row<Control>>({
     {"s_swappc* s_swap_pc* s_call*", Control::call},
 });
 
-constexpr std::string_view indexed = "*_movrel* v_swaprel* s_set_gpr_idx_on s_set_vgpr_msb";
+constexpr std::string_view indexed = "*_movrel* v_swaprel* s_set_gpr_idx_on";
 
 // For each first word of a mnemonic, its second words without their digits.
 constexpr auto stems = std::to_array<Row<std::string_view>>({

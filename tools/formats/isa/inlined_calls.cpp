@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/isa/llvm_programs.hpp"
 #include "formats/isa/statements.hpp"
 #include "support/subprocess.hpp"
 
@@ -19,17 +20,16 @@ std::string take_chain(std::string_view& answers) {
 }  // namespace
 
 std::string with_inlined_calls(const std::string& disassembly, const std::string& disassembler,
-                               const std::string& object_path) {
-  constexpr std::string_view own_name = "objdump";
-  const std::size_t at = disassembler.rfind(own_name);
-  if (at == std::string::npos) return disassembly;
+                               std::string_view object) {
+  const std::string symbolizer = program_beside(disassembler, "objdump", "symbolizer");
+  if (symbolizer.empty()) return disassembly;
   std::string addresses;
   Statement statement;
   for (StatementReader reader{disassembly, 1}; reader.next(statement);) {
     if (const auto address = statement.address()) addresses += fmt::format("0x{:x}\n", *address);
   }
-  const Completed run = run_program(std::string{disassembler}.replace(at, own_name.size(), "symbolizer"),
-                                    {"--obj=" + object_path, "--inlines", "--functions=none"}, addresses);
+  const Completed run = run_program(
+      symbolizer, {fmt::format("--obj={}", attachment_path), "--inlines", "--functions=none"}, {addresses, object});
   if (!run.succeeded) return disassembly;
   std::string text;
   std::string_view answers = run.output;

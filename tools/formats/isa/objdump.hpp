@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct Disassembly {
   std::string text;
   // All functions of the object. They point into it.
   std::unordered_set<std::string_view> function_names;
+  // The MD5s of its source files, if it has them all.
+  std::string checksums;
 };
 
 // The functions of a code object that are not kernels. They point into it.
@@ -21,6 +24,10 @@ std::unordered_set<std::string_view> called_functions(std::string_view object);
 
 // The code of the functions `names`, with source lines if the object has them.
 Disassembly disassemble(std::string_view object, const std::unordered_set<std::string_view>& names,
-                        const std::vector<std::string>& disassemblers);
+                        const std::vector<std::string>& disassemblers, bool is_wave64);
+
+// All code of the object, without source lines. The labels among `names` start functions.
+std::string disassemble_whole(std::string_view object, const std::unordered_set<std::string_view>& names,
+                              const std::vector<std::string>& disassemblers, bool is_wave64);
 
 }  // namespace regbudget::tool::isa

@@ -122,6 +122,15 @@ class OperandScanner {
     return false;
   }
 
+  // What s_set_vgpr_msb adds to the VGPR that was just read. LLVM prints "v1 /*v257*/" or "v[0:1] /*v[256:257]*/".
+  [[nodiscard]] std::int32_t upper_bits(std::int32_t number) const {
+    std::string_view comment = rest_;
+    if (!consume(comment, " /*v")) return 0;
+    consume(comment, "[");
+    const std::int32_t whole = take_number<std::int16_t>(comment).value_or(0);
+    return whole >= 256 && whole % 256 == number ? whole - number : 0;
+  }
+
   void add(std::string_view word, const Bank& bank, Maybe<std::int32_t> first, Maybe<std::int32_t> last,
            std::string_view half) {
     // The assembler does not insist on commas.
@@ -129,14 +138,15 @@ class OperandScanner {
     name_operand(word);
     out_->is_unresolved = out_->is_unresolved || !first || !last;
     if (!first || !last) return;
-    if (*first < 0 || *last < *first || *last >= bank.end - bank.first || *last - *first >= 32)
+    const std::int32_t start = bank.first + (bank.first == first_vgpr ? upper_bits(*first) : 0);
+    if (*first < 0 || *last < *first || *last >= bank.end - start || *last - *first >= 32)
       refuse("no GPU has the registers {}[{}:{}]", bank.prefix, *first, *last);
     if (out_->touches.size() > limit::instruction_registers)
       refuse("the instruction names more than {} registers", limit::instruction_registers);
     std::uint8_t halves = both_halves;
     if (!half.empty()) halves = equal_folded(half, ".l") ? 1 : 2;
     for (std::int32_t number = *first; number <= *last; ++number)
-      out_->touches.push_back({static_cast<Register>(bank.first + number), halves, 0, operand});
+      out_->touches.push_back({static_cast<Register>(start + number), halves, 0, operand});
   }
 
   std::string_view rest_;

@@ -37,7 +37,7 @@ std::uint32_t Positions::of_chain(std::string_view chain, std::uint32_t at_line)
     if (!last) return none;
     const std::uint32_t line = take_last_number(path).value_or(*last);
     // The comment leaves out the folder that .file has.
-    const std::string* whole = document_->files_by_name.find(file_name(path), at_line);
+    const std::string* whole = document_->files_by_name.find(std::string{file_name(path)}, at_line);
     calls.emplace_back(whole != nullptr && whole->ends_with(path) ? *whole : path, line);
   }
   for (const auto& [path, line] : std::views::reverse(calls)) known->second = add(path, line, known->second);
@@ -46,7 +46,11 @@ std::uint32_t Positions::of_chain(std::string_view chain, std::uint32_t at_line)
 
 std::uint32_t Positions::add(std::string_view path, std::uint32_t line, std::uint32_t caller) {
   const auto [file, is_new_file] = files_.try_emplace(path, size_of(legend_->files));
-  if (is_new_file) legend_->files.emplace_back(path);
+  if (is_new_file) {
+    const std::string& name = legend_->files.emplace_back(path);
+    const auto own = document_->checksums.find(name);
+    legend_->checksums.emplace(name, own == document_->checksums.end() ? document_->all_checksums : own->second);
+  }
   const auto [position, is_new] = positions_.try_emplace({file->second, line, caller}, size_of(legend_->positions));
   if (is_new) legend_->positions.push_back({file->second, line, caller});
   return position->second;

@@ -59,14 +59,19 @@ bool StatementReader::next(Statement& out) {
     if (!consume(tail, "/*")) continue;
     const std::size_t length = tail.find("*/");
     if (length == std::string_view::npos) closer_ = "*/";
-    if (length == std::string_view::npos || length + 2 == tail.size()) break;
+    // After a VGPR, LLVM's comment is part of the operand.
+    if (length == std::string_view::npos || (length + 2 == tail.size() && !tail.starts_with('v'))) break;
     end += length + 3;
   }
   out.code = trim(text.substr(0, end));
   out.word = leading_name(out.code);
-  if (out.word == ".macro") closer_ = ".endm";
+  if (open_macros_ == 0 && !out.word.starts_with('.')) return true;
   if (out.word == ".amdgpu_metadata") closer_ = ".end_amdgpu_metadata";
   if (out.word == ".amdgpu_pal_metadata") closer_ = ".end_amdgpu_pal_metadata";
+  const bool is_in_macro = open_macros_ > 0;
+  if (equal_folded(out.word, ".macro")) ++open_macros_;
+  if (is_in_macro && (out.word == ".endm" || out.word == ".endmacro")) --open_macros_;
+  if (is_in_macro) out.label = out.code = out.word = out.comment = {};
   return true;
 }
 

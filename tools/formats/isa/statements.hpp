@@ -37,6 +37,9 @@ struct Statement {
     return equal_folded(word, "s_nop") || equal_folded(word, "s_code_end") || comment.ends_with(": 00000000");
   }
 
+  // The words of its encoding, which llvm-objdump gives after the address.
+  [[nodiscard]] std::string_view encoding() const { return trim(before_any(after(comment, ":"), "<;")); }
+
   // llvm-objdump gives it in the comment of each instruction.
   [[nodiscard]] Maybe<std::uint64_t> address() const {
     std::string_view text = comment;
@@ -62,6 +65,7 @@ class StatementReader {
   char line_end_;
   // What ends the comment or block that is being passed over, or empty.
   std::string_view closer_;
+  std::uint32_t open_macros_ = 0;
 };
 
 }  // namespace regbudget::tool::isa

@@ -1,6 +1,8 @@
 #include <map>
 #include <utility>
 
+#include "formats/isa/directives.hpp"
+#include "formats/isa/document.hpp"
 #include "formats/kernels/metadata.hpp"
 #include "formats/kernels/readers.hpp"
 #include "formats/producer.hpp"
@@ -147,7 +149,6 @@ class AssemblyReader {
 
   void open_descriptor(std::string_view name) {
     if (open_ != nullptr) refuse("an .amdhsa_kernel has no .end_amdhsa_kernel; a line was lost");
-    if (contains(name, "\\")) refuse("its kernels are made by macros; assemble the file and inspect the object");
     if (descriptors_.contains(name)) finish_file();
     if (descriptors_.size() >= limit::kernels) refuse("more than {} kernels", limit::kernels);
     open_ = &descriptors_[name];
@@ -230,11 +231,59 @@ class AssemblyReader {
   bool awaits_end_ = false;
 };
 
+// Whether the descriptors and the metadata say what they seem to. Macros that only make code do not matter.
+isa::Need need_of_figures(std::string_view text) {
+  // A compiler's expressions are those of calls, which its metadata has worked out.
+  if (contains(text, "; -- Begin function")) return isa::Need::none;
+  std::uint32_t depth = 0;
+  bool expands = false;
+  bool includes = false;
+  bool has_descriptor = false;
+  bool has_metadata = false;
+  bool has_expression = false;
+  while (!text.empty()) {
+    const std::string_view line = trim(take_line(text));
+    if (!line.starts_with('.')) continue;
+    isa::Statement statement;
+    statement.code = before_any(line, ";/");
+    const std::string_view word = statement.word = isa::leading_name(line);
+    if (isa::directive_of(statement) == isa::Directive::expanding) {
+      expands = true;
+      includes = includes || word == ".include";
+      if (!word.starts_with(".inc")) ++depth;
+    } else if (is_one_of(word, {".endif", ".endr", ".endm", ".endmacro"}) && depth > 0) {
+      --depth;
+    } else if (word == ".amdhsa_kernel" || word == ".amdgpu_metadata") {
+      if (depth > 0) return isa::Need::required;
+      (word == ".amdhsa_kernel" ? has_descriptor : has_metadata) = true;
+    } else if (word.starts_with(".amdhsa_")) {
+      has_expression =
+          has_expression || !parse_integer(before_any(line.substr(word.size(), line.find("//") - word.size()), ";"));
+    }
+  }
+  if ((includes && !has_descriptor) || (has_expression && expands)) return isa::Need::required;
+  return has_expression || (includes && !has_metadata) ? isa::Need::helpful : isa::Need::none;
+}
+
 }  // namespace
 
-Findings read_assembly(std::string_view text) {
-  if (!contains_any(text, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"})) return {};
-  return AssemblyReader{}.read(text);
+Findings read_assembly(std::string_view text, const Expand& expand) {
+  if (!contains_any(text, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"}) &&
+      !(contains(text, ".include") && contains(text, "s_endpgm") && !contains(text, "#include")))
+    return {};
+  const isa::Need need = expand ? need_of_figures(text) : isa::Need::none;
+  if (need == isa::Need::none) return AssemblyReader{}.read(text);
+  std::string expanded;
+  try {
+    expanded = expand(text);
+  } catch (const BadInput&) {
+    if (need == isa::Need::required) throw;
+    // The metadata may do.
+    Findings found = AssemblyReader{}.read(text);
+    if (!found.faults.empty()) throw;
+    return found;
+  }
+  return AssemblyReader{}.read(expanded);
 }
 
 }  // namespace regbudget::tool

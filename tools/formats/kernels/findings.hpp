@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/isa/assembler.hpp"
 #include "model/kernel.hpp"
 #include "support/input_limits.hpp"
 #include "support/progress.hpp"
@@ -57,6 +58,7 @@ struct ReadOptions {
   std::function<bool(const Kernel&)> wants_code{};
   // A named file may be the output of `inspect --json`.
   bool takes_baseline = false;
+  isa::AssemblerOptions assembler{};
 
   // Gives one copy of `bytes` to those of `kernels` whose code is wanted.
   void keep_code(std::string_view bytes, Kernels& kernels) const {

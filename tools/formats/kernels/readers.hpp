@@ -1,6 +1,8 @@
 // One reader for each form in which kernels come. Each finds nothing in text of another form.
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 
 #include "formats/kernels/findings.hpp"
@@ -12,8 +14,12 @@ inline constexpr std::string_view no_kernels = "the code object has no kernels";
 // An ELF file for AMDGPU, linked or not, of version 3 to 6 or for PAL.
 Findings read_code_object(std::string_view bytes);
 
+// Gives a text as the assembler prints it, or refuses.
+using Expand = std::function<std::string(std::string_view)>;
+
 // Assembly with .amdhsa_kernel directives or metadata, and the metadata as llvm-readelf prints it.
-Findings read_assembly(std::string_view text);
+// `expand` is called only if a figure depends on it.
+Findings read_assembly(std::string_view text, const Expand& expand = {});
 
 // The remarks of kernel-resource-usage, anywhere in a build log or as the YAML of an optimization record.
 Findings read_remarks(std::string_view text);
@@ -22,6 +28,6 @@ Findings read_remarks(std::string_view text);
 Findings read_summaries(std::string_view text);
 
 // All three forms of text, since one file may join several outputs.
-Findings read_text(std::string_view text);
+Findings read_text(std::string_view text, const Expand& expand);
 
 }  // namespace regbudget::tool

@@ -6,14 +6,14 @@
 
 namespace regbudget::tool {
 
-Findings read_text(std::string_view text) {
+Findings read_text(std::string_view text, const Expand& expand) {
   std::string unwrapped;
   if (contains(text, "\r") && !contains(text, "\n")) {
     std::ranges::replace(unwrapped = text, '\r', '\n');
     text = unwrapped;
   }
   Findings all;
-  all.attempt([&] { all.add(read_assembly(text)); });
+  all.attempt([&] { all.add(read_assembly(text, expand)); });
   all.attempt([&] { all.add(read_summaries(text)); });
   Findings remarks;
   remarks.attempt([&] { remarks = read_remarks(text); });

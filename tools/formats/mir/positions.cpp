@@ -34,7 +34,9 @@ std::uint32_t Positions::file_of(std::string_view location_node) {
   std::string_view folder = after(file, "directory: ");
   if (name.empty()) return none;
   const auto [entry, is_new] = files_.try_emplace(name.data(), size_of(legend_->files));
-  if (is_new) legend_->files.push_back((std::filesystem::path{take_ir_name(folder)} / take_ir_name(name)).string());
+  if (!is_new) return entry->second;
+  legend_->files.push_back((std::filesystem::path{take_ir_name(folder)} / take_ir_name(name)).string());
+  legend_->checksums.emplace(legend_->files.back(), before_any(after(file, "CSK_MD5, checksum: \""), "\""));
   return entry->second;
 }
 

@@ -1,0 +1,36 @@
+#include "formats/isa/directives.hpp"
+
+#include <string>
+
+namespace regbudget::tool::isa {
+namespace {
+
+// Compilers fill gaps with s_nop and s_code_end.
+bool fills_with_padding(std::string_view operands) {
+  const std::uint32_t word = parse_integer(operands.substr(operands.rfind(',') + 1)).value_or(0);
+  return word == 0xBF800000 || word == 0xBF9F0000;
+}
+
+}  // namespace
+
+Directive directive_of(const Statement& statement) {
+  if (statement.word == ".loc" || statement.word.size() < 2 || statement.word.front() != '.' ||
+      statement.word[1] == '.')
+    return Directive::inert;
+  const std::string name = lowered(statement.word.substr(1));
+  if (is_one_of(name, {"byte",  "long",  "short",  "quad",    "int",     "word", "2byte", "4byte", "8byte", "octa",
+                       "ascii", "asciz", "string", "uleb128", "sleb128", "zero", "space", "skip",  "float", "double"}))
+    return Directive::data;
+  if (name == "fill") return fills_with_padding(statement.rest()) ? Directive::inert : Directive::data;
+  if (starts_with_any(name, {"amd", "end_amd", "cfi_", "hsa", "p2align", "balign", "addrsig"}) ||
+      is_one_of(name, {"set",  "equ",   "section", "text",      "data",          "rodata",     "bss",      "type",
+                       "size", "globl", "global",  "protected", "hidden",        "internal",   "weak",     "local",
+                       "comm", "align", "file",    "ident",     "no_dead_strip", "cg_profile", "loc_label"}) ||
+      statement.rest().starts_with('='))
+    return Directive::inert;
+  return starts_with_any(name, {"if", "irp"}) || is_one_of(name, {"macro", "rept", "rep", "include", "incbin"})
+             ? Directive::expanding
+             : Directive::unknown;
+}
+
+}  // namespace regbudget::tool::isa
