@@ -2,7 +2,7 @@
 # The Debian packages that each job needs, and their installation. Sourced by ./dev and .ci/run.
 
 build_packages=(g++ ccache cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
-  libcsv-dev libelf-dev libiberty-dev libminizip-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
+  libarchive-dev libbz2-dev liblzma-dev libcsv-dev libelf-dev libiberty-dev libminizip-dev libmsgpack-cxx-dev libyaml-dev libzstd-dev zlib1g-dev)
 test_packages=(catch2 python3-dev)
 page_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wasi-libc)
 llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libxml2-dev)
@@ -12,7 +12,7 @@ bench_packages=(libbenchmark-dev time)
 # 1.3 GB, so only the benchmarks install it.
 large_packages=(librocsparse0)
 lint_packages=(clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
-python_test_packages=(nanobind pytest pandas)
+python_test_packages=(nanobind pytest pandas sarif-pydantic)
 python_linters=(ruff~=0.14.0 mypy~=1.18)
 
 # Installs those of the named packages that are missing. Without apt, it lists them and goes on.
@@ -47,4 +47,9 @@ need_node() {
   local web=${root:?}/bindings/web
   [[ $web/node_modules/.package-lock.json -nt $web/package-lock.json ]] ||
     (cd "$web" && npm ci --silent --no-audit --no-fund >&2 </dev/null)
+}
+
+# need_conda FOLDER PACKAGE: installs a program that Debian lacks from conda-forge into build/FOLDER, unless it is there.
+need_conda() {
+  [[ -d ${root:?}/build/$1/bin ]] || micromamba create --yes --quiet --prefix "$root/build/$1" -c conda-forge "$2" >&2 </dev/null
 }

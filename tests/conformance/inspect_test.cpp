@@ -39,7 +39,8 @@ void compare_forms(const Scratch& dir, const std::string& build, const std::stri
       if (!remarks[i][key].is_null()) REQUIRE(object[i][key] == remarks[i][key]);
     }
     json same = assembly[i];
-    same["file"] = object[i]["file"];
+    // A code object has its descriptor's counts only in whole units.
+    for (const char* key : {"file", "stated"}) same[key] = object[i][key];
     REQUIRE(same.dump() == object[i].dump());
     if (const auto printed = leading_number(after(take_line(lines), "SIMD]: ")))
       REQUIRE(object[i]["waves"][1] == *printed);

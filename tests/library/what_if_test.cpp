@@ -1,7 +1,6 @@
 // The pieces that every front end shares. The figures are worked by hand from docs/model.md.
 #include <regbudget/cards.hpp>
 #include <regbudget/curves.hpp>
-#include <regbudget/regression.hpp>
 #include <regbudget/spill_kind.hpp>
 #include <regbudget/typed_count.hpp>
 
@@ -66,14 +65,6 @@ TEST_CASE("the curve for LDS has the printed occupancy of each count of bytes") 
       first = stair.last + 1;
     }
   }
-}
-
-TEST_CASE("fewer waves and more spills are regressions") {
-  STATIC_REQUIRE(trend(Guarded::waves, 4U, 3U) == Trend::worse);
-  STATIC_REQUIRE(trend(Guarded::vgpr_spills, 4U, 3U) == Trend::better);
-  STATIC_REQUIRE(trend(Guarded::scratch, 0U, 4U) == Trend::worse);
-  STATIC_REQUIRE(trend(Guarded::scratch, 0U, {}) == Trend::lost);
-  STATIC_REQUIRE(trend(Guarded::scratch, {}, 4U) == Trend::unknown);
 }
 
 TEST_CASE("an access to scratch without a mark is a spill only if the metadata counts some") {

@@ -125,11 +125,15 @@ void add_mir(CLI::App& app, ListingRequest& input) {
   add_functions(app, input);
 }
 
+void add_objdump(CLI::App& app, std::string& program) {
+  add(app, "--objdump", "PROGRAM", program, parse_name,
+      "The llvm-objdump for binaries, in place of the PATH's or ROCm's");
+}
+
 void add_code(CLI::App& app, ListingRequest& input) {
   input.brief = true;
   input.progress = show_progress;
-  add(app, "--objdump", "PROGRAM", input.objdump, parse_name,
-      "The llvm-objdump for binaries, in place of the PATH's or ROCm's");
+  add_objdump(app, input.objdump);
   app.add_flag_callback("--all", [&input] { input.brief = false; }, "Report on every function, however many");
   add_count(app, "--workgroup,--wg-size", input.workgroup, "The launch size of a finished kernel");
   add_count(app, "--dynamic-lds", input.dynamic_lds, "LDS added at launch");
@@ -208,6 +212,14 @@ void add_kernels(
       "Only this GPU; for a file that names none, the GPU that it is for");
   add_count(app, "--workgroup,--wg-size", input.workgroup, "The launch size");
   add_count(app, "--dynamic-lds", input.dynamic_lds, "LDS added at launch");
+  const auto exclude = [&input](const std::vector<std::string>& patterns) {
+    for (const std::string& pattern : patterns)
+      input.exclude.push_back(at_place("--exclude", [&] { return parse_name(pattern); }));
+  };
+  app.add_option_function<std::vector<std::string>>("--exclude", exclude,
+                                                    "Leave out the files, folders and members that match")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
   add_mode(app, input.gpu);
 }
 
@@ -223,19 +235,27 @@ void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
   app.add_flag("--csv", output.csv, "Print CSV")->excludes("--json");
 }
 
-void add_flags(CLI::App& app, CheckRequest& request, Output& /*output*/) {
+void add_flags(CLI::App& app, CheckRequest& request, Output& output) {
   add_count(app, "--min-waves", request.min_waves, "Fail below this many resident waves per SIMD");
-  app.add_flag("--no-spills", request.no_spills, "Fail on a spilled VGPR or SGPR");
-  app.add_flag("--no-scratch", request.no_scratch, "Fail on any scratch, which also catches spills in a callee");
+  app.add_flag("--no-spills", request.no_spills, "Fail on a spilled VGPR or SGPR, also in a callee");
+  add(app, "--max-spills", "N", request.max_spills, parse_number, "Fail above this many spilled VGPRs");
+  app.add_flag("--no-loop-spills", request.no_loop_spills, "Fail on a spill to memory or a reload in a loop");
+  app.add_flag("--no-scratch", request.no_scratch, "Fail on any scratch");
+  add_count(app, "--max-scratch", request.max_scratch, "Fail above this much scratch");
   add(app, "--baseline", "FILE", request.baseline, parse_name,
       "Fail on what got worse since this output of inspect --json");
   app.add_flag("--strict", request.strict, "Also fail on a kernel that was added or removed since the baseline");
+  app.add_flag("--only-new", request.only_new, "Let a kernel break a rule as far as it does in the baseline");
+  add_output_file(app, "--sarif", output, "Write the violations with their source lines, for a code review");
+  add_objdump(app, request.input.objdump);
   add_kernels(app, request.input);
 }
 
 void add_flags(CLI::App& app, DiffRequest& request, Output& output) {
   request.brief = true;
   add_kernels(app, request.input, "OLD and NEW: anything that inspect reads, or a baseline");
+  app.add_flag("--source", request.with_source, "Show the spills in loops, and the source lines that gained registers");
+  add_objdump(app, request.input.objdump);
   app.add_flag("--markdown", output.markdown, "Print Markdown, for a pull request")->excludes("--json");
   app.add_flag_callback("--all", [&request] { request.brief = false; }, "List every change, however many");
 }

@@ -1,6 +1,10 @@
 #include "cli/commands.hpp"
 
+#include <filesystem>
+
 #include "cli/terminal.hpp"
+#include "discovery/folder.hpp"
+#include "discovery/triton_cache.hpp"
 #include "render/kernels/kernels.hpp"
 #include "render/listings/listings.hpp"
 #include "render/what_if/what_if.hpp"
@@ -28,11 +32,25 @@ int show(const Answer& result, const Output& output) {
   return 0;
 }
 
+bool is_chart_or_log(std::string_view head) { return head.empty() || contains_any(head, {"<svg", "sarif-2.1.0"}); }
+
+// The files that reading `path` may open. An earlier chart or SARIF log among them is there to be replaced.
+std::vector<std::string> files_behind(const std::string& path, const std::string& output) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(output, absent) || is_chart_or_log(InputFile{output}.bytes().substr(0, 256)))
+    return {};
+  if (std::filesystem::is_directory(path, absent)) return walk_folder(path).files;
+  const std::string code = triton_code({}, path);
+  if (code.empty()) return {};
+  return {code, with_extension(code, ".json"), with_extension(code, ".amdgcn")};
+}
+
 // Called before any work, so that a bad name costs nothing.
 void check_output(const Output& output, const std::vector<std::string>& inputs) {
   if (output.json && is_standard_output(output.file))
     refuse("--json and '{}' cannot both have standard output", output.file);
   require_distinct(output.file, inputs);
+  for (const std::string& input : inputs) require_distinct(output.file, files_behind(input, output.file));
 }
 
 void write_output(const Output& output, std::string_view content) {
@@ -141,8 +159,13 @@ int run(DiffRequest request, const Output& output) {
   return result.errors.empty() ? 0 : exit_bad_input;
 }
 
-int run(const CheckRequest& request, const Output& output) {
+int run(CheckRequest request, const Output& output) {
+  std::vector<std::string> inputs{request.baseline.value_or("")};
+  for (const Input& input : request.input.paths) inputs.push_back(input.path);
+  check_output(output, inputs);
+  request.with_places = !output.file.empty();
   const CheckAnswer result = answer(request);
+  if (request.with_places) write_output(output, sarif_log(result));
   show(result, output);
   report_remarks(result.survey);
   if (!result.unknown.empty()) report_error(first_of(result.unknown, "missing figure"));

@@ -18,7 +18,7 @@ struct Output {
   bool json = false;
   bool csv = false;
   bool markdown = false;
-  // What --svg or --output names, or empty.
+  // What --svg, --sarif or --output names, or empty.
   std::string file;
 };
 
@@ -33,7 +33,7 @@ int run(PlanRequest request, const Output& output);
 int run(AssignRequest request, const Output& output);
 int run(PadRequest request, const Output& output);
 int run(InspectRequest request, const Output& output);
-int run(const CheckRequest& request, const Output& output);
+int run(CheckRequest request, const Output& output);
 int run(DiffRequest request, const Output& output);
 int run_query();
 

@@ -1,9 +1,12 @@
 #include "cli/process.hpp"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <new>
 
 #include "cli/command_line.hpp"
@@ -32,9 +35,19 @@ void keep_freed_memory() {
 #endif
 }
 
+// The next file to be opened would take the number of a closed stream, and get its messages.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 }  // namespace
 
 int run_process(int argc, const char* const* argv) {
+  occupy_closed_streams();
+  // Past a quota on size, a write then fails as it does on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   cap_memory();
   keep_freed_memory();
   try {

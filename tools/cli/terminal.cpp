@@ -17,6 +17,13 @@ void require_written(bool written) {
   if (!written) throw std::system_error{errno, std::generic_category(), "cannot write the output"};
 }
 
+// A failed flush drops what was buffered, so the next one would succeed.
+int output_error = 0;
+
+void flush_quietly() {
+  if (std::fflush(stdout) != 0) output_error = errno;
+}
+
 }  // namespace
 
 Style output_style() {
@@ -28,15 +35,20 @@ void print_output(std::string_view text) {
   require_written(std::fwrite(text.data(), 1, text.size(), stdout) == text.size());
 }
 
-void flush_output() { require_written(std::fflush(stdout) == 0); }
+void flush_output() {
+  flush_quietly();
+  errno = output_error;
+  require_written(output_error == 0);
+}
 
 void print_aside(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 void report_error(std::string_view message) {
   // A message may quote input of any length.
   constexpr std::size_t longest = 1000;
-  std::fflush(stdout);
-  fmt::print(stderr, "regbudget: {}{}\n", printable(message.substr(0, longest)), message.size() > longest ? "..." : "");
+  flush_quietly();
+  print_aside(
+      fmt::format("regbudget: {}{}\n", printable(message.substr(0, longest)), message.size() > longest ? "..." : ""));
 }
 
 void show_progress(std::string_view what, std::size_t done, std::size_t total) {
@@ -53,7 +65,9 @@ void show_progress(std::string_view what, std::size_t done, std::size_t total) {
   } else if (Clock::now() >= next_update) {
     next_update = Clock::now() + interval;
     shown = true;
-    fmt::print(stderr, "\r\x1b[KRead {} of {} {}", done, total, what);
+    constexpr std::size_t width = 20;
+    print_aside(
+        fmt::format("\r\x1b[K[{:<{}}] {} of {} {}", std::string(width * done / total, '#'), width, done, total, what));
   }
 }
 

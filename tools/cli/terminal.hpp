@@ -22,7 +22,7 @@ void print_aside(std::string_view text);
 // One line on standard error.
 void report_error(std::string_view message);
 
-// A counter on standard error, shown only on a terminal and only once a run has lasted. It is a ProgressSink.
+// A bar on standard error, shown only on a terminal and only once a run has lasted. It is a ProgressSink.
 void show_progress(std::string_view what, std::size_t done, std::size_t total);
 
 }  // namespace regbudget::tool

@@ -1,11 +1,14 @@
 #include "discovery/collect.hpp"
 
 #include <filesystem>
-#include <set>
 
+#include "discovery/exclusion.hpp"
+#include "discovery/folder.hpp"
 #include "discovery/recognise.hpp"
 #include "discovery/triton_cache.hpp"
 #include "formats/baseline.hpp"
+#include "formats/kernels/tables.hpp"
+#include "formats/packed.hpp"
 #include "support/phrases.hpp"
 #include "support/text.hpp"
 
@@ -37,7 +40,10 @@ class Collector {
     const std::size_t skipped_before = all.skipped.size();
     std::error_code missing;
     const bool is_folder = !input.content && input.path != "-" && fs::is_directory(input.path, missing);
-    std::vector<std::string> files = is_folder ? files_under(input.path) : std::vector{input.path};
+    const auto [files, unreadable] = is_folder ? walk_folder(input.path) : Folder{{input.path}, {}};
+    for (const auto& [path, reason] : unreadable) {
+      if (!is_excluded({path}, options_->exclude)) all.errors.push_back(fmt::format("{}: {}", path, reason));
+    }
     Progress progress{options_->progress, "files", files.size()};
     for (const std::string& file : files) {
       pending_.push_back({{display_name(file)}, file, input.content ? nowhere_ : disk_, {}, 0, !is_folder});
@@ -71,35 +77,13 @@ class Collector {
     return first_time;
   }
 
-  std::vector<std::string> files_under(const std::string& top) {
-    std::vector<std::string> files;
-    // Real folders come first, so that a file keeps its own name.
-    std::set<std::pair<bool, fs::path>> folders{{false, top}};
-    std::set<fs::path> walked;
-    while (!folders.empty()) {
-      const auto [is_linked, folder] = folders.extract(folders.begin()).value();
-      if (std::error_code unreadable; !walked.insert(fs::canonical(folder, unreadable)).second && !unreadable) continue;
-      std::error_code error;
-      for (fs::directory_iterator entry{folder, error}; !error && entry != end(entry); entry.increment(error)) {
-        std::error_code broken;
-        const fs::file_status status = entry->status(broken);
-        const std::string path = entry->path().string();
-        if (fs::is_directory(status)) folders.emplace(is_linked || entry->is_symlink(broken), path);
-        if (fs::is_regular_file(status)) files.push_back(path);
-        // A link that leads to itself leads nowhere. One without an extension may have led to a folder.
-        if (!fs::exists(status) && broken != std::errc::too_many_symbolic_link_levels &&
-            (should_hold_kernels(path, false) || extension_of(path).empty() || broken == std::errc::permission_denied))
-          all.errors.push_back(fmt::format("{}: {}", path, broken.message()));
-      }
-      if (error) all.errors.push_back(fmt::format("{}: {}", folder.string(), error.message()));
-    }
-    std::ranges::sort(files);
-    return files;
-  }
-
   void run_next() {
     Job job = std::move(pending_.back());
     pending_.pop_back();
+    if (is_excluded(job.source, options_->exclude)) {
+      ++repeats_;
+      return;
+    }
     Findings found;
     found.attempt([&] { found = read(job); });
     const std::string label = job.source.label();
@@ -119,9 +103,17 @@ class Collector {
     if (!code.empty() && extension_of(job.name) == ".json") job.source.file = job.name = code;
     if (!job.open && job.name != "-" && !is_new(job.name)) return {};
     // An archive may hold gigabytes of other data.
-    if (job.open && !should_hold_kernels(job.name, true) && !may_hold_kernels(job.open(4096).bytes)) return {};
+    if (job.open && !may_hold_kernels(job.name, job.open(4096).bytes)) return {};
     InputFile file = job.open ? InputFile{job.open(SIZE_MAX)} : InputFile{job.name};
-    if (is_archive(file.bytes())) return add_members(job, file.buffer());
+    if (is_compressed(file.bytes())) {
+      const Buffer packed = file.buffer();
+      file = InputFile{InputFile::Pieces{[packed](const auto& visit) { each_unpacked_piece(packed.bytes, visit); }}};
+      if (is_tar(file.bytes())) return add_members(job, packed);
+      if (!may_hold_kernels(job.name, file.bytes())) return {};
+      // A profiler's table may be larger than memory.
+      if (!is_profiler_table(file)) file = InputFile{unpack(packed.bytes)};
+    }
+    if (is_any_archive(file.bytes())) return add_members(job, file.buffer());
     if (job.is_named && options_->takes_baseline && is_baseline(file)) return add_baseline(file);
     Findings found = read_kernel_file(file, job.name, *job.siblings, *options_);
     if (!code.empty()) job.source.configuration = add_triton_record(*job.siblings, code, found.kernels);
@@ -148,7 +140,10 @@ class Collector {
     };
     const auto opened = std::make_shared<Opened>();
     Findings found;
-    found.attempt([&] { list_members(archive, opened->members); });
+    found.attempt([&] {
+      is_archive(archive.bytes) ? list_members(archive, opened->members)
+                                : list_tar_members(archive.bytes, may_hold_kernels, opened->members);
+    });
     opened->siblings = SiblingFiles{opened->members};
     for (auto member = opened->members.rbegin(); member != opened->members.rend(); ++member) {
       if (member->open) {
@@ -174,7 +169,7 @@ class Collector {
   // Each file, and the number of the input that first led to it.
   std::map<fs::path, std::size_t> seen_;
   std::size_t inputs_ = 0;
-  // How often a file was passed over because an earlier input had it.
+  // How often a file was passed over because an earlier input had it, or on purpose.
   std::size_t repeats_ = 0;
 };
 

@@ -7,15 +7,48 @@
 #include "formats/kernels/readers.hpp"
 #include "formats/kernels/tables.hpp"
 #include "formats/kernels/triton.hpp"
+#include "formats/packed.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-// gzip, zstd, xz, bzip2 and tar.
+// 7-Zip, RAR, LZ4 and RPM.
 bool is_other_archive(std::string_view bytes) {
-  return starts_with_any(bytes, {"\x1F\x8B", "\x28\xB5\x2F\xFD", "\xFD\x37zXZ", "BZh91AY"}) ||
-         (bytes.size() > 262 && bytes.substr(257, 5) == "ustar");
+  return starts_with_any(bytes, {"7z\xBC\xAF", "Rar!\x1A", "\x04\x22\x4D\x18", "\xED\xAB\xEE\xDB"});
+}
+
+// Without the version of "libk.so.1.2", or the suffix of a compressor.
+std::string telling_extension(std::string name) {
+  const auto tells_nothing = [](const std::string& extension) {
+    return is_one_of(extension, {".gz", ".zst", ".xz", ".bz2"}) ||
+           (extension.size() > 1 && extension.find_first_not_of("0123456789", 1) == std::string::npos);
+  };
+  while (tells_nothing(extension_of(name))) name = with_extension(name, "");
+  return extension_of(name);
+}
+
+// A linker script, an empty zip file, or an object of macOS, WebAssembly or Go.
+bool is_foreign_binary(std::string_view head) {
+  return starts_with_any(
+             head,
+             {"PK\x05\x06", "\xCF\xFA\xED\xFE", "\xCE\xFA\xED\xFE", "\xCA\xFE\xBA\xBE", {"\0asm", 4}, "go object"}) ||
+         contains_any(head, {"GROUP", "INPUT"});
+}
+
+// Refuses a file that no reader took, if it stands for one that may hold kernels.
+void refuse_stand_in(const std::string& name, std::string_view head, bool is_binary) {
+  constexpr std::string_view remedy = "or leave it out with --exclude";
+  if (is_other_archive(head)) refuse("it is an archive of a sort that is not opened; unpack it, {}", remedy);
+  const std::string extension = telling_extension(name);
+  const bool is_archive_name = is_one_of(extension, {".zip", ".tar", ".tgz"});
+  if (!should_hold_kernels(name, false) && !is_archive_name && !is_one_of(extension, {".exe", ".db"})) return;
+  if (starts_with_any(head, {"version https://git-lfs", "/annex/objects/"}))
+    refuse("it is only a pointer of Git LFS or git-annex; fetch the file, {}", remedy);
+  if (is_binary || head.empty() || is_foreign_binary(head)) return;
+  if (is_one_of(extension, {".o", ".so", ".dll", ".a", ".whl", ".zip"}) ||
+      (extension != ".db" && head.find_first_not_of('\0') == std::string_view::npos))
+    refuse("it is not the binary that its name promises; build it again, {}", remedy);
 }
 
 // rocprofv3 gives the files of one process the same prefix.
@@ -53,16 +86,17 @@ bool is_text(std::string_view bytes) {
   return starts_with_any(bytes, {"\xFF\xFE", "\xFE\xFF"}) || !contains(bytes.substr(0, 64), {"\0", 1});
 }
 
-bool may_hold_kernels(std::string_view head) {
-  return is_text(head) || is_container(head) || is_archive(head) || is_other_archive(head) || head.starts_with("KPAK");
+bool is_any_archive(std::string_view bytes) { return is_archive(bytes) || is_tar(bytes) || is_compressed(bytes); }
+
+bool may_hold_kernels(const std::string& name, std::string_view head) {
+  return is_text(head) || is_container(head) || is_any_archive(head) || is_other_archive(head) ||
+         head.starts_with("KPAK") || should_hold_kernels(name, false);
 }
 
 bool should_hold_kernels(const std::string& name, bool always) {
-  std::string extension = extension_of(name);
-  if (is_one_of(extension, {".gz", ".zst", ".xz", ".bz2"})) extension = extension_of(with_extension(name, ""));
+  const std::string extension = telling_extension(name);
   if (is_one_of(extension, {".hsaco", ".co", ".amdgcn", ".hipfb", ".kpack"})) return true;
-  return !always && (is_one_of(extension, {".o", ".obj", ".so", ".dll", ".a", ".lib", ".whl", ".s"}) ||
-                     contains(file_name(name), ".so."));
+  return !always && is_one_of(extension, {".o", ".obj", ".so", ".dll", ".a", ".lib", ".whl", ".s"});
 }
 
 Findings read_kernel_file(InputFile& file, const std::string& name, const SiblingFiles& siblings,
@@ -74,14 +108,13 @@ Findings read_kernel_file(InputFile& file, const std::string& name, const Siblin
     found = read_container(bytes, options);
   } else if (bytes.starts_with("KPAK") || extension_of(name) == ".kpack") {
     refuse("it is a .kpack archive, which is not read; inspect the library from before it was packed");
-  } else if (is_other_archive(bytes)) {
-    (should_hold_kernels(name, false) ? found.faults : found.skipped)
-        .emplace_back("it is a compressed file or a tar archive, which is not opened; unpack it first");
   } else if (is_text(bytes) && !bytes.empty()) {
     found = read_text_file(file, name, siblings, options.assembler);
-    if (options.wants_code && !found.kernels.empty() && contains_any(file.text(), {"s_endpgm", ".long", ".include"}))
+    if (options.wants_code && !found.kernels.empty() && !found.kernels.front().dispatches &&
+        contains_any(file.text(), {"s_endpgm", ".long", ".include"}))
       options.keep_code(file.text(), found.kernels);
   }
+  if (found.empty()) refuse_stand_in(name, bytes.substr(0, 4096), is_container(bytes));
   if (found.empty() && should_hold_kernels(name, true))
     refuse("it holds no GPU code, although its name says so; the file may be corrupt");
   return found;

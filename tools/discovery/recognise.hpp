@@ -10,8 +10,11 @@ namespace regbudget::tool {
 
 bool is_text(std::string_view bytes);
 
-// False for data that no reader takes, judged by its first bytes.
-bool may_hold_kernels(std::string_view head);
+// An archive, or a compressed file.
+bool is_any_archive(std::string_view bytes);
+
+// False for data that no reader takes, judged by its name and its first bytes.
+bool may_hold_kernels(const std::string& name, std::string_view head);
 
 // True if a file of that name is at fault when it is missing or empty, and for `always` also when it has no GPU code.
 bool should_hold_kernels(const std::string& name, bool always);

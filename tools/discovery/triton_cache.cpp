@@ -11,26 +11,29 @@ bool has_any(const SiblingFiles& siblings, const std::string& name, std::initial
                              [&](const char* extension) { return siblings.has(with_extension(name, extension)); });
 }
 
+// A user's own NAME.json, such as a baseline, may lie beside NAME.hsaco.
+bool has_record(const SiblingFiles& siblings, const std::string& name) {
+  const std::string record = with_extension(name, ".json");
+  return siblings.has(record) &&
+         at_place(file_name(record), [&] { return may_be_triton_record(siblings.open(record).head()); });
+}
+
 }  // namespace
 
 std::string triton_code(const SiblingFiles& siblings, const std::string& name) {
-  if (!is_one_of(extension_of(name), {".json", ".hsaco", ".amdgcn"}) ||
-      !has_any(siblings, name, {".json", ".ttir", ".ttgir"}))
-    return "";
+  if (!is_one_of(extension_of(name), {".json", ".hsaco", ".amdgcn"})) return "";
   for (const char* extension : {".hsaco", ".amdgcn"}) {
-    if (std::string code = with_extension(name, extension); siblings.has(code)) return code;
+    if (std::string code = with_extension(name, extension); siblings.has(code))
+      return has_any(siblings, name, {".ttir", ".ttgir"}) || has_record(siblings, name) ? code : "";
   }
   return "";
 }
 
 std::string add_triton_record(const SiblingFiles& siblings, const std::string& code, Kernels& kernels) {
   const std::string record = with_extension(code, ".json");
-  return at_place(file_name(record), [&]() -> std::string {
+  return at_place(file_name(record), [&] {
     if (!siblings.has(record)) refuse("this record of Triton's is missing, and with it the kernel's LDS");
-    // What cannot be parsed may be Triton's, so only sound JSON can be passed over as another tool's.
-    const Json json = parse_json(siblings.open(record).text());
-    const bool is_tritons = has_triton_launch(json) || has_any(siblings, code, {".amdgcn", ".ttir", ".ttgir"});
-    return is_tritons ? read_triton_record(json, kernels) : "";
+    return read_triton_record(parse_json(siblings.open(record).text()), kernels);
   });
 }
 

@@ -1,6 +1,6 @@
 #include "formats/baseline.hpp"
 
-#include "formats/json.hpp"
+#include "formats/baseline_migration.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "support/typed_values.hpp"
@@ -8,59 +8,60 @@
 namespace regbudget::tool {
 namespace {
 
-StoredVerdicts read_verdicts(ObjectReader& object) {
-  StoredVerdicts stored;
-  object.optional("waves", stored.waves);
-  object.optional("unpadded_waves", stored.unpadded_waves);
-  object.visit("resident", [&](const Json& json) {
-    ObjectReader members{json};
-    Residency resident;
-    members.optional("waves", resident.waves);
-    std::vector<std::string> limiters;
-    members.optional("limited_by", limiters);
-    for (const Resource resource : resources) {
-      if (std::ranges::count(limiters, name(resource)) != 0) resident.limited_by.insert(resource);
-    }
-    if (members.optional("workgroups", resident.workgroups)) stored.resident = resident;
+void read_counts(ObjectReader& object, Kernel& kernel) {
+  kernel.target.clear();
+  object.optional("target", kernel.target);
+  for (const auto& [key, figure] : shown_counts) {
+    if (!object.optional(key, kernel.*figure)) kernel.*figure = {};
+  }
+}
+
+void read_stated(const Json& json, Kernel& kernel) {
+  ObjectReader stated{json};
+  for (const auto& [key, figure] : stated_figures) stated.optional(key, kernel.*figure);
+  stated.visit("counts", [&](const Json& counts) {
+    ObjectReader own{counts};
+    read_counts(own, kernel);
   });
-  return stored;
+  if (Allocation descriptor; stated.optional("descriptor_vgprs", descriptor.total_vgprs)) {
+    stated.optional("descriptor_sgprs", descriptor.sgprs);
+    kernel.allocation = descriptor;
+  }
+  stated.optional("wgp_mode", kernel.wgp_mode);
+  if (std::string rules; stated.optional("rules", rules)) kernel.rules = parse_rules(rules);
+  std::string word;
+  for (const Dialect dialect : {Dialect::triton, Dialect::none}) {
+    if (stated.optional("dialect", word) && word == name(dialect)) kernel.dialect = dialect;
+  }
+  for (const Driver driver : {Driver::radv, Driver::radeonsi}) {
+    if (stated.optional("driver", word) && word == driver_names[static_cast<std::size_t>(driver)])
+      kernel.driver = driver;
+  }
 }
 
 // Keys that it does not need are let through, since releases add some.
-std::pair<Kernel, Source> read_stored_kernel(const Json& json) {
+StoredKernel read_stored_kernel(const Json& json, bool has_drivers) {
   ObjectReader object{json};
-  Kernel kernel;
+  StoredKernel stored;
+  auto& [kernel, source, is_migrated] = stored;
   kernel.name = object.required<std::string>("name");
-  object.optional("target", kernel.target);
-  for (const auto& [key, figure] : {std::pair{"total_vgprs", &kernel.total_vgprs},
-                                    {"agprs", &kernel.agprs},
-                                    {"sgprs", &kernel.sgprs},
-                                    {"lds", &kernel.lds},
-                                    {"dynamic_lds", &kernel.dynamic_lds},
-                                    {"scratch", &kernel.scratch},
-                                    {"vgpr_spills", &kernel.vgpr_spills},
-                                    {"sgpr_spills", &kernel.sgpr_spills},
-                                    {"wave_size", &kernel.wave_size}}) {
-    object.optional(key, *figure);
-  }
-  bool assumed = false;
-  object.optional("workgroup_assumed", assumed);
-  object.optional("workgroup", assumed ? kernel.max_workgroup : kernel.required_workgroup);
-  bool rules_assumed = false;
-  object.optional("rules_assumed", rules_assumed);
-  if (std::string rules; object.optional("rules", rules) && !rules_assumed) kernel.rules = parse_rules(rules);
+  read_counts(object, kernel);
+  object.optional("scratch", kernel.scratch);
+  object.optional("vgpr_spills", kernel.vgpr_spills);
+  object.optional("sgpr_spills", kernel.sgpr_spills);
+  if (bool grows = false; object.optional("dynamic_stack", grows)) kernel.dynamic_stack = grows ? 1U : 0U;
   if (Dispatches seen; object.optional("dispatches", seen.count)) {
     object.optional("time_ns", seen.time_ns);
     object.optional("grid", seen.grid);
     kernel.dispatches = std::make_shared<Dispatches>(std::move(seen));
   }
-  kernel.stored = std::make_shared<StoredVerdicts>(read_verdicts(object));
-
-  Source source;
   object.optional("file", source.file);
   object.optional("member", source.member);
   object.optional("configuration", source.configuration);
-  return {std::move(kernel), std::move(source)};
+  object.optional("specialization", source.specialization);
+  is_migrated = !object.visit("stated", [&](const Json& stated) { read_stated(stated, stored.kernel); });
+  if (is_migrated) migrate_kernel(object, has_drivers, kernel);
+  return stored;
 }
 
 }  // namespace
@@ -80,34 +81,22 @@ Collection read_baseline(std::string_view text) {
   if (std::vector<std::string> errors; document.optional("errors", errors) && !errors.empty())
     baseline.notes.push_back("the baseline was written by a run that could not read everything: " + errors.front());
   document.visit("kernels", [](const Json& kernels) { expect_json(kernels.is_array(), "an array", kernels); });
-  const auto read_item = [&](std::size_t i) {
-    return at_place(fmt::format("kernel {}", i + 1), [&] { return read_stored_kernel(parse_json(json.items[i])); });
-  };
-  for (auto& [kernel, source] : parallel_map(json.items.size(), read_item)) {
+  std::vector<std::string> notes;
+  document.optional("notes", notes);
+  const bool has_drivers =
+      std::ranges::any_of(notes, [](const std::string& note) { return note.starts_with("Mesa "); });
+  std::vector<StoredKernel> stored = parallel_map(json.items.size(), [&](std::size_t i) {
+    return at_place(fmt::format("kernel {}", i + 1),
+                    [&] { return read_stored_kernel(parse_json(json.items[i]), has_drivers); });
+  });
+  migrate_profiles(stored);
+  for (auto& [kernel, source, is_migrated] : stored) {
     if (baseline.sources.empty() || baseline.sources.back() != source) baseline.sources.push_back(std::move(source));
     kernel.source = baseline.sources.size() - 1;
     baseline.kernels.push_back(std::move(kernel));
   }
   if (baseline.kernels.empty()) refuse("it lists no kernels; a baseline is the output of 'regbudget inspect --json'");
   return baseline;
-}
-
-StoredVerdicts current_verdicts(const Kernel& kernel, const Target& target) {
-  StoredVerdicts verdicts = *kernel.stored;
-  if (!kernel.total_vgprs || !kernel.lds || kernel.wave_size.value_or(target.wave_size()) != target.wave_size())
-    return verdicts;
-  const Maybe<Range<Threads>> sizes = sizes_in_file(kernel);
-  const Usage others{.sgprs = Sgprs{kernel.sgprs.value_or(0)},
-                     .lds = Bytes{*kernel.lds},
-                     .dynamic_lds = Bytes{kernel.dynamic_lds.value_or(0)},
-                     .workgroup = sizes.value_or(any_workgroup)};
-  FinishedKernel finished{{with_total_vgprs(target, others, TotalVgprs{*kernel.total_vgprs}), sizes.has_value()}};
-  if (verdicts.unpadded_waves && verdicts.waves) finished.printed_waves = verdicts.waves->max;
-  const Assessment today = assess(target, finished);
-  if (verdicts.waves && today.waves.max < verdicts.waves->max) verdicts.waves = today.waves;
-  if (verdicts.resident && today.resident && today.resident->workgroups < verdicts.resident->workgroups)
-    verdicts.resident = today.resident;
-  return verdicts;
 }
 
 }  // namespace regbudget::tool

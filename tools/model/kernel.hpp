@@ -19,6 +19,8 @@ struct Source {
   std::string member{};
   // What tells namesakes apart besides, such as Triton's options; or empty.
   std::string configuration{};
+  // What else a Triton kernel was compiled for, such as its tiles; or empty.
+  std::string specialization{};
 
   [[nodiscard]] std::string label() const { return member.empty() ? file : file + "(" + member + ")"; }
 
@@ -34,12 +36,8 @@ struct Dispatches {
   Maybe<ComputeUnits> compute_units;
 };
 
-// The verdicts that a baseline holds.
-struct StoredVerdicts {
-  Maybe<Range<Waves>> waves;
-  Maybe<Waves> unpadded_waves;
-  Maybe<Residency> resident;
-};
+// The graphics driver that printed a kernel's figures.
+enum class Driver : std::uint8_t { none, radv, radeonsi };
 
 struct Kernel {
   std::string name;
@@ -65,7 +63,9 @@ struct Kernel {
   MaybeNumber required_workgroup;
   // The occupancy that a compiler printed, by LLVM's rules or by a graphics driver's own.
   MaybeNumber printed_waves;
-  bool printed_by_driver = false;
+  Driver driver = Driver::none;
+  // False where the file shows that it calls nothing.
+  bool may_call = true;
 
   // From the descriptor: its fields in a code object, or its counts in assembly.
   Maybe<DescriptorFields> fields;
@@ -77,7 +77,8 @@ struct Kernel {
 
   // Few kernels have these, and a large library has many kernels.
   std::shared_ptr<const Dispatches> dispatches;
-  std::shared_ptr<const StoredVerdicts> stored;
+  // What the file says, if a flag or the GPU has changed any of the above.
+  std::shared_ptr<const Kernel> as_read;
   // Its code object or assembly, if the reader was asked to keep it.
   std::shared_ptr<const std::string> code;
 };
@@ -90,6 +91,12 @@ inline Maybe<Range<Threads>> sizes_in_file(const Kernel& kernel) {
   return kernel.max_workgroup.value_or(0) != 0 ? Range{Threads{1}, Threads{*kernel.max_workgroup}}
                                                : Maybe<Range<Threads>>{};
 }
+
+// Scratch may hide spills that the counts leave out.
+inline bool may_use_scratch(const Kernel& kernel) { return kernel.scratch != 0U || kernel.dynamic_stack == 1U; }
+
+// "gfx90a:xnack-" gives "gfx90a".
+inline std::string_view processor_of(std::string_view target) { return target.substr(0, target.find_first_of(":+")); }
 
 // "amdgcn-amd-amdhsa--gfx90a:xnack-" gives "gfx90a:xnack-".
 inline std::string target_id(std::string_view text) { return std::string{bare_target_id(text)}; }

@@ -44,6 +44,9 @@ struct ListedInstruction {
   // It has no position of its own, and took that of a neighbour.
   bool is_near = false;
   Maybe<SpillKind> spill{};
+  // Of an access to scratch: the registers that it moves, and whether a VGPR gives its address.
+  std::uint8_t moved_registers = 0;
+  bool is_indexed = false;
 };
 
 // How many instructions there are of each kind.
@@ -102,6 +105,8 @@ struct Legend {
   // For those of `files` whose MD5 is recorded, a text that has it in hexadecimal.
   std::map<std::string, std::string_view, std::less<>> checksums;
   bool has_calls = false;
+  // A compiler wrote it, with a comment on each spill.
+  bool marks_spills = false;
   Stage stage = Stage::mir;
   std::vector<Doubt> doubts;
   CallSites calls{};

@@ -46,6 +46,13 @@ InputFile::InputFile(const std::string& path) {
   buffer_ = buffer_of(std::move(piped));
 }
 
+InputFile::InputFile(Pieces pieces) : pieces_(std::move(pieces)) {
+  pieces_([&](std::string_view first) {
+    buffer_ = buffer_of(std::string{first});
+    return false;
+  });
+}
+
 std::string_view InputFile::text() {
   check_size(bytes().size());
   if (!decoder_) text_ = (decoder_ = std::make_shared<TextDecoder>())->decode(bytes());
@@ -56,6 +63,13 @@ std::string InputFile::head() const { return std::string{TextDecoder{}.decode(by
 
 void InputFile::each_piece(const std::function<void(std::string_view)>& visit) const {
   TextDecoder decoder;
+  if (pieces_) {
+    pieces_([&](std::string_view piece) {
+      visit(decoder.decode(piece));
+      return true;
+    });
+    return;
+  }
   for (std::size_t at = 0; at < bytes().size(); at += limit::mib) {
     const std::string_view piece = bytes().substr(at, limit::mib);
     visit(decoder.decode(piece));

@@ -22,6 +22,11 @@ class InputFile {
  public:
   explicit InputFile(const std::string& path);
   explicit InputFile(Buffer buffer) : buffer_(std::move(buffer)) {}
+  // Content that comes piece by piece, while the visitor returns true. Its `bytes` are only the first piece.
+  using Pieces = std::function<void(const std::function<bool(std::string_view)>&)>;
+  explicit InputFile(Pieces pieces);
+
+  [[nodiscard]] bool is_whole() const { return !pieces_; }
 
   [[nodiscard]] std::string_view bytes() const { return buffer_.bytes; }
   [[nodiscard]] const Buffer& buffer() const { return buffer_; }
@@ -33,6 +38,7 @@ class InputFile {
 
  private:
   Buffer buffer_;
+  Pieces pieces_;
   bool is_mapped_ = false;
   std::shared_ptr<TextDecoder> decoder_;
   std::string_view text_;

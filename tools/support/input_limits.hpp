@@ -18,6 +18,8 @@ inline constexpr std::size_t bundle_entries = 4096;
 inline constexpr std::size_t nested_archives = 3;
 // All members of a zip file together.
 inline constexpr std::size_t unzipped = mib * 1024 * 64;
+// A whole tar file, or a compressed table that is read piece by piece.
+inline constexpr std::size_t untarred = mib * 1024 * 16;
 inline constexpr std::size_t csv_cell = mib;
 inline constexpr std::size_t csv_columns = 16'384;
 // Past these a symbol is shown as it is.

@@ -46,6 +46,8 @@ void write_file(const std::string& path, std::string_view content) {
   const fs::path final_path = in_place ? fs::path{path} : final_place(path);
   const fs::path draft = in_place ? path : fmt::format("{}.{}.tmp", final_path.string(), getpid());
   std::ofstream file{draft, std::ios::binary};
+  if (std::error_code absent; !in_place && fs::exists(final_path, absent))
+    fs::permissions(draft, fs::status(final_path, absent).permissions(), absent);
   file << content;
   file.close();
   error.assign(file ? 0 : errno, std::generic_category());

@@ -23,6 +23,10 @@ KernelRequest read_kernels(const std::vector<Input>& inputs, ObjectReader& optio
   options.optional("name", request.name);
   options.optional("workgroup", request.workgroup);
   options.optional("dynamic_lds", request.dynamic_lds);
+  options.optional("objdump", request.objdump);
+  options.visit("exclude", [&](const Json& patterns) {
+    read_json(patterns.is_array() ? patterns : Json::array({patterns}), request.exclude);
+  });
   return request;
 }
 
@@ -56,6 +60,23 @@ Reports inspect(const std::vector<Input>& inputs, ObjectReader& options) {
   return report(request, options);
 }
 
+void read_rules(ObjectReader& options, CheckRequest& request) {
+  options.optional("min_waves", request.min_waves);
+  options.optional("no_spills", request.no_spills);
+  options.optional("max_spills", request.max_spills);
+  options.optional("no_loop_spills", request.no_loop_spills);
+  options.optional("no_scratch", request.no_scratch);
+  options.optional("max_scratch", request.max_scratch);
+}
+
+void validate_rules(std::string_view rules) {
+  const Json tree = parse_json(rules);
+  ObjectReader options{tree};
+  CheckRequest request;
+  read_rules(options, request);
+  options.finish();
+}
+
 // The baseline comes last among the inputs, since a path need not be UTF-8.
 Reports check(const std::vector<Input>& inputs, ObjectReader& options) {
   CheckRequest request;
@@ -64,15 +85,19 @@ Reports check(const std::vector<Input>& inputs, ObjectReader& options) {
     request.baseline = inputs.back().path;
     request.input.paths.pop_back();
   }
-  options.optional("min_waves", request.min_waves);
-  options.optional("no_spills", request.no_spills);
-  options.optional("no_scratch", request.no_scratch);
+  read_rules(options, request);
   options.optional("strict", request.strict);
-  return report(request, options);
+  options.optional("only_new", request.only_new);
+  options.optional("with_places", request.with_places);
+  if (!request.with_places) return report(request, options);
+  options.finish();
+  return {"", sarif_log(answer(request))};
 }
 
 Reports diff(const std::vector<Input>& inputs, ObjectReader& options) {
-  return report(DiffRequest{read_kernels(inputs, options)}, options);
+  DiffRequest request{read_kernels(inputs, options)};
+  options.optional("source", request.with_source);
+  return report(request, options);
 }
 
 Reports peak(const std::vector<Input>& inputs, ObjectReader& options) {
@@ -130,6 +155,7 @@ void add(nb::module_& module, const char* name, Reports (*ask)(const std::vector
 }  // namespace
 
 void add_files(nb::module_& module) {
+  module.def("validate_rules", validate_rules);
   add(module, "inspect", inspect);
   add(module, "check", check);
   add(module, "diff", diff);

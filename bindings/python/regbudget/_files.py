@@ -67,6 +67,10 @@ def _chart(inputs: _Inputs, options: str) -> str:
     return _core.pressure_chart(inputs, options)[1]
 
 
+def _sarif(inputs: _Inputs, options: Mapping[str, object]) -> str:
+    return _core.check(inputs, to_json({**options, "with_places": True}))[1]
+
+
 def inspect(*paths: Path | bytes, keep_going: bool = False, **options: Unpack[_keywords.Inspect]) -> results.Kernels:
     """The kernels in files, folders, or the bytes of a file.
 
@@ -78,10 +82,11 @@ def inspect(*paths: Path | bytes, keep_going: bool = False, **options: Unpack[_k
 def check(*paths: Path | bytes, baseline: Path | None = None, **options: Unpack[_keywords.Check]) -> results.Check:
     """Holds kernels against rules or a baseline. The result is true if they pass. It raises unless all were judged."""
     inputs = _inputs(paths) + ([] if baseline is None else _inputs([baseline], takes_bytes=False))
-    return results.Check(*_ask(_core.check, inputs, {**options, "has_baseline": baseline is not None}))
+    asked = {**options, "has_baseline": baseline is not None}
+    return results.Check(*_ask(_core.check, inputs, asked), partial(_sarif, inputs, asked))
 
 
-def diff(old: Path | bytes, new: Path | bytes, **options: Unpack[_keywords.Kernels]) -> results.Diff:
+def diff(old: Path | bytes, new: Path | bytes, **options: Unpack[_keywords.Diff]) -> results.Diff:
     """What changed between two builds, each of which may be a baseline."""
     return results.Diff(*_ask(_core.diff, _inputs([old, new]), options))
 

@@ -142,6 +142,12 @@ class Kernels(Mode, total=False):
     target: str | None
     workgroup: Range | None
     dynamic_lds: int | None
+    exclude: str | Sequence[str] | None
+    objdump: Path | None
+
+
+class Diff(Kernels, total=False):
+    source: bool
 
 
 class Inspect(Kernels, total=False):
@@ -149,11 +155,18 @@ class Inspect(Kernels, total=False):
     top: int | None
 
 
-class Check(Kernels, total=False):
+class Rules(TypedDict, total=False):
     min_waves: int | None
     no_spills: bool
+    max_spills: int | None
+    no_loop_spills: bool
     no_scratch: bool
+    max_scratch: int | None
+
+
+class Check(Kernels, Rules, total=False):
     strict: bool
+    only_new: bool
 
 
 class Functions(Mode, total=False):

@@ -1,12 +1,21 @@
 """Triton kernels on AMD GPUs, with no GPU present. Triton itself is imported only when a kernel is compiled."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from . import _core
 from ._files import check, inspect
-from ._queries import target
+from ._record import to_json
+from ._triton_compiler import CannotBuild, Compiler, cache_entry
 from .results import Kernel
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
 
 __all__ = ["Screening", "Verdict", "describe", "pruner", "screen"]
 
@@ -26,67 +35,36 @@ class Screening(NamedTuple):
     dropped: list[Verdict]
 
 
-def _launch(compiled: Any) -> dict[str, Any]:
-    """Triton asks for its LDS at launch, so the code object does not have it."""
-    if "hsaco" not in compiled.asm:
-        raise ValueError("the kernel was not compiled for an AMD GPU")
-    metadata = compiled.metadata
-    return {"workgroup": metadata.num_warps * metadata.warp_size, "dynamic_lds": metadata.shared}
-
-
 def describe(compiled: Any) -> Kernel:
     """A kernel that `triton.compile`, `warmup` or a launch returned, with its real LDS and launch size."""
-    launch = _launch(compiled)
-    return inspect(compiled.asm["hsaco"], **launch)[0]
+    return inspect(cache_entry(compiled))[0]
 
 
-def _compile(kernel: Any, gpu: Any, arguments: dict[str, Any]) -> Any:
-    """Specializes as a launch would, since aligned pointers and strides of 1 change the registers a great deal."""
-    from triton import JITFunction, compile
-    from triton.compiler import ASTSource, make_backend
-    from triton.runtime.jit import create_function_from_signature
-
-    while not isinstance(kernel, JITFunction):
-        for name, heuristic in getattr(kernel, "values", {}).items():
-            arguments[name] = heuristic(arguments)
-        kernel = kernel.fn
-    backend = make_backend(gpu)
-    bound = create_function_from_signature(kernel.signature, kernel.params, backend)(**arguments)
-    options, signature, constants, attributes = kernel._pack_args(backend, arguments, *bound)
-    return compile(ASTSource(kernel, signature, constants, attributes), target=gpu, options=options.__dict__)
+def _with_defaults(rules: _keywords.Rules) -> _keywords.Rules:
+    """Bad rules raise here, even if no configuration builds."""
+    complete: _keywords.Rules = {"min_waves": 1, "no_loop_spills": True, **rules}
+    _core.validate_rules(to_json(complete))
+    return complete
 
 
 def screen(
-    kernel: Any, configs: Iterable[Any], gpu: str, arguments: Mapping[str, Any], *, min_waves: int = 1
+    kernel: Any, configs: Iterable[Any], gpu: str, arguments: Mapping[str, Any], **rules: Unpack[_keywords.Rules]
 ) -> Screening:
-    """Compiles `kernel` for `gpu` in each of `configs`, and keeps those that spill nothing and reach `min_waves`.
+    """Compiles `kernel` for `gpu` in each of `configs`, and keeps those that pass `regbudget.check` with `rules`.
 
-    `arguments` are those of a launch, by name. A Triton type such as `tl.float16` stands for an aligned tensor.
+    By default they must launch, and must not spill in a loop. `arguments` are those of a launch, by name. A Triton
+    type such as `tl.float16` stands for an aligned tensor.
     """
-    from triton.backends.compiler import GPUTarget
-    from triton.errors import TritonError
-    from triton.language import dtype
-    from triton.runtime.jit import JITFunction, MockTensor
-
-    found = target(gpu)
-    device = GPUTarget("hip", found.name, found.wave_size)
-    source = kernel
-    while not isinstance(source, JITFunction):
-        source = source.fn
-    tensors = {param.name for param in source.params if not param.is_constexpr}
-    given = {
-        name: MockTensor(value) if name in tensors and isinstance(value, dtype) else value
-        for name, value in arguments.items()
-    }
+    rules = _with_defaults(rules)
+    compiler = Compiler(kernel, gpu, arguments)
     result = Screening([], [])
     for config in configs:
         try:
-            compiled = _compile(kernel, device, {**given, **config.all_kwargs()})
-            verdict = check(compiled.asm["hsaco"], min_waves=min_waves, no_spills=True, **_launch(compiled))
-        except (TritonError, RuntimeError, ValueError, AssertionError) as error:
-            result.dropped.append(Verdict(config, None, f"It cannot be built for {found.name}: {error}"))
+            compiled = compiler.compile(config.all_kwargs())
+        except CannotBuild as error:
+            result.dropped.append(Verdict(config, None, str(error)))
             continue
-        if verdict:
+        if verdict := check(cache_entry(compiled), **rules):
             result.kept.append(config)
             continue
         described = describe(compiled)
@@ -95,13 +73,14 @@ def screen(
     return result
 
 
-def pruner(kernel: Any, gpu: str, *, min_waves: int = 1) -> Callable[..., list[Any]]:
+def pruner(kernel: Any, gpu: str, **rules: Unpack[_keywords.Rules]) -> Callable[..., list[Any]]:
     """An `early_config_prune` that screens. If no configuration passes, it warns and keeps them all."""
+    rules = _with_defaults(rules)
 
     def prune(configs: list[Any], named_args: Mapping[str, Any], **kwargs: Any) -> list[Any]:
         # These two are for the launcher, and not for the kernel.
         arguments = {name: value for name, value in {**named_args, **kwargs}.items() if name not in ("grid", "warmup")}
-        kept, dropped = screen(kernel, configs, gpu, arguments, min_waves=min_waves)
+        kept, dropped = screen(kernel, configs, gpu, arguments, **rules)
         if dropped and not kept:
             warnings.warn(f"regbudget keeps every configuration, since none passes: {dropped[0].reason}", stacklevel=2)
         return kept or list(configs)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas
 import pytest
+import sarif_pydantic
 
 import regbudget
 
@@ -93,3 +94,14 @@ def test_a_long_call_lets_other_threads_run(tmp_path):
         writer.write(Path(SMALL).read_bytes())
     reader.join()
     assert len(found) == 2
+
+
+def test_sarif_is_read_by_another_library_and_names_stay_text(command, tmp_path, monkeypatch):
+    assembly = Path("kernels/small.s").read_text().replace("capped", "a[b](c){0}")
+    monkeypatch.chdir(tmp_path)
+    Path("my café.s").write_text(assembly.replace(".name:           a[b](c){0}", '.name: "a[b](c){0}"'))
+    log = regbudget.check("my café.s", min_waves=3, exclude="*.so").to_sarif()
+    assert log == command("check", "my café.s", "--min-waves=3", "--sarif=-").stdout
+    [result] = sarif_pydantic.Sarif.model_validate_json(log).runs[0].results
+    assert (result.rule_id, result.message.text) == ("min_waves", r"a\[b\](c){{0}} on gfx942: 2 waves, below 3")
+    assert result.locations[0].physical_location.artifact_location.uri == "my%20caf%C3%A9.s"

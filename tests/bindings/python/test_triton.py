@@ -82,9 +82,9 @@ def test_it_prunes_for_the_autotuner(example):
 def test_a_configuration_that_does_not_compile_is_dropped(example):
     odd = [triton.Config({"TILE": tile, "DEPTH": 32}, num_warps=warps) for tile, warps in [(48, 4), (64, 3), (64, 32)]]
     kept, dropped = regbudget.triton.screen(example.matmul, odd, "gfx942", example.ARGUMENTS)
-    assert (kept, [verdict.kernel for verdict in dropped]) == ([], [None] * 3)
+    assert (kept, [verdict.kernel for verdict in dropped[:2]]) == ([], [None] * 2)
     assert "power of 2" in dropped[0].reason
-    assert "1024" in dropped[2].reason
+    assert "cannot launch with 2048 threads" in dropped[2].reason
 
 
 def test_a_configuration_that_spills_hears_the_option_that_ends_it(example):
@@ -95,3 +95,21 @@ def test_a_configuration_that_spills_hears_the_option_that_ends_it(example):
     [dropped] = screen(8).dropped
     assert "use at most" not in dropped.reason
     assert screen(int(re.search(r"With waves_per_eu=(\d)", dropped.reason)[1])).kept
+
+
+def test_by_default_only_spills_in_loops_drop_a_configuration(example):
+    def kept(waves, **rules):
+        config = triton.Config({"TILE": 128, "DEPTH": 32, "waves_per_eu": waves}, num_warps=4)
+        return bool(regbudget.triton.screen(example.matmul, [config], "gfx942", example.ARGUMENTS, **rules).kept)
+
+    assert not kept(8)
+    assert kept(8, no_loop_spills=False)
+    assert not kept(8, no_loop_spills=False, max_scratch=64)
+
+
+def test_a_bad_argument_raises(example):
+    for rules in [{"min_waves": "two"}, {"max_spills": -1}, {"no_spils": True}]:
+        with pytest.raises(ValueError):
+            regbudget.triton.screen(example.matmul, [], "gfx942", example.ARGUMENTS, **rules)
+    with pytest.raises(TypeError, match="size"):
+        regbudget.triton.screen(example.matmul, example.CONFIGS, "gfx942", dict.fromkeys("abc", triton.language.float16))

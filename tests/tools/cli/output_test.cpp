@@ -52,3 +52,23 @@ TEST_CASE("no spelling of a path overwrites an input, and a dash is standard out
   }
   CHECK(dir.succeed("cmp k.mir $DATA/mir/loop.mir; ls") == "file\nhard\nk.mir\nlink\n");
 }
+
+TEST_CASE("a lost report is an error, and a closed standard error is none") {
+  const Scratch dir;
+  const std::string with_note = "regbudget inspect $DATA/kernels/7_kernel_trace.csv --json";
+  require_text(dir.run(with_note).err, "note:");
+  CHECK(dir.run(with_note + " >/dev/full").status == 2);
+  CHECK(dir.run(with_note + " >&-").status == 2);
+  CHECK(dir.succeed(with_note + " 2>&-") == dir.succeed(with_note));
+}
+
+TEST_CASE("an output spares the files of an input folder, and keeps the mode of what it replaces") {
+  const Scratch dir;
+  dir.succeed("mkdir out && cp $DATA/kernels/small.s out/k.s && ln -s out/k.s link");
+  for (const std::string command : {"pressure out --svg ", "check out --min-waves 1 --sarif "}) {
+    for (const char* name : {"out/k.s", "link"}) dir.refuse("regbudget " + command + name, "overwrite the input");
+    const std::string write = "regbudget " + command + "out/result >/dev/null && ";
+    CHECK(dir.succeed(write + "chmod 604 out/result && " + write + "stat -c %a out/result && rm out/result") ==
+          "604\n");
+  }
+}

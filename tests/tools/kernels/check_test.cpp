@@ -43,7 +43,7 @@ TEST_CASE("a baseline of format 1 fails on what got worse, and on nothing else")
            {"136", "176", "waves"},
            {"vgpr_spill_count: 0", "vgpr_spill_count: 2", "vgpr_spills"},
            {".private_segment_fixed_size: 0", ".private_segment_fixed_size: 8", "scratch"},
-           {"max_flat_workgroup_size: 256", "max_flat_workgroup_size: 512", "workgroups"}}) {
+           {"max_flat_workgroup_size: 256", "max_flat_workgroup_size: 512", "resident_waves"}}) {
     const Outcome outcome = against_baseline(from, to);
     CHECK(outcome.status == 1);
     require_contains(json::parse(outcome.out)["violations"][0], {{"rule", "baseline"}, {"figure", figure}});

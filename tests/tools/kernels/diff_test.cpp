@@ -161,17 +161,14 @@ TEST_CASE("no damage lets a bad kernel through while a line still shows it") {
                                                                 {sample("small.s"), "next_free_vgpr 169"},
                                                                 {sample("info.txt"), "Occupancy: 2"}};
   const Scratch dir;
-  const std::string good =
-      "regbudget inspect good --json --target gfx942 | sed 's/\\[2,2\\]/[8,8]/; "
-      "s/unpadded_waves\":8/unpadded_waves\":null/'";
   dir.write("good/b.s", assembly_of({{"fine", 8}}));
   dir.write("out/b.s", assembly_of({{"fine", 8}}));
   int shown = 0;
   for (std::uint32_t seed = 0; seed < 400; ++seed) {
     Random random{seed};
     const auto& [clean, fault] = builds[seed % builds.size()];
-    dir.write("good/a.txt", clean);
-    const std::string baseline = dir.succeed(good);
+    dir.write("good/a.txt", replaced(clean, fault, replaced(replaced(fault, "2", "8"), "169", "10")));
+    const std::string baseline = dir.succeed("regbudget inspect good --json --target gfx942");
     const bool harms_baseline = random.chance(20);
     const std::string build = harms_baseline ? clean : damaged(clean, random);
     if (build.find(fault) == std::string::npos) continue;

@@ -66,14 +66,12 @@ TEST_CASE("what is recognised but not read is named") {
   dir.write("macro.s", ".macro k name\n.amdhsa_kernel \\name\n.end_amdhsa_kernel\n.endm\n");
   dir.write("symbol.s", ".amdhsa_kernel k\n.amdhsa_next_free_vgpr N+1\n.end_amdhsa_kernel\n");
   dir.write("x.kpack", "KPAK");
-  dir.succeed("gzip -k small.s");
   for (const auto& [file, cause] :
        std::initializer_list<std::pair<std::string, const char*>>{{"mesa.o", "RADV_DEBUG=shaderstats"},
                                                                   {"macro.s", "assemble the file"},
                                                                   {"symbol.s", "assemble the file"},
                                                                   {"x.kpack", ".kpack archive"},
-                                                                  {"small.bc", "not compiled yet"},
-                                                                  {"small.s.gz", "unpack it first"}}) {
+                                                                  {"small.bc", "not compiled yet"}}) {
     dir.refuse("regbudget inspect " + file, cause);
   }
   dir.write("set.s",

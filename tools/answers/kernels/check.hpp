@@ -2,6 +2,7 @@
 #pragma once
 
 #include "answers/kernels/kernel_survey.hpp"
+#include "answers/listings/spill_tally.hpp"
 
 namespace regbudget::tool {
 
@@ -9,11 +10,19 @@ struct CheckRequest {
   KernelRequest input;
   Maybe<Waves> min_waves;
   bool no_spills = false;
+  // Of VGPRs.
+  MaybeNumber max_spills;
+  bool no_loop_spills = false;
   bool no_scratch = false;
+  Maybe<Bytes> max_scratch;
   // The path of an earlier `inspect --json`.
   Maybe<std::string> baseline;
   // An added or removed kernel is a violation.
   bool strict = false;
+  // A rule is not broken by what the baseline has too.
+  bool only_new = false;
+  // Find the source line of each violation.
+  bool with_places = false;
 };
 
 struct KernelKey {
@@ -31,10 +40,14 @@ struct Violation {
   std::uint32_t limit;
   std::uint32_t value;
   std::string message;
+  // An index into the survey's rows, unless the kernel is only in the baseline.
+  Maybe<std::size_t> row{};
+  Maybe<SourcePlace> place{};
 };
 
 struct CheckAnswer {
   KernelSurvey survey;
+  // Those of one kernel stand together.
   std::vector<Violation> violations;
   std::vector<KernelKey> added;
   std::vector<KernelKey> removed;

@@ -1,12 +1,12 @@
 #include "answers/kernels/kernel_survey.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <regbudget/runs_on.hpp>
 #include <unordered_map>
 #include <utility>
 
 #include "answers/stored_advice.hpp"
+#include "discovery/exclusion.hpp"
 #include "formats/kernels/tables.hpp"
 #include "support/names.hpp"
 #include "support/parallel.hpp"
@@ -19,23 +19,26 @@ namespace {
 // Kernels come in long runs on one target, and making a target builds its tables.
 class TargetCache {
  public:
-  TargetCache(const TargetChoice& choice, std::vector<std::unique_ptr<const Target>>& store)
-      : choice_(&choice), store_(&store) {}
+  // Generic code is judged on `device`, unless that is empty.
+  TargetCache(const TargetChoice& choice, std::string_view device, std::vector<std::unique_ptr<const Target>>& store)
+      : choice_(&choice), device_(device), store_(&store) {}
 
   const Target* find(const Kernel& kernel) {
-    const Key key{before_any(kernel.target, ":+"), kernel.rules, kernel.wave_size, kernel.wgp_mode};
+    const Key key{processor_of(device_.empty() ? kernel.target : device_), kernel.rules, kernel.wave_size,
+                  kernel.wgp_mode, kernel.driver};
     if (std::exchange(key_, key) != key) last_ = look_up(kernel);
     return last_;
   }
 
  private:
-  using Key = std::tuple<std::string_view, Maybe<Rules>, MaybeNumber, Maybe<bool>>;
+  using Key = std::tuple<std::string_view, Maybe<Rules>, MaybeNumber, Maybe<bool>, Driver>;
 
   const Target* look_up(const Kernel& kernel) {
     const Result<Target> plain = find_target(std::get<0>(key_));
     if (!plain) return nullptr;
     // Finished code runs only in the mode that its descriptor says.
-    Mode mode = choice_->mode({.rules = kernel.rules.value_or(Mode{}.rules)});
+    Mode mode =
+        choice_->mode({.rules = kernel.rules.value_or(Mode{}.rules), .trap_handler = kernel.driver == Driver::none});
     mode.wave_size = kernel.wave_size.value_or(mode.wave_size);
     if (kernel.wgp_mode) mode = with_wgp_bit(plain->gpu(), mode, *kernel.wgp_mode);
     const Result<Target> target = make_target(plain->gpu(), mode);
@@ -47,33 +50,33 @@ class TargetCache {
   }
 
   const TargetChoice* choice_;
+  std::string_view device_;
   std::vector<std::unique_ptr<const Target>>* store_;
   Key key_;
   const Target* last_ = nullptr;
 };
 
-MaybeNumber footprint(const Kernel& kernel, const Target* target) {
+MaybeNumber footprint(const KernelRow& row) {
+  const Kernel& kernel = *row.kernel;
   if (kernel.total_vgprs) return kernel.total_vgprs;
-  if (!kernel.vgprs) {
-    return kernel.fields && target != nullptr ? decode_descriptor(*target, *kernel.fields).total_vgprs.value()
-                                              : MaybeNumber{};
-  }
-  if (target != nullptr) return total_vgprs(*target, Vgprs{*kernel.vgprs}, Agprs{kernel.agprs.value_or(0)}).value();
+  if (!kernel.vgprs) return allocation_of(row) ? allocation_of(row)->total_vgprs.value() : MaybeNumber{};
+  if (row.target != nullptr)
+    return total_vgprs(*row.target, Vgprs{*kernel.vgprs}, Agprs{kernel.agprs.value_or(0)}).value();
   return kernel.agprs.value_or(0) == 0 ? kernel.vgprs : MaybeNumber{};
 }
 
 // A count that cannot limit the waves need not be known.
-Maybe<Sgprs> sgprs_to_assess(const Kernel& kernel, const Target& target) {
-  if (kernel.sgprs || target.gpu().sgpr_file == Sgprs{}) return Sgprs{kernel.sgprs.value_or(0)};
-  return kernel.fields ? decode_descriptor(target, *kernel.fields).sgprs : Maybe<Sgprs>{};
+Maybe<Sgprs> sgprs_to_assess(const KernelRow& row) {
+  if (row.kernel->sgprs || row.target->gpu().sgpr_file == Sgprs{}) return Sgprs{row.kernel->sgprs.value_or(0)};
+  return allocation_of(row).value_or({}).sgprs;
 }
 
 Maybe<FinishedKernel> to_assess(const KernelRow& row, Maybe<Pressure> named = {}) {
   const Kernel& kernel = *row.kernel;
-  const MaybeNumber stated = footprint(kernel, row.target);
+  const MaybeNumber stated = footprint(row);
   if (row.target == nullptr || !stated || !kernel.lds) return {};
   const Target& target = *row.target;
-  const Maybe<Sgprs> sgprs = sgprs_to_assess(kernel, target);
+  const Maybe<Sgprs> sgprs = sgprs_to_assess(row);
   if (!sgprs) return {};
   const Usage others{.sgprs = *sgprs,
                      .lds = Bytes{*kernel.lds},
@@ -84,12 +87,11 @@ Maybe<FinishedKernel> to_assess(const KernelRow& row, Maybe<Pressure> named = {}
                       {},
                       row.compute_units,
                       kernel.dispatches ? kernel.dispatches->grid : Maybe<Workgroups>{}};
-  Maybe<Waves> printed = count_of<Waves>(kernel.printed_waves);
+  const Maybe<Waves> printed = count_of<Waves>(kernel.printed_waves);
   // A driver may have another wave size, or limits that are not modelled here.
-  if (kernel.printed_by_driver && printed != occupancy(target, launch.usage).waves.max) return {};
-  if (kernel.stored && kernel.stored->unpadded_waves && kernel.stored->waves) printed = kernel.stored->waves->max;
+  if (kernel.driver != Driver::none && printed && printed != occupancy(target, launch.usage).waves.max) return {};
   return FinishedKernel{launch,
-                        kernel.fields ? decode_descriptor(target, *kernel.fields) : kernel.allocation,
+                        allocation_of(row),
                         printed,
                         count_of<Threads>(kernel.max_workgroup),
                         row.workgroup_assumed,
@@ -119,13 +121,11 @@ void add_assessment(KernelRow& row) {
 
 void complete_row(const KernelRequest& request, KernelRow& row) {
   const Kernel& kernel = *row.kernel;
-  // A baseline holds the what-if flags of its own run.
-  const bool takes_flags = !kernel.stored;
-  row.total_vgprs = footprint(kernel, row.target);
-  row.dynamic_lds = request.dynamic_lds && takes_flags ? request.dynamic_lds->value() : kernel.dynamic_lds;
+  row.total_vgprs = footprint(row);
+  row.dynamic_lds = request.dynamic_lds ? request.dynamic_lds->value() : kernel.dynamic_lds;
   row.rules_assumed = !request.gpu.rules && !kernel.rules;
-  const Maybe<Range<Threads>> sizes = request.workgroup && takes_flags ? request.workgroup : sizes_in_file(kernel);
-  row.workgroup_assumed = sizes && !(request.workgroup && takes_flags) && kernel.required_workgroup.value_or(0) == 0;
+  const Maybe<Range<Threads>> sizes = request.workgroup ? request.workgroup : sizes_in_file(kernel);
+  row.workgroup_assumed = sizes && !request.workgroup && kernel.required_workgroup.value_or(0) == 0;
   if (sizes) row.workgroup = sizes->max.value();
   if (kernel.dispatches) {
     row.compute_units =
@@ -133,17 +133,14 @@ void complete_row(const KernelRequest& request, KernelRow& row) {
   }
   if (kernel.printed_waves) row.waves = exactly(Waves{*kernel.printed_waves});
   // A driver prints what its hardware holds.
-  if (kernel.printed_by_driver) row.assured_waves = count_of<Waves>(kernel.printed_waves);
+  if (kernel.driver != Driver::none) row.assured_waves = count_of<Waves>(kernel.printed_waves);
   row.sizes = sizes.value_or(any_workgroup);
   add_assessment(row);
-  if (!kernel.stored) return;
-  row.waves = kernel.stored->waves;
-  row.resident = kernel.stored->resident;
 }
 
 // Remarks name no GPU, so a log for another one shows only in its figures.
 void require_possible(const Kernel& kernel, const Target& target) {
-  if (kernel.printed_waves && !kernel.printed_by_driver &&
+  if (kernel.printed_waves && kernel.driver == Driver::none &&
       (validate(target, Waves{*kernel.printed_waves}) ||
        validate(target, Usage{.agprs = Agprs{kernel.agprs.value_or(0)}}))) {
     refuse("the remarks of {} cannot be for {}: they have more waves or AGPRs than it does", kernel_words(kernel.name),
@@ -166,7 +163,7 @@ void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
   note("--rules", "the occupancy that was printed",
        [&](const KernelRow& row) { return choice.rules && row.kernel->printed_waves; });
   if (std::ranges::any_of(survey.rows, [](const KernelRow& row) {
-        return row.kernel->printed_by_driver && row.target != nullptr && row.limited_by.empty();
+        return row.kernel->driver != Driver::none && row.waves && row.target != nullptr && row.limited_by.empty();
       })) {
     survey.notes.emplace_back(
         "where the driver's waves differ from ours, no limiter is given; it may use another --wave-size");
@@ -193,21 +190,17 @@ MaybeNumber KernelRow::registers_to_next_wave() const {
   return step->saving->total_vgprs.value() + step->saving->sgprs.value();
 }
 
-KernelFilter::KernelFilter(const KernelRequest& request) : name_(request.name) {
-  const std::string folded = lowered(bare_target_id(request.gpu.id));
-  for (std::string_view rest = folded; !rest.empty();) target_parts_.emplace_back(take_until(rest, ':'));
+KernelFilter::KernelFilter(const KernelRequest& request)
+    : name_(request.name), target_id_(lowered(bare_target_id(request.gpu.id))) {
+  const std::string_view processor = before_any(target_id_, ":");
   // A name that the table lacks can still pick kernels.
-  if (!target_parts_.empty() && (!folded.starts_with("gfx") || find_target(target_parts_.front())))
-    target_parts_.front() = choose_target(request.gpu.id, {}).name();
+  if (!processor.empty() && (!processor.starts_with("gfx") || find_target(processor)))
+    target_id_.replace(0, processor.size(), choose_target(request.gpu.id, {}).name());
 }
 
 bool KernelFilter::selects(std::string_view name, std::string_view target) const {
-  if (!target_parts_.empty() && before_any(target, ":+") != target_parts_.front()) return false;
-  return std::ranges::all_of(target_parts_, [&](const std::string& part) { return contains(target, part); }) &&
-         is_named(name, name_);
+  return (target_id_.empty() || target.empty() || runs_on(target, target_id_)) && is_named(name, name_);
 }
-
-std::string KernelFilter::target_id() const { return fmt::format("{}", fmt::join(target_parts_, ":")); }
 
 std::vector<std::string> KernelSurvey::origins() const {
   std::vector<std::string> words(rows.size());
@@ -235,6 +228,11 @@ std::vector<std::string> KernelSurvey::origins() const {
   return words;
 }
 
+Maybe<Allocation> allocation_of(const KernelRow& row) {
+  const Kernel& kernel = *row.kernel;
+  return kernel.fields && row.target != nullptr ? decode_descriptor(*row.target, *kernel.fields) : kernel.allocation;
+}
+
 Maybe<FinishedKernel> finished_kernel(const KernelRow& row, Maybe<Pressure> named) { return to_assess(row, named); }
 
 void refuse_empty_choice(const KernelRequest& request, std::size_t found) {
@@ -242,13 +240,15 @@ void refuse_empty_choice(const KernelRequest& request, std::size_t found) {
   refuse("none of the {} found matches the filters", counted(found, "kernel"));
 }
 
-KernelSurvey survey_kernels(const KernelRequest& request) {
+KernelSurvey survey_kernels(const KernelRequest& request, const std::function<bool(const Kernel&)>& wants_code) {
   // A bad flag is refused before any file is read.
-  std::ignore = KernelFilter{request};
-  KernelSurvey survey = survey_of(
-      collect_kernels(request.paths,
-                      {.progress = request.progress, .assembler = {request.gpu.id, request.gpu.wave_size == 64}}),
-      request);
+  const KernelFilter filter{request};
+  ReadOptions options = request.reading();
+  if (wants_code)
+    options.wants_code = [&](const Kernel& kernel) {
+      return wants_code(kernel) && filter.selects(kernel.name, kernel.target);
+    };
+  KernelSurvey survey = survey_of(collect_kernels(request.paths, options), request);
   if (survey.rows.empty() && survey.found.errors.empty()) refuse_empty_choice(request, survey.found.kernels.size());
   return survey;
 }
@@ -259,14 +259,20 @@ KernelSurvey survey_of(Collection found, const KernelRequest& request) {
   KernelSurvey survey;
   survey.found = std::move(found);
   survey.notes = survey.found.notes;
-  TargetCache targets{request.gpu, survey.targets};
+  TargetCache targets{request.gpu, filter.target_id(), survey.targets};
   survey.rows.reserve(survey.found.kernels.size());
   for (Kernel& kernel : survey.found.kernels) {
-    if (kernel.target.empty() && !request.gpu.id.empty()) {
+    // A baseline still has the kernels of an excluded file.
+    if (!filter.selects(kernel.name, kernel.target) ||
+        is_excluded(survey.found.sources[kernel.source], request.exclude))
+      continue;
+    const bool takes_target = kernel.target.empty() && !request.gpu.id.empty();
+    if (takes_target || kernel.dispatches || kernel.driver != Driver::none)
+      kernel.as_read = std::make_shared<const Kernel>(kernel);
+    if (takes_target) {
       require_possible(kernel, request.gpu.target());
       kernel.target = filter.target_id();
     }
-    if (!filter.selects(kernel.name, kernel.target)) continue;
     KernelRow& row = survey.rows.emplace_back();
     row.kernel = &kernel;
     row.target = targets.find(kernel);

@@ -17,6 +17,14 @@ struct KernelRequest {
   Maybe<Range<Threads>> workgroup{};
   Maybe<Bytes> dynamic_lds{};
   ProgressSink progress{};
+  // Patterns of files and members to leave out.
+  std::vector<std::string> exclude{};
+  // The disassembler for the code of binaries, or empty to look for one.
+  std::string objdump{};
+
+  [[nodiscard]] ReadOptions reading() const {
+    return {.progress = progress, .assembler = {gpu.id, gpu.wave_size == 64, objdump}, .exclude = exclude};
+  }
 };
 
 struct KernelRow {
@@ -45,6 +53,8 @@ struct KernelRow {
   Maybe<DeviceFill> device;
   Maybe<Waves> assured_waves;
   std::vector<Advice> advice;
+  // If a flag would make its waves known: that remedy, to end a message with.
+  std::string_view remedy;
 
   // Null if there is none with that code.
   [[nodiscard]] const Advice* find(AdviceCode code) const;
@@ -60,12 +70,11 @@ class KernelFilter {
 
   [[nodiscard]] bool selects(std::string_view name, std::string_view target) const;
   // The request's GPU as a target ID, or empty.
-  [[nodiscard]] std::string target_id() const;
+  [[nodiscard]] const std::string& target_id() const { return target_id_; }
 
  private:
   std::string name_;
-  // A processor, and the features that the request names.
-  std::vector<std::string> target_parts_;
+  std::string target_id_;
 };
 
 // The rows point into the other members, so a survey moves but does not copy.
@@ -85,10 +94,13 @@ struct KernelSurvey {
 KernelSurvey survey_of(Collection found, const KernelRequest& request);
 
 // Reads the request's files. A bad one becomes one of `found.errors`, and does not hide the others.
-KernelSurvey survey_kernels(const KernelRequest& request);
+KernelSurvey survey_kernels(const KernelRequest& request, const std::function<bool(const Kernel&)>& wants_code = {});
 
 // Refuses a request whose filters leave nothing of the `found` kernels.
 [[noreturn]] void refuse_empty_choice(const KernelRequest& request, std::size_t found);
+
+// What its descriptor asks for, if that is known.
+Maybe<Allocation> allocation_of(const KernelRow& row);
 
 // What the library is told of a row's kernel, or nothing if its GPU or its counts are unknown.
 Maybe<FinishedKernel> finished_kernel(const KernelRow& row, Maybe<Pressure> named = {});

@@ -1,16 +1,20 @@
 // Idea: pair kernels in passes from the surest sign to the weakest: first by name, and then within a template or an
 // overloaded function by the nearest name. Kernels of one name go by where they are and how they are launched, and
 // last by their counts.
-// Invariant: a pair is for one processor and is never undone, so each pass sees only what the earlier ones left.
+// Invariant: a pair is for one processor and is never undone, so each pass sees only what the earlier ones left. Only
+// the further entries of a Triton cache share an old kernel.
 // Cost: sorting, and a number of name comparisons for each template that is capped, or else linear in its kernels.
 #include "answers/kernels/pairing.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <deque>
+#include <map>
 #include <span>
 #include <tuple>
 
+#include "answers/kernels/made_up_names.hpp"
 #include "answers/kernels/name_distance.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -27,6 +31,9 @@ struct Entrant {
   std::string_view processor;
   std::size_t index;
   bool is_new;
+  // Those of its `LastingName`.
+  std::string_view lasting;
+  std::uint32_t number;
   std::size_t hash;
   bool paired = false;
   NameParts name{};
@@ -34,7 +41,22 @@ struct Entrant {
 
 using Group = std::span<Entrant*>;
 
-void enter(const KernelSurvey& survey, bool is_new, std::vector<Entrant>& entrants) {
+// The processor of all that name one, or empty if there are several.
+std::string_view sole_processor(const KernelSurvey& before, const KernelSurvey& after) {
+  std::string_view sole;
+  for (const KernelSurvey* survey : {&before, &after}) {
+    for (const KernelRow& row : survey->rows) {
+      const std::string_view own = processor_of(row.kernel->target);
+      if (!own.empty() && !sole.empty() && own != sole) return {};
+      sole = std::max(sole, own);
+    }
+  }
+  return sole;
+}
+
+// A kernel that names no GPU is taken to be for `assumed`.
+void enter(const KernelSurvey& survey, bool is_new, std::string_view assumed, std::deque<LastingName>& names,
+           std::vector<Entrant>& entrants) {
   std::string_view shared = survey.found.sources.empty() ? std::string_view{} : survey.found.sources.front().file;
   for (const Source& source : survey.found.sources) {
     shared =
@@ -43,8 +65,12 @@ void enter(const KernelSurvey& survey, bool is_new, std::vector<Entrant>& entran
   const std::size_t folder = shared.find_last_of("/\\") + 1;
   for (std::size_t i = 0; i < survey.rows.size(); ++i) {
     const KernelRow& row = survey.rows[i];
+    const Kernel& kernel = *row.kernel;
+    const LastingName* made_up = may_be_made_up(kernel.name) ? &names.emplace_back(lasting_name(kernel.name)) : nullptr;
+    const std::string_view name = made_up != nullptr ? made_up->text : kernel.name;
     entrants.push_back({&row, &survey.source(row), std::string_view{survey.source(row).file}.substr(folder),
-                        before_any(row.kernel->target, ":+"), i, is_new, std::hash<std::string>{}(row.kernel->name)});
+                        kernel.target.empty() ? assumed : processor_of(kernel.target), i, is_new, name,
+                        made_up != nullptr ? made_up->number : 0, std::hash<std::string_view>{}(name)});
   }
 }
 
@@ -71,7 +97,7 @@ void with_the_rest(Group group, Visit visit) {
 }
 
 // What two kernels of one name must share to pair, each from the most exact to the least.
-enum class SameLaunch : std::uint8_t { configuration_and_sizes, configuration, sizes, any };
+enum class SameLaunch : std::uint8_t { specialization, configuration_and_sizes, configuration, sizes, any };
 enum class SamePlace : std::uint8_t { member, file, file_name, any };
 enum class SameTarget : std::uint8_t { features, processor };
 
@@ -83,11 +109,11 @@ struct Likeness {
 
 // The target's features give way first, then the place, and the launch last.
 constexpr auto strictest_first = [] {
-  std::array<Likeness, 32> all{};
+  std::array<Likeness, 40> all{};
   std::size_t next = 0;
   // A baseline of the first release has the sizes of a launch, but no configuration.
-  for (const SameLaunch launch :
-       {SameLaunch::configuration_and_sizes, SameLaunch::configuration, SameLaunch::sizes, SameLaunch::any}) {
+  for (const SameLaunch launch : {SameLaunch::specialization, SameLaunch::configuration_and_sizes,
+                                  SameLaunch::configuration, SameLaunch::sizes, SameLaunch::any}) {
     for (const SamePlace place : {SamePlace::member, SamePlace::file, SamePlace::file_name, SamePlace::any}) {
       for (const SameTarget target : {SameTarget::features, SameTarget::processor})
         all[next++] = {launch, place, target};
@@ -107,22 +133,24 @@ auto likeness_key(const Entrant& entrant, Likeness likeness) {
   const auto only_if = [](bool counts, std::string_view text) { return counts ? text : std::string_view{}; };
   const auto [launch, place, target] = likeness;
   const bool with_both = launch == SameLaunch::configuration_and_sizes;
+  const bool is_exact = launch == SameLaunch::specialization;
   const Kernel& kernel = *entrant.row->kernel;
   return std::tuple{
       only_if(target == SameTarget::features, kernel.target),
       place == SamePlace::file_name ? file_name(entrant.place) : only_if(place != SamePlace::any, entrant.place),
       only_if(place == SamePlace::member, entrant.source->member),
-      only_if(with_both || launch == SameLaunch::configuration, entrant.source->configuration),
-      with_both || launch == SameLaunch::sizes ? launch_sizes(kernel) : std::array{0U, 0U, 0U}};
+      only_if(is_exact || with_both || launch == SameLaunch::configuration, entrant.source->configuration),
+      only_if(is_exact, entrant.source->specialization),
+      (is_exact && entrant.source->specialization.empty()) || with_both || launch == SameLaunch::sizes
+          ? launch_sizes(kernel)
+          : std::array{0U, 0U, 0U}};
 }
 
 class Matcher {
  public:
   // The first pass.
   void pair_by_name(Group all) {
-    const auto name = [](const Entrant& entrant) {
-      return std::pair{entrant.processor, std::string_view{entrant.row->kernel->name}};
-    };
+    const auto name = [](const Entrant& entrant) { return std::pair{entrant.processor, entrant.lasting}; };
     // The hash spares the sort from comparing long names.
     std::ranges::sort(all, {}, &Entrant::hash);
     for (auto first = all.begin(); first != all.end();) {
@@ -135,7 +163,7 @@ class Matcher {
 
   // The second pass, for those that are left. Kin have the same name but for template arguments and parameters.
   void pair_by_stem(Group left) {
-    parallel_for(left.size(), [&](std::size_t i) { left[i]->name = parts_of_name(left[i]->row->kernel->name); });
+    parallel_for(left.size(), [&](std::size_t i) { left[i]->name = parts_of_name(left[i]->lasting); });
     const auto stem = [](const Entrant& entrant) {
       return std::pair{entrant.processor, std::string_view{entrant.name.stem}};
     };
@@ -150,10 +178,36 @@ class Matcher {
     const Group all{olds.begin(), news.end()};
     if (all.size() == 2) pair(*olds.front(), *news.front());
     for (const Likeness likeness : strictest_first) {
-      if (!has_both(all)) break;
+      if (!waits(all, true) || (!waits(all, false) && all.front()->source->configuration.empty())) break;
       const auto key = [&](const Entrant& entrant) { return likeness_key(entrant, likeness); };
       each_match(all, key, [&](Group some_olds, Group some_news) { pair_alike(some_olds, some_news); });
+      if (likeness.place == SamePlace::any && likeness.target == SameTarget::processor &&
+          likeness.launch <= SameLaunch::configuration_and_sizes)
+        pair_further_entries(all, likeness);
     }
+  }
+
+  // After an edit, a Triton cache has the new entry of a configuration beside the old one. Each is held against the
+  // worst of the old build. Tiles tell configurations apart, unless the old build does not record them.
+  void pair_further_entries(Group all, Likeness likeness) {
+    const bool is_exact = likeness.launch == SameLaunch::specialization;
+    std::map<decltype(likeness_key(**all.begin(), likeness)), Entrant*> worst;
+    for (Entrant* old : all) {
+      if (old->is_new || old->source->configuration.empty() || !(is_exact || old->source->specialization.empty()))
+        continue;
+      Entrant*& known = worst[likeness_key(*old, likeness)];
+      if (known == nullptr || rank(*old) > rank(*known)) known = old;
+    }
+    for (Entrant* entrant : all) {
+      if (!entrant->is_new || entrant->paired) continue;
+      if (const auto old = worst.find(likeness_key(*entrant, likeness)); old != worst.end())
+        pair(*old->second, *entrant);
+    }
+  }
+
+  // Higher is worse.
+  static std::pair<std::int64_t, KernelCounts> rank(const Entrant& entrant) {
+    return {entrant.row->waves ? -std::int64_t{entrant.row->waves->max.value()} : 1, counts_of(*entrant.row)};
   }
 
   // Takes the nearest names first. Among very many, each looks only at its neighbours in the order of their words.
@@ -182,12 +236,9 @@ class Matcher {
     with_the_rest(Group{olds.begin(), news.end()}, [&](Group a, Group b) { pair_in_order(a, b); });
   }
 
-  static bool has_both(Group group) {
-    const auto waits = [&](bool is_new) {
-      return std::ranges::any_of(group,
-                                 [&](const Entrant* entrant) { return !entrant->paired && entrant->is_new == is_new; });
-    };
-    return waits(false) && waits(true);
+  static bool waits(Group group, bool is_new) {
+    return std::ranges::any_of(group,
+                               [&](const Entrant* entrant) { return !entrant->paired && entrant->is_new == is_new; });
   }
 
   void pair(Entrant& old, Entrant& other) {
@@ -202,10 +253,11 @@ class Matcher {
   // Nothing tells these apart. Equal ones pair first, and the rest by rank, so that the worst meets the worst.
   void pair_alike(Group olds, Group news) {
     const Group all{olds.begin(), news.end()};
-    const auto rank = [](const Entrant& entrant) {
-      return std::pair{entrant.row->waves ? -std::int64_t{entrant.row->waves->max.value()} : 1,
-                       counts_of(*entrant.row)};
-    };
+    // An edit moves the lines that OpenMP puts in names, but keeps their order.
+    if (olds.size() == news.size() && olds.front()->number != 0) {
+      for (const Group side : {olds, news}) std::ranges::stable_sort(side, {}, &Entrant::number);
+      pair_in_order(olds, news);
+    }
     each_match(all, rank, [&](Group a, Group b) { pair_in_order(a, b); });
     with_the_rest(all, [&](Group a, Group b) {
       for (const Group side : {a, b})
@@ -220,8 +272,10 @@ class Matcher {
 Pairing pair_kernels(const KernelSurvey& before, const KernelSurvey& after) {
   std::vector<Entrant> entrants;
   entrants.reserve(before.rows.size() + after.rows.size());
-  enter(before, false, entrants);
-  enter(after, true, entrants);
+  std::deque<LastingName> names;
+  const std::string_view assumed = sole_processor(before, after);
+  enter(before, false, assumed, names, entrants);
+  enter(after, true, assumed, names, entrants);
   std::vector<Entrant*> left;
   left.reserve(entrants.size());
   for (Entrant& entrant : entrants) left.push_back(&entrant);

@@ -15,8 +15,10 @@ struct Pairing {
 // Only kernels for one processor pair up: first by name, and then within one template or overloaded function.
 Pairing pair_kernels(const KernelSurvey& before, const KernelSurvey& after);
 
+using KernelCounts = std::array<std::int64_t, 9>;
+
 // The counts and the launch that a file gives, by which two kernels are the same.
-inline auto counts_of(const KernelRow& row) {
+inline KernelCounts counts_of(const KernelRow& row) {
   const Kernel& kernel = *row.kernel;
   const auto known = [](const MaybeNumber& figure) { return figure ? std::int64_t{*figure} : -1; };
   return std::array{known(kernel.vgpr_spills), known(kernel.scratch), known(row.total_vgprs),

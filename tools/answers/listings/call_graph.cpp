@@ -20,13 +20,7 @@ Callee summary_of_callee(const Analysis& analysis) {
   Callee callee{legend.name};
   if (legend.doubts.empty())
     callee.live = demand(analysis.target, analysis.budget, analysis.liveness, analysis.instructions()).total_vgprs;
-  for (const BlockId block : analysis.liveness.function().blocks()) {
-    const bool is_in_loop = analysis.liveness.loops().depth(block) != 0;
-    for (const InstructionId id : analysis.liveness.function().instructions(block)) {
-      if (const Maybe<SpillKind> kind = legend.instructions[id.index].spill)
-        ++(is_in_loop ? callee.in_loops : callee.outside_loops)[static_cast<std::size_t>(*kind)];
-    }
-  }
+  callee.spills = own_spills(analysis);
   return callee;
 }
 

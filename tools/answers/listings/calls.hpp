@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/listing.hpp"
+#include "answers/listings/spill_tally.hpp"
 
 namespace regbudget::tool {
 
@@ -14,8 +14,7 @@ struct Callee {
   std::string name{};
   // Absent if it is in doubt.
   Maybe<TotalVgprs> live{};
-  SpillCounts in_loops{};
-  SpillCounts outside_loops{};
+  OwnSpills spills{};
 };
 
 struct Calls {

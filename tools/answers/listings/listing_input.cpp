@@ -1,14 +1,13 @@
 #include "answers/listings/listing_input.hpp"
 
 #include "discovery/recognise.hpp"
-#include "formats/archives.hpp"
 
 namespace regbudget::tool {
 namespace {
 
 // LLVM IR too, which the reader of MIR knows how to refuse.
 bool looks_like_mir(InputFile& file) {
-  if (!is_text(file.bytes()) || is_archive(file.bytes())) return false;
+  if (!is_text(file.bytes()) || is_any_archive(file.bytes())) return false;
   const std::string_view text = file.text();
   if (contains(file.head(), ".amdgcn_target")) return false;
   return starts_with_any(text, {"--- |", "name:", "body:"}) || contains_any(text, {"\nbody:", "\nname:", "\ndefine "});

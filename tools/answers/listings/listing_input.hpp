@@ -48,9 +48,9 @@ class ListingInput {
       made = mir_->report_each([&](const Analysis& analysis, std::size_t) { return std::optional{report(analysis)}; });
       all.notes = mir_->notes();
     } else {
-      std::map<FinishedInput::Rank, std::optional<Report>> ranked;
+      std::map<CodeAnalyst::Rank, std::optional<Report>> ranked;
       std::mutex mutex;
-      finished_->each_analysis([&](const Analysis& analysis, FinishedInput::Rank rank) {
+      finished_->each_analysis([&](const Analysis& analysis, CodeAnalyst::Rank rank) {
         std::optional<Report> one = report(analysis);
         const std::scoped_lock lock{mutex};
         ranked.emplace(rank, std::move(one));

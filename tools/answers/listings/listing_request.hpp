@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <filesystem>
 
 #include "answers/kernels/inspect.hpp"
 #include "support/bad_input.hpp"
@@ -25,6 +26,11 @@ struct ListingRequest {
   // What if its finished kernels were launched so?
   Maybe<Range<Threads>> workgroup{};
   Maybe<Bytes> dynamic_lds{};
+
+  // For the text in `file`.
+  [[nodiscard]] isa::AssemblerOptions assembler(const std::string& file) const {
+    return {gpu.id, gpu.wave_size == 64, objdump, std::filesystem::path{file}.parent_path().string()};
+  }
 
   [[nodiscard]] KernelRequest kernels(std::string name = {}) const {
     return {.name = std::move(name), .gpu = gpu, .workgroup = workgroup, .dynamic_lds = dynamic_lds};

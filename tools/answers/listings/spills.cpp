@@ -53,7 +53,7 @@ std::pair<std::uint32_t, std::uint32_t> weight_of(const SpillCounts& counts) {
 
 const Callee* worst_callee(const Calls& calls) {
   const auto cost = [](const Callee& callee) {
-    return std::pair{weight_of(callee.in_loops), weight_of(callee.outside_loops)};
+    return std::pair{weight_of(callee.spills.in_loops), weight_of(callee.spills.outside_loops)};
   };
   const auto worst = std::ranges::max_element(calls.reached, {}, cost);
   return worst == calls.reached.end() || cost(*worst) == cost({}) ? nullptr : &*worst;

@@ -139,6 +139,7 @@ Document assembled_document(std::string_view text, const Document& plain, const 
   Document document = split_functions(*storage);
   document.storage = storage;
   document.own_lines = std::move(derived.own_lines);
+  document.is_compiled = plain.is_compiled;
   document.has_descriptors = layout.has_descriptors;
   return document;
 }

@@ -30,6 +30,7 @@ class CodeReader {
 
   Code read(const FunctionText& text) {
     code_.legend.name = text.name;
+    code_.legend.marks_spills = document_->is_compiled;
     code_.legend.line = text.line;
     code_.legend.stage = Stage::final;
     add_step({.opcode = "(entry)", .line = text.line}).writes_on_demand = true;

@@ -144,7 +144,7 @@ class Splitter {
   void add_instruction(const Statement& statement) {
     extend(statement);
     pieces_.back().has_code = in_code_ = document_.is_for_gpu = true;
-    if (!is_compiled_ && !statement.address()) check_registers(statement);
+    if (!document_.is_compiled && !statement.address()) check_registers(statement);
     if (statement.is_padding()) return;
     if (lower_case(statement.word.front()) != 's') {
       has_ended_ = false;
@@ -168,7 +168,7 @@ class Splitter {
       if (kind != Directive::data || in_code_section_) raise_need(Need::required);
       return;
     }
-    is_compiled_ = is_compiled_ || statement.comment.starts_with("-- Begin function");
+    document_.is_compiled = document_.is_compiled || statement.comment.starts_with("-- Begin function");
     document_.is_for_gpu = document_.is_for_gpu || word.starts_with(".amd");
     document_.has_descriptors = document_.has_descriptors || word == ".amdhsa_kernel";
     if (word == ".section" || word == ".size") {
@@ -214,7 +214,6 @@ class Splitter {
   bool has_ended_ = true;
   bool in_code_ = false;
   bool in_code_section_ = true;
-  bool is_compiled_ = false;
   bool sets_msb_ = false;
   bool has_msb_comments_ = false;
   Operation operation_;

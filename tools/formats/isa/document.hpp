@@ -38,6 +38,8 @@ struct Document {
   // It has an instruction or a directive of AMD's.
   bool is_for_gpu = false;
   bool has_descriptors = false;
+  // A compiler wrote it, with its comments.
+  bool is_compiled = false;
   // If the assembler has read it: the text that it points into, and for each line of that the user's.
   std::shared_ptr<const std::string> storage;
   std::vector<std::uint32_t> own_lines;

@@ -1,5 +1,7 @@
 #include "formats/isa/spills.hpp"
 
+#include "support/text.hpp"
+
 namespace regbudget::tool::isa {
 namespace {
 
@@ -10,6 +12,17 @@ Register first_of_kind(const Operation& operation, RegisterKind kind) {
   const auto found =
       std::ranges::find(operation.touches, kind, [](const Touch& touch) { return kind_of(touch.number); });
   return found == operation.touches.end() ? register_count : found->number;
+}
+
+// A store of flat or scratch has its address first, and any other access has its data first.
+void describe_access(std::span<const Touch> touches, ListedInstruction& listed) {
+  const std::string opcode = lowered(listed.opcode);
+  const int data = contains(opcode, "_store") && !opcode.starts_with("buffer_") ? 1 : 0;
+  for (const Touch& touch : touches) {
+    if (touch.number < first_vgpr) continue;
+    if (touch.operand == data) ++listed.moved_registers;
+    listed.is_indexed = listed.is_indexed || touch.operand != data;
+  }
 }
 
 Maybe<SpillKind> mark_in(std::string_view comment) {
@@ -118,7 +131,9 @@ void SpillFinder::finish(Code& code) const {
   std::vector<Transfer> transfers;
   for (const Candidate& candidate : candidates_) {
     if (!counts(candidate)) continue;
-    code.steps[candidate.transfer.step].listed.spill = candidate.kind;
+    ListedInstruction& listed = code.steps[candidate.transfer.step].listed;
+    listed.spill = candidate.kind;
+    if (candidate.kind <= SpillKind::scratch) describe_access(code.touches_of(candidate.transfer.step), listed);
     transfers.push_back(candidate.transfer);
   }
   if (code.legend.calls.returns) mark_saves(code, transfers);

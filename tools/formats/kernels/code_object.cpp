@@ -43,6 +43,16 @@ void read_descriptor(std::string_view bytes, Kernel& kernel) {
   kernel.fields = DescriptorFields{rsrc1 & 0x3F, (rsrc1 >> 6) & 0xF, rsrc3 & 0x3F};
   kernel.wgp_mode = ((rsrc1 >> 29) & 1) == 1;
   kernel.wave_size = ((properties >> 10) & 1) == 1 ? 32U : 64U;
+  if (((properties >> 11) & 1) == 1) kernel.dynamic_stack = 1U;
+}
+
+// True if it may have functions besides its `kernels`. A stripped file does not say.
+bool has_functions(const ElfFile& elf, std::size_t kernels) {
+  std::size_t functions = 0;
+  elf.each_code_symbol([&](std::string_view, const GElf_Sym& symbol) {
+    if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC) ++functions;
+  });
+  return functions > kernels || elf.find_section(".symtab") == nullptr;
 }
 
 void refuse_unread_form(const ElfFile& elf) {
@@ -94,7 +104,11 @@ Findings read_code_object(std::string_view bytes) {
   const ElfFile::Section* comment = elf.find_section(".comment");
   const Maybe<Rules> rules = comment != nullptr ? producer_rules(comment->bytes) : Maybe<Rules>{};
   const Dialect dialect = producer_dialect(comment != nullptr ? comment->bytes : "");
+  // Only a kernel with scratch can have a callee that spills, so the others are spared the walk.
+  const bool has_callees =
+      std::ranges::any_of(found.kernels, may_use_scratch) && has_functions(elf, descriptors.size());
   for (Kernel& kernel : found.kernels) {
+    kernel.may_call = has_callees || kernel.dynamic_stack == 1U;
     if (kernel.target.empty()) kernel.target = target_in_flags(elf.header());
     kernel.rules = rules;
     kernel.dialect = dialect;

@@ -59,6 +59,8 @@ struct ReadOptions {
   // A named file may be the output of `inspect --json`.
   bool takes_baseline = false;
   isa::AssemblerOptions assembler{};
+  // Patterns of files and members to leave out.
+  std::vector<std::string> exclude{};
 
   // Gives one copy of `bytes` to those of `kernels` whose code is wanted.
   void keep_code(std::string_view bytes, Kernels& kernels) const {

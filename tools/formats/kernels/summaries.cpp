@@ -98,10 +98,10 @@ class SummaryReader {
     Kernel& kernel = found_.add_kernel();
     kernel.name = title_.empty() ? fmt::format("kernel {}", found_.kernels.size()) : std::exchange(title_, {});
     kernel.target = target_;
-    kernel.printed_by_driver = block == Block::mesa;
-    if (kernel.printed_by_driver) kernel.dialect = Dialect::none;
-    if (block == Block::mesa)
-      Findings::add_once(found_.notes, "Mesa gives scratch in bytes for a whole wave, and waves by its own rules");
+    if (block != Block::mesa) return;
+    kernel.driver = Driver::radv;
+    kernel.dialect = Dialect::none;
+    Findings::add_once(found_.notes, "Mesa gives scratch in bytes for a whole wave, and waves by its own rules");
   }
 
   void close() {

@@ -4,7 +4,10 @@
 
 namespace regbudget::tool {
 
-bool has_triton_launch(const Json& json) { return json.contains("num_warps") || json.contains("shared"); }
+bool may_be_triton_record(std::string_view text) {
+  return trim(text).starts_with('{') &&
+         (trim(text).starts_with(R"({"hash")") || contains_any(text, {"\"num_warps\"", "\"shared\""}));
+}
 
 std::string read_triton_record(const Json& json, Kernels& kernels) {
   ObjectReader object{json};

@@ -10,7 +10,8 @@ namespace regbudget::tool {
 
 // True for the record of a kernel for AMD GPUs.
 bool is_triton_record(std::string_view text);
-bool has_triton_launch(const Json& json);
+// The same for any GPU, and also for one that is cut short.
+bool may_be_triton_record(std::string_view text);
 
 // Gives `kernels` the launch that the record states, and returns the options that they were compiled with.
 std::string read_triton_record(const Json& json, Kernels& kernels);

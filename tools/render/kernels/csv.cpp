@@ -20,7 +20,7 @@ void write_csv(const InspectAnswer& answer, const Sink& sink) {
   sink(
       "name,target,file,total_vgprs,agprs,sgprs,lds,dynamic_lds,scratch,vgpr_spills,sgpr_spills,workgroup,waves,"
       "resident_workgroups,resident_waves,registers_to_next_wave,limited_by,demangled,rules,member,configuration,grid,"
-      "dispatches,time_ns\n");
+      "dispatches,time_ns,dynamic_stack\n");
   for (const KernelRow& row : answer.survey.rows) {
     const Kernel& kernel = *row.kernel;
     std::vector<std::string> cells{csv_text(kernel.name), csv_text(kernel.target),
@@ -39,10 +39,11 @@ void write_csv(const InspectAnswer& answer, const Sink& sink) {
     const Source& source = answer.survey.source(row);
     const Dispatches seen = kernel.dispatches ? *kernel.dispatches : Dispatches{};
     const auto or_blank = [](const auto& figure) { return figure ? fmt::format("{}", *figure) : ""; };
-    sink(fmt::format("{},{},{},{},{},{},{},{},{}\n", fmt::join(cells, ","), fmt::join(limiters, " "),
+    sink(fmt::format("{},{},{},{},{},{},{},{},{},{}\n", fmt::join(cells, ","), fmt::join(limiters, " "),
                      csv_text(demangled(kernel.name)), row.target != nullptr ? name(row.target->mode().rules) : "",
                      csv_text(source.member), csv_text(source.configuration), or_blank(seen.grid),
-                     kernel.dispatches ? std::to_string(seen.count) : "", or_blank(seen.time_ns)));
+                     kernel.dispatches ? std::to_string(seen.count) : "", or_blank(seen.time_ns),
+                     or_blank(kernel.dynamic_stack)));
   }
 }
 

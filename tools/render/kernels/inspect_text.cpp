@@ -80,6 +80,8 @@ std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
        "Unpadded: padding in the descriptor costs waves. A maximum in amdgpu-waves-per-eu puts it there.");
   note([](const KernelRow& row) { return row.find(AdviceCode::spilled) != nullptr; },
        "For a kernel that spills VGPRs, Next is the larger budget that may end the spills.");
+  note([](const KernelRow& row) { return row.kernel->dynamic_stack == 1U; },
+       "Scratch with + has a stack that grows at run time.");
   note([](const KernelRow& row) { return row.dynamic_lds.value_or(0) != 0; },
        "LDS after + is dynamic. It counts for Resident, but not for Waves.");
   note([](const KernelRow& row) { return row.resident && row.resident->workgroups == Workgroups{}; },
@@ -125,6 +127,10 @@ std::array<std::string, 4> dispatch_cells(const KernelRow& row) {
 
 }  // namespace
 
+std::string scratch_cell(const Kernel& kernel) {
+  return cell(kernel.scratch) + (kernel.dynamic_stack == 1U ? "+" : "");
+}
+
 std::string text_report(const InspectAnswer& answer, Style style) {
   if (answer.total == 0) return "";
   Table table{{"GPU", ">VGPRs", ">AGPRs", ">SGPRs", ">LDS", ">Scratch", ">Spills", ">Waves", "Resident", ">Limited by",
@@ -140,7 +146,7 @@ std::string text_report(const InspectAnswer& answer, Style style) {
                                               : "?";
     table.add(kernel.target.empty() ? "?" : printable(kernel.target), cell(row.total_vgprs),
               kernel.agprs ? cell(kernel.agprs) : "-", cell(kernel.sgprs), cell(kernel.lds) + dynamic,
-              cell(kernel.scratch), cell(kernel.vgpr_spills) + "/" + cell(kernel.sgpr_spills), waves_cell(row),
+              scratch_cell(kernel), cell(kernel.vgpr_spills) + "/" + cell(kernel.sgpr_spills), waves_cell(row),
               resident, limit_words(row), next_words(row), launches, time, grid, rounds, kernel_words(kernel.name),
               printable(origins[i]));
   }

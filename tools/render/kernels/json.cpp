@@ -1,5 +1,6 @@
 #include "render/json.hpp"
 
+#include "formats/baseline.hpp"
 #include "render/kernels/kernels.hpp"
 
 namespace regbudget::tool {
@@ -27,6 +28,32 @@ void write_dispatches(const KernelRow& row, JsonStream& out) {
   out.members({{"card", seen.card.empty() && !row.compute_units ? Json() : card}, {"device", row.device}});
 }
 
+void write_known(const Kernel& kernel, std::span<const StoredFigure> figures, JsonStream& out) {
+  for (const auto& [key, figure] : figures) {
+    if (kernel.*figure) out.member(key, kernel.*figure);
+  }
+}
+
+// formats/baseline.cpp reads it back.
+void write_stated(const KernelRow& row, JsonStream& out) {
+  const Kernel& kernel = row.kernel->as_read ? *row.kernel->as_read : *row.kernel;
+  write_known(kernel, stated_figures, out);
+  if (row.kernel->as_read || row.total_vgprs != kernel.total_vgprs) {
+    out.key("counts").object([&] {
+      write_text_or_null("target", kernel.target, out);
+      write_known(kernel, shown_counts, out);
+    });
+  }
+  if (const Maybe<Allocation> descriptor = allocation_of(row)) {
+    out.member("descriptor_vgprs", descriptor->total_vgprs);
+    if (descriptor->sgprs) out.member("descriptor_sgprs", descriptor->sgprs);
+  }
+  if (kernel.wgp_mode && (row.target == nullptr || row.target->gpu().has_wgp)) out.member("wgp_mode", *kernel.wgp_mode);
+  if (kernel.rules) out.member("rules", name(*kernel.rules));
+  if (kernel.dialect != Dialect::attributes) out.member("dialect", name(kernel.dialect));
+  if (kernel.driver != Driver::none) out.member("driver", driver_names[static_cast<std::size_t>(kernel.driver)]);
+}
+
 void write_kernel(const KernelSurvey& survey, const KernelRow& row, JsonStream& out) {
   const Kernel& kernel = *row.kernel;
   out.object([&] {
@@ -36,21 +63,26 @@ void write_kernel(const KernelSurvey& survey, const KernelRow& row, JsonStream& 
     out.member("file", source.file);
     if (!source.member.empty()) out.member("member", source.member);
     if (!source.configuration.empty()) out.member("configuration", source.configuration);
+    if (!source.specialization.empty()) out.member("specialization", source.specialization);
     out.member("total_vgprs", row.total_vgprs);
     out.member("agprs", kernel.agprs);
     out.member("sgprs", kernel.sgprs);
     out.member("lds", kernel.lds);
     out.member("dynamic_lds", row.dynamic_lds);
     out.member("scratch", kernel.scratch);
+    out.member("dynamic_stack", kernel.dynamic_stack ? Maybe<bool>{*kernel.dynamic_stack != 0} : Maybe<bool>{});
     out.member("vgpr_spills", kernel.vgpr_spills);
     out.member("sgpr_spills", kernel.sgpr_spills);
     out.member("wave_size", kernel.wave_size);
+    out.member("cu_mode", row.target != nullptr ? Maybe<bool>{row.target->gpu().has_wgp && !row.target->wgp_mode()}
+                                                : Maybe<bool>{});
     out.member("workgroup", row.workgroup);
     out.member("workgroup_assumed", row.workgroup_assumed);
     write_text_or_null("rules", row.target != nullptr ? name(row.target->mode().rules) : "", out);
     out.member("rules_assumed", row.rules_assumed);
     write_verdicts(row, out);
     if (kernel.dispatches) write_dispatches(row, out);
+    out.key("stated").object([&] { write_stated(row, out); });
   });
 }
 
@@ -63,6 +95,24 @@ Json reading_json(const std::vector<std::string>& errors, const std::vector<std:
 
 Json survey_head(const KernelSurvey& survey) {
   return reading_json(survey.found.errors, survey.notes, survey.found.skipped);
+}
+
+Json source_change_json(const SourceChange& change) {
+  const auto by_kind = [](const Maybe<SpillCounts>& counts) {
+    Json json;
+    for (const SpillKind kind : spill_kinds) {
+      if (counts) json[name(kind)] = (*counts)[static_cast<std::size_t>(kind)];
+    }
+    return json;
+  };
+  Json json{{"loops_before", by_kind(change.loops_before)},
+            {"loops_after", by_kind(change.loops_after)},
+            {"gains", Json::array()}};
+  for (const auto& [source, before, after] : change.gains) {
+    json["gains"].push_back(
+        {{"file", source.file}, {"line", source.line}, {"text", source.text}, {"before", before}, {"after", after}});
+  }
+  return json;
 }
 
 Json key_json(const KernelKey& key) {
@@ -87,8 +137,10 @@ void write_json(const DiffAnswer& answer, const Sink& sink) {
     const KernelChange& change = comparison.changed[i];
     out.object([&] {
       out.member("renamed", change.renamed);
-      out.member("regressed", !change.worse.empty());
-      write_kernel(answer.before, change.before, out.key("before"));
+      out.member("regressed", change.has(Trend::worse));
+      out.member("judged", !change.has(Trend::unjudged));
+      if (i < answer.sources.size()) out.members({{"source", source_change_json(answer.sources[i])}});
+      write_kernel(answer.before, answer.before.rows[change.old_index], out.key("before"));
       write_kernel(answer.after, answer.after.rows[change.new_index], out.key("after"));
     });
   };

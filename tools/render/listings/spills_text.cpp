@@ -35,9 +35,9 @@ std::string lead_words(const FunctionSpills& function) {
   if (is_private_memory(heading) && heading.allocated->scratch.value_or(0) != 0)
     text += fmt::format(". Private variables take {} of scratch", counted(*heading.allocated->scratch, "byte"));
   if (const Callee* worst = worst_callee(heading.calls)) {
-    const bool is_in_loops = weight_of(worst->in_loops).second != 0;
+    const bool is_in_loops = weight_of(worst->spills.in_loops).second != 0;
     text += fmt::format(". Its callee {} has {}{}", kernel_words(worst->name),
-                        spill_words(is_in_loops ? worst->in_loops : worst->outside_loops),
+                        spill_words(is_in_loops ? worst->spills.in_loops : worst->spills.outside_loops),
                         is_in_loops ? " in loops" : ", none in a loop");
   }
   return heading.calls.are_known ? text : text + ". It calls code that could not be followed, which may spill";

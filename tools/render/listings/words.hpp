@@ -1,6 +1,7 @@
 // Phrases that the reports on listings share.
 #pragma once
 
+#include "answers/listings/function_heading.hpp"
 #include "answers/listings/source_pressure.hpp"
 #include "render/layout.hpp"
 

@@ -1,6 +1,6 @@
 """The answers on finished kernels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .._record import Record
@@ -19,15 +19,18 @@ class Kernel(Record, Mapping[str, Any]):
     file: str
     member: str | None
     configuration: str | None
+    specialization: str | None
     total_vgprs: int | None
     agprs: int | None
     sgprs: int | None
     lds: int | None
     dynamic_lds: int | None
     scratch: int | None
+    dynamic_stack: bool | None
     vgpr_spills: int | None
     sgpr_spills: int | None
     wave_size: int | None
+    cu_mode: bool | None
     workgroup: int | None
     workgroup_assumed: bool
     rules: str | None
@@ -43,6 +46,7 @@ class Kernel(Record, Mapping[str, Any]):
     grid: int | None
     card: Card | None
     device: Device | None
+    stated: dict[str, Any]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._json)
@@ -54,7 +58,7 @@ class Kernel(Record, Mapping[str, Any]):
         # Padding in the descriptor is not in the counts, so their chart would show other waves.
         if not self.limited_by or self.unpadded_waves is not None:
             return None
-        keys = ("target", "rules", "wave_size", "total_vgprs", "sgprs", "lds", "dynamic_lds", "workgroup")
+        keys = ("target", "rules", "wave_size", "cu_mode", "total_vgprs", "sgprs", "lds", "dynamic_lds", "workgroup")
         return Occupancy({key: self[key] for key in keys})._repr_svg_()
 
 
@@ -87,7 +91,8 @@ class Kernels(list[Kernel]):
         """One row for each kernel, with the most waves as a number and with columns such as `next.waves`."""
         import pandas
 
-        return pandas.json_normalize([{**kernel, "waves": kernel.waves and kernel.waves[1]} for kernel in self])
+        rows = [{key: value for key, value in kernel.items() if key != "stated"} for kernel in self]
+        return pandas.json_normalize([{**row, "waves": row["waves"] and row["waves"][1]} for row in rows])
 
 
 class Report(Record):
@@ -131,8 +136,16 @@ class Check(Report):
     removed: list[KernelName]
     skipped: list[Skipped]
 
+    def __init__(self, data: dict[str, Any], text: str, sarif: Callable[[], str]) -> None:
+        super().__init__(data, text)
+        self._sarif = sarif
+
     def __bool__(self) -> bool:
         return not self._json["violations"]
+
+    def to_sarif(self) -> str:
+        """What `--sarif` writes. It reads the files again, for the source lines."""
+        return self._sarif()
 
 
 class Change(Record):
@@ -140,6 +153,8 @@ class Change(Record):
     after: Kernel
     renamed: bool
     regressed: bool
+    judged: bool
+    source: dict[str, Any] | None
 
 
 class Diff(Report):

@@ -1,0 +1,219 @@
+#include "answers/kernels/gate.hpp"
+
+#include "support/names.hpp"
+#include "support/phrases.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+constexpr std::string_view growing_stack = "its stack grows at run time, in scratch";
+
+std::uint8_t bit_of(Guarded figure) { return static_cast<std::uint8_t>(1U << static_cast<unsigned>(figure)); }
+
+KernelKey key_of(const KernelSurvey& survey, const std::vector<std::string>& origins, std::size_t index) {
+  const KernelRow& row = survey.rows[index];
+  return {row.kernel->name, row.kernel->target, survey.source(row).file, origins[index]};
+}
+
+std::string where_words(const Kernel& kernel) {
+  return kernel_words(kernel.name) + (kernel.target.empty() ? "" : " on " + kernel.target);
+}
+
+// What would make the waves of `row` known, or empty.
+std::string_view remedy_for_waves(const KernelRow& row) {
+  if (row.kernel->target.empty()) return "; it names no GPU, so give --target";
+  return row.target == nullptr ? "; that GPU is unknown, so leave it out with --target or --exclude" : row.remedy;
+}
+
+// A callee that spills needs scratch, if only to save the VGPR whose lanes it uses.
+bool may_spill_in_callees(const Kernel& kernel) {
+  return kernel.may_call && kernel.driver == Driver::none && may_use_scratch(kernel);
+}
+
+bool may_spill_in_loops(const Kernel& kernel) {
+  return may_spill_in_callees(kernel) || (may_use_scratch(kernel) && kernel.vgpr_spills != 0U);
+}
+
+}  // namespace
+
+bool needs_code(const CheckRequest& rules, const Kernel& kernel) {
+  const auto passes = [&](MaybeNumber count, std::uint32_t most) { return count && *count <= most; };
+  const bool counts_pass = (rules.no_spills && passes(kernel.vgpr_spills, 0) && passes(kernel.sgpr_spills, 0)) ||
+                           (rules.max_spills && passes(kernel.vgpr_spills, *rules.max_spills));
+  return (counts_pass && may_spill_in_callees(kernel)) || (rules.no_loop_spills && may_spill_in_loops(kernel));
+}
+
+Gate::Gate(const CheckRequest& rules, CheckAnswer& verdict)
+    : rules_(&rules), verdict_(&verdict), origins_(verdict.survey.origins()), worsened_(verdict.survey.rows.size()) {}
+
+void Gate::compare_with(const KernelSurvey& baseline) {
+  const Comparison comparison = compare_surveys(baseline, verdict_->survey);
+  verdict_->compared = comparison.compared;
+  std::ranges::fill(worsened_, Maybe<std::uint8_t>{0});
+  for (const KernelChange& change : comparison.changed) judge_change(change, baseline.rows[change.old_index]);
+  if (comparison.compared == 0)
+    verdict_->unknown.emplace_back("no kernel has a counterpart in the baseline, so none was compared");
+  const std::vector<std::string> old_origins = baseline.origins();
+  for (const std::size_t index : comparison.added) {
+    worsened_[index] = {};
+    verdict_->added.push_back(key_of(verdict_->survey, origins_, index));
+    if (rules_->strict) fail(index, "strict", "added", 0, 1, "it is not in the baseline");
+  }
+  for (const std::size_t index : comparison.removed) {
+    const KernelKey& key = verdict_->removed.emplace_back(key_of(baseline, old_origins, index));
+    if (rules_->strict) verdict_->violations.push_back({key, "strict", "removed", 0, 1, "it is only in the baseline"});
+  }
+  const auto has = [](const std::vector<KernelKey>& keys, bool names_gpu) {
+    return std::ranges::any_of(keys, [&](const KernelKey& key) { return key.target.empty() != names_gpu; });
+  };
+  if ((has(verdict_->added, true) && has(verdict_->removed, false)) ||
+      (has(verdict_->added, false) && has(verdict_->removed, true)))
+    verdict_->unknown.emplace_back("kernels that name no GPU were not paired with those that do; give --target");
+}
+
+void Gate::judge_change(const KernelChange& change, const KernelRow& before) {
+  const std::size_t index = change.new_index;
+  const std::string rename = change.renamed ? " (it was " + kernel_words(before.kernel->name) + ")" : "";
+  for (const Guarded figure : guarded_figures) {
+    const auto& [was, now, trend] = change[figure];
+    if (trend == Trend::worse) {
+      worsened_[index] = static_cast<std::uint8_t>(*worsened_[index] | bit_of(figure));
+      // The resident waves mostly fall with the waves, and then say nothing more.
+      if (figure == Guarded::resident_waves && change[Guarded::waves].trend == Trend::worse) continue;
+      fail(index, "baseline", name(figure), *was, *now,
+           figure == Guarded::dynamic_stack
+               ? fmt::format("{}{}", growing_stack, rename)
+               : fmt::format("{} went from {} to {}{}", describe(figure), *was, *now, rename));
+    }
+    if (trend != Trend::unjudged) continue;
+    const std::string kernel = where_words(*row_at(index).kernel);
+    const std::string_view remedy = figure == Guarded::waves ? remedy_for_waves(now ? before : row_at(index)) : "";
+    verdict_->unknown.push_back(
+        !was && !now
+            ? fmt::format("{} uses more than in the baseline, and its waves are unknown{}", kernel, remedy)
+            : fmt::format("the {} has no figure for the {} of {}{}", now ? "baseline" : "file", describe(figure),
+                          kernel, remedy.empty() ? "; make the baseline from the same kind of file" : remedy));
+  }
+}
+
+void Gate::apply_rules() {
+  const CheckRequest& rules = *rules_;
+  std::vector<std::size_t> unclear;
+  for (std::size_t i = 0; i < worsened_.size(); ++i) {
+    if (needs_code(rules, *row_at(i).kernel) && !accepts_code(i)) unclear.push_back(i);
+  }
+  codes_ = read_kernel_code(verdict_->survey, unclear, rules.input);
+  for (std::size_t i = 0; i < worsened_.size(); ++i) {
+    if (rules.min_waves) check_min_waves(i, *rules.min_waves);
+    if (rules.no_spills) check_spills(i, "no_spills", Guarded::vgpr_spills, 0);
+    if (rules.no_spills) check_spills(i, "no_spills", Guarded::sgpr_spills, 0);
+    if (rules.max_spills) check_spills(i, "max_spills", Guarded::vgpr_spills, *rules.max_spills);
+    if (rules.no_loop_spills) check_loops(i);
+    if (rules.no_scratch) check_scratch(i, "no_scratch", 0);
+    if (rules.max_scratch) check_scratch(i, "max_scratch", rules.max_scratch->value());
+  }
+  if (!smaller_launches_.empty()) verdict_->survey.notes.push_back(first_of(smaller_launches_, "kernel"));
+  std::ranges::stable_sort(verdict_->violations, {}, [](const Violation& violation) {
+    return std::pair{violation.row.value_or(SIZE_MAX), violation.rule == "baseline" || violation.rule == "strict"};
+  });
+}
+
+bool Gate::is_accepted(std::size_t index, std::initializer_list<Guarded> figures) const {
+  return rules_->only_new && worsened_[index] &&
+         std::ranges::none_of(figures, [&](Guarded figure) { return (*worsened_[index] & bit_of(figure)) != 0; });
+}
+
+// A baseline has no code, so its counts say whether the code got worse.
+bool Gate::accepts_code(std::size_t index) const {
+  return is_accepted(index, {Guarded::vgpr_spills, Guarded::sgpr_spills, Guarded::scratch, Guarded::dynamic_stack});
+}
+
+void Gate::check_min_waves(std::size_t index, Waves least) {
+  const KernelRow& row = row_at(index);
+  if (!row.waves) {
+    lacks(index, "waves");
+    return;
+  }
+  if (row.dynamic_lds.value_or(0) != 0 && !row.resident) lacks(index, "launch size (give --workgroup)");
+  if (const Advice* smaller = row.workgroup_assumed ? row.find(AdviceCode::largest_launch) : nullptr) {
+    smaller_launches_.push_back(fmt::format("{} launches with at most {} threads, and not with the {} that it allows",
+                                            kernel_words(row.kernel->name), *smaller->threads, *row.workgroup));
+  }
+  // The printed figure is never below the resident one, so it can show a failure, but not a pass.
+  const Waves waves = row.assured_waves.value_or(row.waves->max);
+  if (waves >= least && !row.assured_waves) lacks(index, "resident waves");
+  if (waves >= least || is_accepted(index, {Guarded::waves})) return;
+  std::string message = fmt::format("{}, below {}", counted(waves, "wave"), least);
+  if (waves < row.waves->max)
+    message = fmt::format("{} of the {} printed, below {}", counted(waves, "resident wave"), row.waves->max, least);
+  if (waves == Waves{})
+    message = row.workgroup ? fmt::format("it cannot launch with {} threads", *row.workgroup) : "it cannot launch";
+  fail(index, "min_waves", "waves", least.value(), waves.value(), std::move(message));
+}
+
+void Gate::check_spills(std::size_t index, std::string_view rule, Guarded figure, std::uint32_t most) {
+  const Kernel& kernel = *row_at(index).kernel;
+  const bool is_vector = figure == Guarded::vgpr_spills;
+  const MaybeNumber own = is_vector ? kernel.vgpr_spills : kernel.sgpr_spills;
+  if (!own) {
+    lacks(index, describe(figure));
+    return;
+  }
+  AtLeast in_callees;
+  if (const auto code = codes_.find(index); code != codes_.end() && may_spill_in_callees(kernel)) {
+    in_callees = is_vector ? code->second.audit.callee_vgprs : code->second.audit.callee_sgprs;
+    in_callees.is_exact = in_callees.is_exact && code->second.failure.empty();
+  }
+  const std::uint32_t all = saturate(std::uint64_t{*own} + in_callees.count);
+  if (all <= most && !in_callees.is_exact && is_vector) cannot_tell(index, "spills in a callee");
+  if (all <= most || (in_callees.count == 0 && is_accepted(index, {figure}))) return;
+  fail(index, rule, name(figure), most, all,
+       fmt::format("{} {}{}{}", all, describe(figure),
+                   in_callees.count == 0 ? "" : fmt::format(", {} of them in callees", in_callees.count),
+                   most == 0 ? "" : fmt::format(", above {}", most)));
+}
+
+void Gate::check_loops(std::size_t index) {
+  const auto code = codes_.find(index);
+  if (code == codes_.end()) return;
+  const auto [count, is_exact] = code->second.audit.in_loops;
+  if (count != 0) {
+    fail(index, "no_loop_spills", "loop_spills", 0, count,
+         count == 1 ? "1 spill or reload in a loop" : fmt::format("{} spills and reloads in loops", count));
+  } else if (!is_exact || !code->second.failure.empty()) {
+    cannot_tell(index, "spills in loops");
+  }
+}
+
+void Gate::check_scratch(std::size_t index, std::string_view rule, std::uint32_t most) {
+  const Kernel& kernel = *row_at(index).kernel;
+  if (kernel.scratch.value_or(0) > most && !is_accepted(index, {Guarded::scratch})) {
+    fail(index, rule, name(Guarded::scratch), most, *kernel.scratch,
+         fmt::format("{} bytes of scratch{}", *kernel.scratch, most == 0 ? "" : fmt::format(", above {}", most)));
+  } else if (kernel.dynamic_stack == 1U && !is_accepted(index, {Guarded::dynamic_stack})) {
+    fail(index, rule, name(Guarded::dynamic_stack), 0, 1, std::string{growing_stack});
+  } else if (!kernel.scratch) {
+    lacks(index, describe(Guarded::scratch));
+  }
+}
+
+void Gate::fail(std::size_t index, std::string_view rule, std::string_view figure, std::uint32_t limit,
+                std::uint32_t value, std::string message) {
+  verdict_->violations.push_back(
+      {key_of(verdict_->survey, origins_, index), rule, figure, limit, value, std::move(message), index});
+}
+
+void Gate::lacks(std::size_t index, std::string_view what) {
+  const KernelRow& row = row_at(index);
+  verdict_->unknown.push_back(fmt::format("the file has no figure for the {} of {}{}", what, where_words(*row.kernel),
+                                          what.ends_with("waves") ? remedy_for_waves(row) : ""));
+}
+
+void Gate::cannot_tell(std::size_t index, std::string_view what) {
+  const std::string& failure = codes_.at(index).failure;
+  verdict_->unknown.push_back(
+      fmt::format("the scratch of {} may hold {}, and {}; check the compiler's assembly, or use --max-scratch",
+                  where_words(*row_at(index).kernel), what, failure.empty() ? "its code does not tell" : failure));
+}
+
+}  // namespace regbudget::tool

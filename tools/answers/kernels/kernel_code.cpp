@@ -1,0 +1,82 @@
+#include "answers/kernels/kernel_code.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "answers/listings/code_analyst.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+KernelCode summary_of_code(const Analysis& analysis, const Kernel& kernel) {
+  const OwnSpills own = own_spills(analysis);
+  KernelCode code{.failure = "", .in_loops = own.in_loops, .spill = own.place};
+  std::vector<SpillTally> callees;
+  callees.reserve(analysis.calls.reached.size());
+  for (const Callee& callee : analysis.calls.reached) {
+    callees.push_back(callee.spills.tally);
+    const bool is_worse = callees.back().marked.in_loops != 0 && own.tally.marked.in_loops == 0;
+    if (callee.spills.place && (!code.spill || is_worse)) code.spill = callee.spills.place;
+  }
+  code.audit = audit_spills(own.tally, kernel.vgpr_spills, callees, analysis.calls.are_known);
+  for (const ListedInstruction& listed : analysis.legend.instructions)
+    code.instructions += listed.text.empty() ? 0U : 1U;
+  if (analysis.legend.positions.empty()) return code;
+  const Peak top = peak(analysis.target, analysis.liveness, PeakKind::total_vgpr, analysis.instructions());
+  if (top.place) code.peak = source_place(analysis.legend, top.place->instruction);
+  for (const ValueGroup& group : value_groups(analysis, top.values)) {
+    if (!group.lines.empty()) code.held.push_back({group.lines.back(), group.def.opcode, group.registers});
+  }
+  return code;
+}
+
+}  // namespace
+
+KernelCodes read_kernel_code(const KernelSurvey& survey, const std::vector<std::size_t>& rows,
+                             const KernelRequest& request) {
+  KernelCodes codes;
+  CodeAnalyst::Numbered kernels;
+  for (const std::size_t index : rows) {
+    const KernelRow& row = survey.rows[index];
+    if (codes.try_emplace(index).second && row.kernel->code)
+      kernels.emplace_back(index, CodeAnalyst::Chosen{nullptr, &row});
+  }
+  ListingRequest listing;
+  listing.path = request.paths.front().path;
+  listing.gpu = request.gpu;
+  listing.objdump = request.objdump;
+  listing.progress = request.progress;
+  CodeAnalyst{listing, survey}.analyze_kernels(
+      kernels,
+      [&](const Analysis& analysis, CodeAnalyst::Rank rank) {
+        if (rank.second == 0) codes.at(rank.first) = summary_of_code(analysis, *survey.rows[rank.first].kernel);
+      },
+      [&](std::size_t index, const char* why) { codes.at(index).failure = why; });
+  return codes;
+}
+
+KernelCodes fetch_kernel_code(const KernelSurvey& survey, const std::vector<std::size_t>& rows,
+                              const KernelRequest& request) {
+  if (rows.empty()) return {};
+  std::set<std::pair<std::string_view, std::string_view>> wanted;
+  for (const std::size_t index : rows) {
+    const Kernel& kernel = *survey.rows[index].kernel;
+    wanted.emplace(kernel.name, (kernel.as_read ? *kernel.as_read : kernel).target);
+  }
+  ReadOptions options = request.reading();
+  options.takes_baseline = true;
+  options.wants_code = [&](const Kernel& kernel) { return wanted.contains({kernel.name, kernel.target}); };
+  const KernelSurvey again = survey_of(collect_kernels(request.paths, options), request);
+  if (again.rows.size() != survey.rows.size()) refuse("the files changed while they were read");
+  return read_kernel_code(again, rows, request);
+}
+
+KernelRequest rereadable(KernelRequest request) {
+  for (Input& input : request.paths) {
+    if (std::error_code absent; !input.content && (input.path == "-" || std::filesystem::is_other(input.path, absent)))
+      input.content = at_place(display_name(input.path), [&] { return InputFile{input.path}.buffer(); });
+  }
+  return request;
+}
+
+}  // namespace regbudget::tool
