@@ -22,6 +22,14 @@ void add_inspect() {
   add({"`diff` of rocSPARSE with itself", "reading it twice, with `check`", "0.5",
        command(ours + "diff " + library + " " + library),
        command("sh -c 'for i in 1 2; do \"$0\" check --min-waves 0 " + library + "; done' " + ours), true});
+  const std::string profiles = "'" REGBUDGET_BINARY_DIR "/bench/profiles'";
+  output_of("test -d " + profiles + " || python3 '" REGBUDGET_SOURCE_DIR "/scripts/make_profiles.py' " + profiles +
+            " 1000000");
+  const auto listing = [&](const std::string& name) {
+    return command("sh -c '\"$0\" inspect --target MI300X \"$1\" 2>&1' " + ours + profiles + "/" + name);
+  };
+  add({"`inspect` on a database of a million dispatches", "the same rows as CSV", "1", listing("1_results.db"),
+       listing("1_kernel_trace.csv"), true});
 }
 
 }  // namespace bench

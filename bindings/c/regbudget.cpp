@@ -271,7 +271,7 @@ const char* regbudget_message(regbudget_status status) {
     case REGBUDGET_NULL_ARGUMENT: return "an argument is null";
     case REGBUDGET_BAD_SIZE: return "a struct's size is not its sizeof, or it sets a member that this release lacks";
     case REGBUDGET_NOT_INITIALIZED: return "the target or rank was never filled in";
-    case REGBUDGET_UNKNOWN_RULES: return "the rules are llvm23, llvm22 or llvm19";
+    case REGBUDGET_UNKNOWN_RULES: return "the rules are llvm24, llvm23, llvm22 or llvm19";
     case REGBUDGET_TOTAL_AND_BANKS: return c_string(describe(ErrorCode::total_and_banks));
     case REGBUDGET_NO_WORKGROUP: return "what is resident depends on the workgroup size, which is not given";
     case REGBUDGET_UNKNOWN_KIND: return "the kinds are sgpr, vgpr, agpr and avgpr";
@@ -310,7 +310,7 @@ regbudget_status regbudget_get_target_info(const regbudget_target* target, regbu
                     .addressable_sgprs = it.addressable_sgprs().value(),
                     .bank_vgprs = gpu.bank_vgprs.value(),
                     .allocatable_sgprs = gpu.allocatable_sgprs.value(),
-                    .addressable_lds = gpu.addressable_lds.value(),
+                    .addressable_lds = max_lds(it, Workgroups{1}).value(),
                     .max_workgroup = any_workgroup.max.value(),
                     .has_both_wave_sizes = flag(gpu.has_wave32 && gpu.has_wave64),
                     .has_wgp = flag(gpu.has_wgp),

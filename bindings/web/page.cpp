@@ -131,7 +131,7 @@ void each_gpu_figure(const Target& target, const Maybe<Card>& card, auto visit) 
   visit("card", card);
   visit("bank_vgprs", target.gpu().bank_vgprs);
   visit("allocatable_sgprs", target.gpu().allocatable_sgprs);
-  visit("addressable_lds", target.gpu().addressable_lds);
+  visit("addressable_lds", max_lds(target, Workgroups{1}));
   visit("max_workgroup", any_workgroup.max);
 }
 

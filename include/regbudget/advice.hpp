@@ -12,7 +12,7 @@ namespace detail {
 // The most LDS with which the compiler still counts `groups` workgroups.
 constexpr Bytes compiler_lds_for(const Target& target, u32 groups) {
   return lesser(Bytes{round_down(target.lds_bytes().value() / groups, compiler_lds_granule(target))},
-                target.gpu().addressable_lds);
+                compiler_knows_lds(target.gpu(), target.mode()) ? target.lds_bytes() : target.gpu().addressable_lds);
 }
 
 // The most SGPRs, special ones included, that keep `waves` under the target's own rules.

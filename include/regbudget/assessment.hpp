@@ -159,9 +159,9 @@ constexpr void add_remedies(const Target& target, const FinishedKernel& kernel, 
 
 constexpr Assessment assess(const Target& target, const FinishedKernel& kernel, const CodeEvidence& code) {
   const Usage allocated = as_allocated(target, kernel);
-  // The compiler prints the occupancy of the descriptor's VGPRs and the metadata's SGPRs.
+  // The compiler prints the occupancy of the descriptor, but before LLVM 23 that of the metadata's SGPRs.
   Usage printed = allocated;
-  printed.sgprs = kernel.launch.usage.sgprs;
+  if (is_before_llvm23(target.mode().rules)) printed.sgprs = kernel.launch.usage.sgprs;
   const bool disagrees = disagrees_with_metadata(target, kernel);
   Launch counted = launch_to_advise(kernel);
   if (disagrees) counted.usage = printed;

@@ -24,8 +24,10 @@ inline constexpr std::array further_cards{
     Card{"RX 9070", "gfx1201", ComputeUnits{56}},
     Card{"RX 9070 GRE", "gfx1201", ComputeUnits{48}},
     Card{"RX 9060 XT", "gfx1200", ComputeUnits{32}},
+    Card{"RX 9060 XT LP", "gfx1200", ComputeUnits{32}},
     Card{"RX 9060", "gfx1200", ComputeUnits{28}},
     Card{"W7900", "gfx1100", ComputeUnits{96}},
+    Card{"W7900D", "gfx1100"},
     Card{"W7800", "gfx1100", ComputeUnits{70}},
     Card{"RX 7900 XTX", "gfx1100", ComputeUnits{96}},
     Card{"RX 7900 XT", "gfx1100", ComputeUnits{84}},
@@ -48,8 +50,15 @@ inline constexpr std::array further_cards{
     Card{"780M", "gfx1103", ComputeUnits{12}},
     Card{"760M", "gfx1103", ComputeUnits{8}},
     Card{"740M", "gfx1103", ComputeUnits{4}},
+    Card{"Ryzen AI Max+ 395", "gfx1151", ComputeUnits{40}},
+    Card{"Ryzen AI 9 HX 375", "gfx1150", ComputeUnits{16}},
+    Card{"Ryzen AI 7 350", "gfx1152", ComputeUnits{8}},
+    Card{"Ryzen 9 270", "gfx1103", ComputeUnits{12}},
+    Card{"Ryzen 7 7840U", "gfx1103", ComputeUnits{12}},
     Card{"V620", "gfx1030", ComputeUnits{72}},
     Card{"W6800", "gfx1030", ComputeUnits{60}},
+    Card{"W6600", "gfx1032", ComputeUnits{28}},
+    Card{"W5500", "gfx1012", ComputeUnits{22}},
     Card{"RX 6950 XT", "gfx1030", ComputeUnits{80}},
     Card{"RX 6900 XT", "gfx1030", ComputeUnits{80}},
     Card{"RX 6800 XT", "gfx1030", ComputeUnits{72}},
@@ -64,9 +73,9 @@ inline constexpr std::array further_cards{
 
 // Removes what does not tell one card from another: spaces, punctuation, brands and form factors.
 constexpr void skip_branding(std::string_view& text) {
-  constexpr std::array<std::string_view, 19> noise{
-      " ",      "\t",  "\r", "\n", "-",        "_",   "(tm)", "\xE2\x84\xA2", "amd",      "instinct",
-      "radeon", "pro", "ai", "rx", "graphics", "oam", "vf",   "accelerator",  "dual slot"};
+  constexpr std::array<std::string_view, 21> noise{
+      " ",   "\t", "\r", "\n",       "-",   "_",  "(tm)",        "\xE2\x84\xA2", "amd", "instinct", "radeon",
+      "pro", "ai", "rx", "graphics", "oam", "vf", "accelerator", "dual slot",    "hf",  "48gb"};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view word : noise) consume_folded(text, word);
@@ -96,6 +105,11 @@ inline constexpr auto cards = [] {
 /// The card of that name, such as "AMD Radeon RX 7900 XTX" or "7900xtx". Target features may follow a colon.
 constexpr Maybe<Card> find_card(std::string_view id) {
   std::string_view name = detail::take_until(id, ':');
+  // An APU's name ends in that of its graphics: "AMD Ryzen 7 7840U w/ Radeon 780M Graphics".
+  for (std::string_view rest = name; !rest.empty(); rest.remove_prefix(1)) {
+    if (detail::consume_folded(rest, " w/ ")) name = rest;
+    if (rest.empty()) break;
+  }
   detail::skip_branding(name);
   for (const Card& card : cards) {
     if (detail::is_same_card(name, card.name)) return card;

@@ -67,6 +67,8 @@ constexpr u32 last_alike(const Target& target, const Usage& usage, u32 count) {
   const u32 slots = pools(target).workgroups.slots();
   const u32 printed = lesser(groups_by_lds(target, Bytes{count} - usage.dynamic_lds), slots);
   const Bytes resident = max_lds(target, Workgroups{lesser(resident_by_lds(target, Bytes{count}), slots)});
+  // A compiler that does not know all the LDS counts no workgroup beyond its own pool.
+  if (printed == 0) return resident.value();
   return greater(count, lesser(compiler_lds_for(target, printed) + usage.dynamic_lds, resident).value());
 }
 
@@ -95,7 +97,7 @@ constexpr std::array<Curve, 4> curves(const WhatIf& answer) {
       detail::curve(answer, Resource::vgprs, answer.occupancy.total_vgprs.value(), target.addressable_vgprs().value()),
       detail::curve(answer, Resource::sgprs, usage.sgprs.value(), target.gpu().allocatable_sgprs.value()),
       detail::curve(answer, Resource::lds, (usage.lds + usage.dynamic_lds).value(),
-                    target.gpu().addressable_lds.value()),
+                    max_lds(target, Workgroups{1}).value()),
       detail::curve(answer, Resource::workgroup, usage.workgroup.max.value(), any_workgroup.max.value())};
   const AdviceList advice = answer.advice();
   if (!advice.find(AdviceCode::next_wave) && !advice.find(AdviceCode::next_workgroup)) return lines;

@@ -86,24 +86,35 @@ struct Gpu {
   /// A tuple of vector registers must begin at an even number.
   bool aligns_vector_tuples = false;
 
+  /// A workgroup may take all the hardware's LDS of its CU or WGP. Compilers know that from LLVM 24 on.
+  bool addresses_all_lds = false;
+
   friend constexpr bool operator==(const Gpu&, const Gpu&) = default;
 };
 
 /// Whose occupancy arithmetic to follow. LLVM 23 counts the trap handler's SGPRs and rounds LDS up. LLVM 19 is as 22,
-/// but looks only at the largest workgroup size.
-enum class Rules : std::uint8_t { llvm23, llvm22, llvm19 };
+/// but looks only at the largest workgroup size. LLVM 24 is as 23, but knows the LDS of gfx13.
+enum class Rules : std::uint8_t { llvm23, llvm22, llvm19, llvm24 };
 
 /// The enumerator's name, which is also its spelling in flags and JSON.
 constexpr std::string_view name(Rules rules) {
   if (rules == Rules::llvm19) return "llvm19";
+  if (rules == Rules::llvm24) return "llvm24";
   return rules == Rules::llvm22 ? "llvm22" : "llvm23";
 }
 
-/// The rules of the LLVM release with that major version. Only 19, 22 and 23 were tried.
+/// The rules of the LLVM release with that major version. Only 19, 22, 23 and an early 24 were tried.
 constexpr Rules rules_of_llvm(std::uint32_t version) {
   if (version < 20) return Rules::llvm19;
-  return version < 23 ? Rules::llvm22 : Rules::llvm23;
+  if (version < 23) return Rules::llvm22;
+  return version < 24 ? Rules::llvm23 : Rules::llvm24;
 }
+
+namespace detail {
+
+constexpr bool is_before_llvm23(Rules rules) { return rules == Rules::llvm22 || rules == Rules::llvm19; }
+
+}  // namespace detail
 
 /// A feature of a target ID: left out, `+` or `-`.
 enum class Feature : std::uint8_t { any, on, off };

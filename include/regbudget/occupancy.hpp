@@ -19,14 +19,12 @@ constexpr Waves waves_by_sgprs(const Target& target, Sgprs sgprs) {
 
 namespace detail {
 
-constexpr u32 compiler_lds_granule(const Target& target) {
-  return target.mode().rules != Rules::llvm23 ? 1 : target.gpu().lds_granule.value();
-}
+constexpr u32 compiler_lds_granule(const Target& target) { return pools(target).lds_granule; }
 
 // Workgroups that fit the compiler's LDS pool.
 constexpr u32 groups_by_lds(const Target& target, Bytes lds) {
   const u32 bytes = greater(lds.value(), 1U);
-  if (target.mode().rules != Rules::llvm23) return target.lds_bytes().value() / bytes;
+  if (is_before_llvm23(target.mode().rules)) return target.lds_bytes().value() / bytes;
   // No LDS must not round up to a granule, which could be a limit on a chip with little LDS and many slots.
   return lds == Bytes{} ? u32_max
                         : target.lds_bytes().value() / saturate(round_up(bytes, compiler_lds_granule(target)));
@@ -104,8 +102,8 @@ struct Limits {
   friend constexpr bool operator==(const Limits&, const Limits&) = default;
 };
 
-/// The most registers for `waves`, at most what is addressable. As in LLVM, the SGPR figure is the same under both
-/// rule sets; it is tight under `Rules::llvm23` only.
+/// The most registers for `waves`, at most what is addressable. As in LLVM, the SGPR figure is the same under all
+/// rule sets; it is tight only from `Rules::llvm23` on.
 constexpr Limits limits(const Target& target, Waves waves) {
   const detail::u32 wanted = detail::legal_waves(target, waves);
   const detail::Pools& pools = detail::pools(target);

@@ -24,13 +24,18 @@ namespace detail {
 
 constexpr Bytes hardware_lds(const Target& target) { return target.gpu().hardware_lds * (target.wgp_mode() ? 2 : 1); }
 
+constexpr Bytes workgroup_lds(const Target& target) {
+  return target.gpu().addresses_all_lds ? hardware_lds(target) : target.gpu().addressable_lds;
+}
+
 }  // namespace detail
 
 /// The most LDS, static and dynamic together, with which `workgroups` are resident.
 constexpr Bytes max_lds(const Target& target, Workgroups workgroups) {
   const Gpu& gpu = target.gpu();
   const detail::u32 share = detail::hardware_lds(target).value() / detail::greater(workgroups.value(), 1U);
-  return detail::lesser(Bytes{detail::round_down(share, gpu.hardware_lds_granule.value())}, gpu.addressable_lds);
+  return detail::lesser(Bytes{detail::round_down(share, gpu.hardware_lds_granule.value())},
+                        detail::workgroup_lds(target));
 }
 
 namespace detail {
@@ -48,7 +53,7 @@ struct ResidentLimits {
 
 constexpr u32 resident_by_lds(const Target& target, Bytes lds) {
   if (lds == Bytes{}) return u32_max;
-  if (lds > target.gpu().addressable_lds) return 0;
+  if (lds > workgroup_lds(target)) return 0;
   return hardware_lds(target).value() / saturate(round_up(lds.value(), target.gpu().hardware_lds_granule.value()));
 }
 

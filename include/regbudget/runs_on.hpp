@@ -10,7 +10,8 @@ namespace regbudget {
 /// The generic processor whose code runs on `processor`, such as "gfx11-generic" for "gfx1100"; or empty.
 constexpr std::string_view generic_processor(std::string_view processor) {
   // The first prefix that matches counts.
-  constexpr std::array<std::array<std::string_view, 2>, 13> by_prefix{{{"gfx908", ""},
+  constexpr std::array<std::array<std::string_view, 2>, 14> by_prefix{{{"gfx1250-strict", ""},
+                                                                       {"gfx908", ""},
                                                                        {"gfx90a", ""},
                                                                        {"gfx90", "gfx9-generic"},
                                                                        {"gfx942", "gfx9-4-generic"},

@@ -30,11 +30,17 @@ struct Pools {
   // All ones where AGPRs follow the ArchVGPRs in one file, and 0 elsewhere.
   u32 stacked_agpr_mask = 0;
   Division hardware_vgprs;
+  // The step in which the compiler counts LDS.
+  u32 lds_granule = 1;
   // The compiler takes a smaller workgroup size to be this, or else the largest of the range.
   u32 least_size_counted = 1;
 };
 
 constexpr const Pools& pools(const Target& target);
+
+constexpr bool compiler_knows_lds(const Gpu& gpu, const Mode& mode) {
+  return gpu.addresses_all_lds && mode.rules == Rules::llvm24;
+}
 
 }  // namespace detail
 
@@ -85,7 +91,7 @@ class Target {
     const detail::u32 width = gpu.has_wave32 && mode_.wave_size == 64 ? 2 : 1;
     const detail::u32 slots = gpu.max_waves.value();
     const detail::u32 cus = wgp_mode() ? 2 : 1;
-    lds_bytes_ = gpu.addressable_lds * cus;
+    lds_bytes_ = (detail::compiler_knows_lds(gpu, mode) ? gpu.hardware_lds : gpu.addressable_lds) * cus;
     const auto vector_division = [&](TotalVgprs file, TotalVgprs granule) {
       return detail::Division{file.value() / width,
                               mode.dynamic_vgpr_block != 0 ? mode.dynamic_vgpr_block : granule.value() / width, 0,
@@ -96,10 +102,12 @@ class Target {
                                 ? pools_.vgprs.division()
                                 : vector_division(gpu.hardware_vgpr_file, gpu.hardware_vgpr_granule);
     const detail::u32 for_traps = mode.trap_handler ? detail::trap_handler_sgprs : 0;
-    pools_.sgprs =
-        detail::RegisterFile{{gpu.sgpr_file.value(), gpu.sgpr_granule.value(), for_traps, slots},
-                             mode.rules != Rules::llvm23 ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
+    pools_.sgprs = detail::RegisterFile{
+        {gpu.sgpr_file.value(), gpu.sgpr_granule.value(), for_traps, slots},
+        detail::is_before_llvm23(mode.rules) ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
     pools_.workgroups = {mode_.wave_size, gpu.has_wgp ? 2 * cus : 4, slots, 16 * cus};
+    if (!detail::is_before_llvm23(mode.rules))
+      pools_.lds_granule = (detail::compiler_knows_lds(gpu, mode) ? gpu.hardware_lds_granule : gpu.lds_granule).value();
     pools_.least_size_counted = mode.rules == Rules::llvm19 ? detail::largest_workgroup : 1;
     pools_.stacked_agpr_mask = gpu.agpr_file == AgprFile::shared ? detail::u32_max : 0;
   }

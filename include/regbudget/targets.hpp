@@ -10,7 +10,7 @@
 
 namespace regbudget {
 
-/// Every `gfx` processor of LLVM 23, and the retired gfx940 and gfx941. Later releases add rows, so find one by name.
+/// Every `gfx` processor of LLVM 24, and the retired gfx940 and gfx941. Later releases add rows, so find one by name.
 inline constexpr std::array gpus{
     detail::row("gfx600", 0x20, detail::gfx6),
     detail::row("gfx601", 0x21, detail::gfx6),
@@ -64,6 +64,7 @@ inline constexpr std::array gpus{
     detail::row("gfx1200", 0x48, detail::rdna4),
     detail::row("gfx1201", 0x4e, detail::rdna4),
     detail::row("gfx1250", 0x49, detail::gfx125),
+    detail::row("gfx1250-strict", 0xeb, detail::gfx125),
     detail::row("gfx1251", 0x5a, detail::gfx125),
     detail::row("gfx1310", 0x50, detail::gfx13),
     detail::row("gfx9-generic", 0x51, detail::gcn_xnack),
@@ -169,7 +170,7 @@ constexpr Result<Target> find_target(std::string_view id, Mode mode = {}) {
 }
 
 /// Every set of rules, the newest first.
-inline constexpr std::array rule_sets{Rules::llvm23, Rules::llvm22, Rules::llvm19};
+inline constexpr std::array rule_sets{Rules::llvm24, Rules::llvm23, Rules::llvm22, Rules::llvm19};
 
 /// The rules of that name, such as "llvm22", in any letter case.
 constexpr Maybe<Rules> find_rules(std::string_view text) {

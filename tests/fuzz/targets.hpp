@@ -13,6 +13,8 @@
 #include "formats/kernels/containers.hpp"
 #include "formats/kernels/readers.hpp"
 #include "formats/kernels/tables.hpp"
+#include "formats/kernels/triton.hpp"
+#include "formats/kpack.hpp"
 #include "formats/mir/traits.hpp"
 
 namespace fuzz {
@@ -54,6 +56,18 @@ inline void archive(std::string_view bytes) {
   }
 }
 
+inline void kpack(std::string_view bytes) {
+  if (!is_kpack(bytes)) read_kpack_reference(bytes);
+  for (const KpackEntry& entry : is_kpack(bytes) ? list_kpack({bytes}) : std::vector<KpackEntry>{})
+    entry.member.open(1);
+}
+
+inline void pasted_lines(std::string_view text) {
+  triton_specialization(text);
+  read_grepped_metadata(text);
+  read_one_line_statistics(text);
+}
+
 inline void table(std::string_view bytes) {
   const InputFile file{Buffer{bytes}};
   read_analyzer_table(file, "k");
@@ -69,6 +83,8 @@ inline const std::map<std::string_view, void (*)(std::string_view)> targets{
     {"remarks", [](std::string_view text) { read_remarks(text); }},
     {"summaries", [](std::string_view text) { read_summaries(text); }},
     {"table", table},
+    {"kpack", kpack},
+    {"pasted", pasted_lines},
     {"baseline", [](std::string_view text) { read_baseline(text); }},
     {"finished", finished_code},
     {"mir", mir_file}};

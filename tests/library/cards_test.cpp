@@ -14,10 +14,12 @@ TEST_CASE("cards are found as people and rocminfo name them") {
   };
   for (const Row row :
        {Row{"AMD Radeon RX 7900 XTX", "gfx1100", 96}, Row{"7900xt", "gfx1100", 84},
-        Row{"AMD Instinct MI300X OAM", "gfx942", 304}, Row{"AMD Instinct MI300A Accelerator", "gfx942", 228},
-        Row{" mi 250x:xnack-\r\n", "gfx90a", 110}, Row{"AMD Radeon AI PRO R9700", "gfx1201", 64},
-        Row{"AMD Radeon(TM) 8060S Graphics", "gfx1151", 40}, Row{"AMD Radeon PRO W7900 Dual Slot", "gfx1100", 96},
-        Row{"AMD Radeon VII", "gfx906", 60}}) {
+        Row{"AMD Instinct MI300X OAM", "gfx942", 304}, Row{"AMD Instinct MI300X HF", "gfx942", 304},
+        Row{"Radeon PRO W7800 48GB", "gfx1100", 70}, Row{"AMD Ryzen AI Max+ PRO 395", "gfx1151", 40},
+        Row{"AMD Ryzen 7 8845HS w/ Radeon 780M Graphics", "gfx1103", 12},
+        Row{"AMD Instinct MI300A Accelerator", "gfx942", 228}, Row{" mi 250x:xnack-\r\n", "gfx90a", 110},
+        Row{"AMD Radeon AI PRO R9700", "gfx1201", 64}, Row{"AMD Radeon(TM) 8060S Graphics", "gfx1151", 40},
+        Row{"AMD Radeon PRO W7900 Dual Slot", "gfx1100", 96}, Row{"AMD Radeon VII", "gfx906", 60}}) {
     INFO(row.typed);
     CHECK(find_card_or_target(row.typed)->name() == row.gpu);
     CHECK(find_card(row.typed)->compute_units == ComputeUnits{row.units});

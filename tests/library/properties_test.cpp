@@ -80,7 +80,8 @@ TEST_CASE("the inverses agree with the forward rules") {
     if (most.total_vgprs < target.addressable_vgprs() && waves > Waves{1}) {
       REQUIRE(waves_by_vgprs(target, most.total_vgprs + TotalVgprs{1}) < waves);
     }
-    if (most.sgprs < target.addressable_sgprs() && target.mode().rules == Rules::llvm23) {
+    if (most.sgprs < target.addressable_sgprs() &&
+        (target.mode().rules == Rules::llvm23 || target.mode().rules == Rules::llvm24)) {
       REQUIRE(waves_by_sgprs(target, most.sgprs + Sgprs{1}) < waves);
     }
     const Workgroups groups{random.between(1, 32)};

@@ -1,4 +1,5 @@
 // The answers of LLVM that `./dev record` wrote down, from the library alone.
+#include <regbudget/assessment.hpp>
 #include <regbudget/json.hpp>
 #include <regbudget/what_if.hpp>
 
@@ -71,6 +72,34 @@ TEST_CASE("the default rules give the occupancy that clang 23 printed") {
   }
   // Otherwise the record could not tell the two rule sets apart.
   REQUIRE(differing_from_llvm22 >= 10);
+}
+
+TEST_CASE("the llvm24 rules give the occupancy that the code generator of Triton 3.9 printed") {
+  std::istringstream lines{read_file(source_file("tests/data/llvm24.jsonl"))};
+  int differing_from_llvm23 = 0;
+  for (std::string line; std::getline(lines, line);) {
+    INFO(line);
+    json test = json::parse(line);
+    REQUIRE(library_answer(test["request"])["waves"][1] == test["printed"]);
+    test["request"]["rules"] = "llvm23";
+    if (library_answer(test["request"])["waves"][1] != test["printed"]) ++differing_from_llvm23;
+  }
+  REQUIRE(differing_from_llvm23 >= 10);
+}
+
+TEST_CASE("from LLVM 23 on, the SGPRs that pad a descriptor count in the printed occupancy") {
+  // For at most 9 waves, clang 22 and 23 and LLVM 24 ask for 25 VGPRs and 65 SGPRs. They print 9, 8 and 8.
+  const FinishedKernel kernel{{{.vgprs = Vgprs{1}, .sgprs = Sgprs{4}}}, Allocation{TotalVgprs{25}, Sgprs{65}}};
+  for (const auto& [rules, printed] : {std::pair{Rules::llvm22, 9}, {Rules::llvm23, 8}, {Rules::llvm24, 8}})
+    CHECK(assess(*find_target("gfx900", {rules}), kernel).waves.max == Waves{printed});
+}
+
+TEST_CASE("a workgroup of gfx13 may take all the LDS of its CU or WGP") {
+  const auto resident = [](std::uint32_t bytes, bool cu_mode) {
+    return residency(*find_target("gfx1310", {.cu_mode = cu_mode}), {.lds = Bytes{bytes}}).workgroups.value();
+  };
+  CHECK(std::array{resident(196608, false), resident(196609, false), resident(98304, true), resident(98305, true)} ==
+        std::array{1U, 0U, 1U, 0U});
 }
 
 TEST_CASE("values survive a trip through JSON") {

@@ -51,11 +51,11 @@ TEST_CASE("a request becomes a launch") {
 TEST_CASE("the curve for LDS has the printed occupancy of each count of bytes") {
   support::Random random{17};
   for (const Gpu& gpu : gpus) {
-    const Target target = *make_target(gpu, {random.pick({Rules::llvm22, Rules::llvm23})});
+    const Target target = *make_target(gpu, {random.pick({Rules::llvm22, Rules::llvm23, Rules::llvm24})});
     const Threads most{random.between(1, 1024)};
     Usage usage{.vgprs = Vgprs{random.between(1, 99)}, .workgroup = {Threads{random.between(1, most.value())}, most}};
     const Staircase stairs = curves(what_if(target, {usage}))[2].printed;
-    CHECK(stairs.last() == gpu.addressable_lds.value());
+    CHECK(stairs.last() == (gpu.name.starts_with("gfx13") ? 196608 : gpu.addressable_lds.value()));
     std::uint32_t first = 1;
     for (const Stair& stair : stairs) {
       for (const std::uint32_t bytes : {first, random.between(first, stair.last), stair.last}) {

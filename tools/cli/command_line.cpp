@@ -49,6 +49,11 @@ CLI::Option* add_count(CLI::App& app, const std::string& names, Field& field, co
   return add(app, names, form_of(field), field, parse_field<Field>, help);
 }
 
+bool parse_yes_or_no(std::string_view text) {
+  if (!is_one_of(lowered(trim(text)), {"yes", "no"})) refuse("'{}' is neither yes nor no", text);
+  return equal_folded(trim(text), "yes");
+}
+
 std::uint32_t parse_block(std::string_view text) {
   consume(text, "%");
   consume_folded(text, "bb.");
@@ -56,7 +61,8 @@ std::uint32_t parse_block(std::string_view text) {
 }
 
 void add_mode(CLI::App& app, TargetChoice& choice) {
-  add(app, "--rules", "SET", choice.rules, parse_rules, "Whose arithmetic: llvm23 (the default), llvm22 or llvm19");
+  add(app, "--rules", "SET", choice.rules, parse_rules,
+      "Whose arithmetic: llvm23 (the default), llvm24, llvm22 or llvm19");
   add(app, "--wave-size", "N", choice.wave_size, parse_wave_size, "32 or 64, where the GPU has both");
   app.add_flag("--cu-mode", choice.cu_mode, "Place workgroups on a CU, not on a WGP");
   app.add_flag_callback(
@@ -212,6 +218,8 @@ void add_kernels(
       "Only this GPU; for a file that names none, the GPU that it is for");
   add_count(app, "--workgroup,--wg-size", input.workgroup, "The launch size");
   add_count(app, "--dynamic-lds", input.dynamic_lds, "LDS added at launch");
+  add(app, "--halved-vgprs", "yes|no", input.halved_vgprs, parse_yes_or_no,
+      "Whether a profile from gfx950 has half the VGPRs, where it does not show that");
   const auto exclude = [&input](const std::vector<std::string>& patterns) {
     for (const std::string& pattern : patterns)
       input.exclude.push_back(at_place("--exclude", [&] { return parse_name(pattern); }));

@@ -1,13 +1,18 @@
 #include "discovery/collect.hpp"
 
 #include <filesystem>
+#include <ranges>
 
 #include "discovery/exclusion.hpp"
 #include "discovery/folder.hpp"
+#include "discovery/kpacks.hpp"
+#include "discovery/profile_folders.hpp"
 #include "discovery/recognise.hpp"
 #include "discovery/triton_cache.hpp"
 #include "formats/baseline.hpp"
-#include "formats/kernels/tables.hpp"
+#include "formats/kernels/containers.hpp"
+#include "formats/kernels/database.hpp"
+#include "formats/kernels/readers.hpp"
 #include "formats/packed.hpp"
 #include "support/phrases.hpp"
 #include "support/text.hpp"
@@ -28,7 +33,13 @@ struct Job {
   std::size_t depth = 0;
   // The user named it, and did not just name its folder.
   bool is_named = false;
+  // It is an entry of a .kpack archive, which holds nothing but GPU code.
+  bool is_code = false;
 };
+
+Source within(const Source& archive, const std::string& member) {
+  return {archive.file, archive.member.empty() ? member : archive.member + "/" + member};
+}
 
 class Collector {
  public:
@@ -64,6 +75,16 @@ class Collector {
     all.errors.push_back(fmt::format("{}: {}", display_name(input.path), why));
   }
 
+  // A library and its archives may come in separate wheels, so only the end shows what is missing.
+  void finish() {
+    for (const auto& [label, reference] : references_) {
+      if (kpacks_.has(reference.binary)) continue;
+      all.errors.push_back(fmt::format("{}: its GPU code is in .kpack archives, and none at {} has it; give them too",
+                                       label,
+                                       reference.search_paths.empty() ? "hand" : reference.search_paths.front()));
+    }
+  }
+
   Collection all;
 
  private:
@@ -87,6 +108,17 @@ class Collector {
     Findings found;
     found.attempt([&] { found = read(job); });
     const std::string label = job.source.label();
+    for (KpackReference& reference : found.references) {
+      for (const std::string& path : job.open ? std::vector<std::string>{} : find_kpacks(job.name, reference)) {
+        found.attempt([&] {
+          at_place(path, [&] {
+            add_kpack({{path}, path, disk_}, [&] { return InputFile{path}.buffer(); }, reference.binary);
+          });
+        });
+      }
+      references_.emplace_back(label, std::move(reference));
+      ++repeats_;
+    }
     if (!found.faults.empty()) all.errors.push_back(fmt::format("{}: {}", label, first_of(found.faults, "fault")));
     for (std::string& reason : found.skipped) all.skipped.push_back({label, std::move(reason)});
     for (std::string& note : found.notes) Findings::add_once(all.notes, std::move(note));
@@ -98,6 +130,13 @@ class Collector {
   }
 
   Findings read(Job& job) {
+    if (job.is_code) {
+      const Buffer entry = job.open(SIZE_MAX);
+      if (!is_container(entry.bytes)) refuse("the entry is not a code object");
+      Findings found = read_container(entry.bytes, *options_);
+      std::erase(found.skipped, no_kernels);
+      return found;
+    }
     const std::string code = triton_code(*job.siblings, job.name);
     if (!code.empty() && code != job.name && !job.is_named) return {};
     if (!code.empty() && extension_of(job.name) == ".json") job.source.file = job.name = code;
@@ -105,6 +144,7 @@ class Collector {
     // An archive may hold gigabytes of other data.
     if (job.open && !may_hold_kernels(job.name, job.open(4096).bytes)) return {};
     InputFile file = job.open ? InputFile{job.open(SIZE_MAX)} : InputFile{job.name};
+    const bool is_plain_file = !job.open && fs::is_regular_file(job.name) && !is_compressed(file.bytes());
     if (is_compressed(file.bytes())) {
       const Buffer packed = file.buffer();
       file = InputFile{InputFile::Pieces{[packed](const auto& visit) { each_unpacked_piece(packed.bytes, visit); }}};
@@ -113,15 +153,31 @@ class Collector {
       // A profiler's table may be larger than memory.
       if (!is_profiler_table(file)) file = InputFile{unpack(packed.bytes)};
     }
+    if (is_kpack(file.bytes())) return add_kpack(job, [&] { return file.buffer(); }, "");
+    if (is_database(file.bytes())) return read_database(file.bytes(), is_plain_file ? job.name : "");
     if (is_any_archive(file.bytes())) return add_members(job, file.buffer());
     if (job.is_named && options_->takes_baseline && is_baseline(file)) return add_baseline(file);
-    Findings found = read_kernel_file(file, job.name, *job.siblings, *options_);
-    if (!code.empty()) job.source.configuration = add_triton_record(*job.siblings, code, found.kernels);
+    if (is_text(file.bytes()) && is_profiler_table(file)) {
+      ++repeats_;
+      return profiles_.read(file, job.name, job.siblings, job.is_named);
+    }
+    Findings found = read_kernel_file(file, job.name, *options_);
+    if (!code.empty()) add_triton_record(*job.siblings, code, found.kernels, job.source);
     // Triton's assembly marks its spills, and needs no disassembler.
     if (const std::string assembly = options_->wants_code ? with_extension(code, ".amdgcn") : "";
         !code.empty() && !assembly.empty() && job.siblings->has(assembly))
       options_->keep_code(job.siblings->open(assembly).text(), found.kernels);
     return found;
+  }
+
+  Findings add_kpack(const Job& job, const std::function<Buffer()>& open, const std::string& binary) {
+    std::error_code piped;
+    const std::string id = job.open ? job.source.label() : fs::canonical(job.name, piped).string();
+    const std::vector<Member> members = kpacks_.take(id, open, binary);
+    if (members.empty()) ++repeats_;
+    for (const Member& member : std::views::reverse(members))
+      pending_.push_back({within(job.source, member.name), member.name, nowhere_, member.open, 0, false, true});
+    return {};
   }
 
   Findings add_baseline(InputFile& file) {
@@ -147,9 +203,8 @@ class Collector {
     opened->siblings = SiblingFiles{opened->members};
     for (auto member = opened->members.rbegin(); member != opened->members.rend(); ++member) {
       if (member->open) {
-        const std::string inner = job.source.member.empty() ? member->name : job.source.member + "/" + member->name;
         pending_.push_back(
-            {{job.source.file, inner}, member->name, {opened, &opened->siblings}, member->open, job.depth + 1});
+            {within(job.source, member->name), member->name, {opened, &opened->siblings}, member->open, job.depth + 1});
       } else if (job.open) {
         found.faults.push_back(fmt::format("the member {} of this thin archive is not in it", member->name));
       } else {
@@ -166,10 +221,14 @@ class Collector {
   std::shared_ptr<const SiblingFiles> disk_ = std::make_shared<SiblingFiles>();
   std::shared_ptr<const SiblingFiles> nowhere_ = std::make_shared<SiblingFiles>(std::vector<Member>{});
   std::vector<Job> pending_;
+  ProfileFolders profiles_;
+  Kpacks kpacks_;
+  // Each with the label of its library.
+  std::vector<std::pair<std::string, KpackReference>> references_;
   // Each file, and the number of the input that first led to it.
   std::map<fs::path, std::size_t> seen_;
   std::size_t inputs_ = 0;
-  // How often a file was passed over because an earlier input had it, or on purpose.
+  // How often a file was passed over on purpose, or may have its kernels listed under another.
   std::size_t repeats_ = 0;
 };
 
@@ -178,6 +237,7 @@ class Collector {
 Collection collect_kernels(const std::vector<Input>& inputs, const ReadOptions& options) {
   Collector collector{options};
   for (const Input& input : inputs) collector.add(input);
+  collector.finish();
   return std::move(collector.all);
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/isa/assembler.hpp"
 #include "formats/kernels/containers.hpp"
+#include "formats/kernels/database.hpp"
 #include "formats/kernels/readers.hpp"
 #include "formats/kernels/tables.hpp"
 #include "formats/kernels/triton.hpp"
@@ -51,28 +52,10 @@ void refuse_stand_in(const std::string& name, std::string_view head, bool is_bin
     refuse("it is not the binary that its name promises; build it again, {}", remedy);
 }
 
-// rocprofv3 gives the files of one process the same prefix.
-std::vector<Agent> agents_beside(const SiblingFiles& siblings, const std::string& name) {
-  std::vector<Agent> agents;
-  std::vector<std::string> tables = siblings.beside(name);
-  std::erase_if(tables, [](const std::string& other) {
-    return !lowered(other).ends_with("agent_info.csv") && !lowered(other).ends_with("sysinfo.csv");
-  });
-  const auto own = std::ranges::find_if(tables, [&](const std::string& other) {
-    const std::string prefix = other.substr(0, lowered(other).rfind("agent_info.csv"));
-    return prefix.ends_with('_') && name.starts_with(prefix);
-  });
-  if (own != tables.end()) tables = {std::string{*own}};
-  for (const std::string& table : tables) {
-    std::ranges::move(at_place(file_name(table), [&] { return read_agents(siblings.open(table)); }),
-                      std::back_inserter(agents));
-  }
-  return agents;
-}
-
-Findings read_text_file(InputFile& file, const std::string& name, const SiblingFiles& siblings,
-                        isa::AssemblerOptions assembler) {
-  if (is_profiler_table(file)) return read_profiler_table(file, agents_beside(siblings, name));
+Findings read_text_file(InputFile& file, const std::string& name, isa::AssemblerOptions assembler) {
+  if (const std::string head = file.head();
+      trim(head).starts_with('{') && contains(head.substr(0, 100), "\"rocprofiler-sdk-tool\""))
+    refuse("the JSON of rocprofv3 is not read; run it with --output-format rocpd or csv");
   if (Findings found = read_analyzer_table(file, file_name(with_extension(name, ""))); !found.empty()) return found;
   if (extension_of(name) == ".json" && is_triton_record(file.head()))
     return {.faults = {"it is a record of Triton's, but the code that belongs beside it is missing"}};
@@ -86,11 +69,13 @@ bool is_text(std::string_view bytes) {
   return starts_with_any(bytes, {"\xFF\xFE", "\xFE\xFF"}) || !contains(bytes.substr(0, 64), {"\0", 1});
 }
 
-bool is_any_archive(std::string_view bytes) { return is_archive(bytes) || is_tar(bytes) || is_compressed(bytes); }
+bool is_any_archive(std::string_view bytes) {
+  return is_archive(bytes) || is_kpack(bytes) || is_tar(bytes) || is_compressed(bytes);
+}
 
 bool may_hold_kernels(const std::string& name, std::string_view head) {
-  return is_text(head) || is_container(head) || is_any_archive(head) || is_other_archive(head) ||
-         head.starts_with("KPAK") || should_hold_kernels(name, false);
+  return is_text(head) || is_container(head) || is_any_archive(head) || is_other_archive(head) || is_database(head) ||
+         should_hold_kernels(name, false);
 }
 
 bool should_hold_kernels(const std::string& name, bool always) {
@@ -99,17 +84,14 @@ bool should_hold_kernels(const std::string& name, bool always) {
   return !always && is_one_of(extension, {".o", ".obj", ".so", ".dll", ".a", ".lib", ".whl", ".s"});
 }
 
-Findings read_kernel_file(InputFile& file, const std::string& name, const SiblingFiles& siblings,
-                          const ReadOptions& options) {
+Findings read_kernel_file(InputFile& file, const std::string& name, const ReadOptions& options) {
   const std::string_view bytes = file.bytes();
   Findings found;
   if (bytes.empty() && should_hold_kernels(name, false)) refuse("it is empty");
   if (is_container(bytes)) {
     found = read_container(bytes, options);
-  } else if (bytes.starts_with("KPAK") || extension_of(name) == ".kpack") {
-    refuse("it is a .kpack archive, which is not read; inspect the library from before it was packed");
   } else if (is_text(bytes) && !bytes.empty()) {
-    found = read_text_file(file, name, siblings, options.assembler);
+    found = read_text_file(file, name, options.assembler);
     if (options.wants_code && !found.kernels.empty() && !found.kernels.front().dispatches &&
         contains_any(file.text(), {"s_endpgm", ".long", ".include"}))
       options.keep_code(file.text(), found.kernels);

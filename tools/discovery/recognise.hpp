@@ -19,8 +19,7 @@ bool may_hold_kernels(const std::string& name, std::string_view head);
 // True if a file of that name is at fault when it is missing or empty, and for `always` also when it has no GPU code.
 bool should_hold_kernels(const std::string& name, bool always);
 
-// Finds nothing at all in a file that has nothing to do with GPUs. It does not take archives.
-Findings read_kernel_file(InputFile& file, const std::string& name, const SiblingFiles& siblings,
-                          const ReadOptions& options);
+// Finds nothing at all in a file that has nothing to do with GPUs. It takes neither archives nor profiles.
+Findings read_kernel_file(InputFile& file, const std::string& name, const ReadOptions& options);
 
 }  // namespace regbudget::tool

@@ -29,11 +29,16 @@ std::string triton_code(const SiblingFiles& siblings, const std::string& name) {
   return "";
 }
 
-std::string add_triton_record(const SiblingFiles& siblings, const std::string& code, Kernels& kernels) {
+void add_triton_record(const SiblingFiles& siblings, const std::string& code, Kernels& kernels, Source& source) {
+  // Gluon has only the second.
+  for (const char* extension : {".ttir", ".ttgir"}) {
+    if (const std::string ir = with_extension(code, extension); source.specialization.empty() && siblings.has(ir))
+      source.specialization = triton_specialization(siblings.open(ir).text());
+  }
   const std::string record = with_extension(code, ".json");
-  return at_place(file_name(record), [&] {
+  at_place(file_name(record), [&] {
     if (!siblings.has(record)) refuse("this record of Triton's is missing, and with it the kernel's LDS");
-    return read_triton_record(parse_json(siblings.open(record).text()), kernels);
+    read_triton_record(parse_json(siblings.open(record).text()), kernels, source);
   });
 }
 

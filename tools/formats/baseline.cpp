@@ -27,6 +27,7 @@ void read_stated(const Json& json, Kernel& kernel) {
     stated.optional("descriptor_sgprs", descriptor.sgprs);
     kernel.allocation = descriptor;
   }
+  stated.optional("halved", kernel.halved);
   stated.optional("wgp_mode", kernel.wgp_mode);
   if (std::string rules; stated.optional("rules", rules)) kernel.rules = parse_rules(rules);
   std::string word;

@@ -1,7 +1,10 @@
 #include "formats/baseline_migration.hpp"
 
+#include <map>
 #include <set>
+#include <utility>
 
+#include "formats/kernels/reported_counts.hpp"
 #include "support/text.hpp"
 #include "support/typed_values.hpp"
 
@@ -63,11 +66,19 @@ void migrate_kernel(ObjectReader& row, bool has_drivers, Kernel& kernel) {
   row.optional("rules_assumed", rules_assumed);
   if (std::string rules; row.optional("rules", rules) && !rules_assumed) kernel.rules = parse_rules(rules);
   const OldVerdicts old{row};
+  if (kernel.dispatches) {
+    // Back to the profiler's own two counts, which only a shared file adds up.
+    const Result<Target> gpu = find_target(processor_of(kernel.target));
+    const std::uint32_t added = gpu && gpu->gpu().agpr_file == AgprFile::shared ? kernel.agprs.value_or(0) : 0;
+    if (const MaybeNumber total = std::exchange(kernel.total_vgprs, {}))
+      kernel.vgprs = *total - std::min(*total, added);
+  }
   if (kernel.dispatches || !old.waves) return;
   // Remarks and drivers give no wave size, and their waves are their own.
   if (!kernel.wave_size) kernel.printed_waves = old.waves->max.value();
   // Only RADV's LDS was read.
-  if (!kernel.wave_size && has_drivers) kernel.driver = kernel.lds ? Driver::radv : Driver::radeonsi;
+  if (!kernel.wave_size && has_drivers && (contains(kernel.name, "Shader") || kernel.name.starts_with("kernel ")))
+    kernel.driver = kernel.lds ? Driver::radv : Driver::radeonsi;
   if (kernel.printed_waves || !kernel.total_vgprs) return;
   const Result<Target> target = find_target(processor_of(kernel.target), {.wave_size = *kernel.wave_size});
   if (!target) return;
@@ -93,6 +104,16 @@ void migrate_profiles(std::vector<StoredKernel>& rows) {
   std::erase_if(rows, [&](const StoredKernel& row) {
     return is_profile(row) && !is_summary(row.source) && workloads.contains(folder_of(row.source));
   });
+  std::map<std::string, std::vector<Kernel*>> profiles;
+  for (StoredKernel& row : rows) {
+    if (is_profile(row)) profiles[row.source.label()].push_back(&row.kernel);
+  }
+  for (const auto& [label, profile] : profiles) {
+    Kernels together;
+    for (const Kernel* kernel : profile) together.push_back(*kernel);
+    find_halving(together);
+    for (std::size_t i = 0; i < profile.size(); ++i) profile[i]->halved = together[i].halved;
+  }
 }
 
 }  // namespace regbudget::tool

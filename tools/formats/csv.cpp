@@ -82,7 +82,9 @@ Maybe<char> find_separator(const InputFile& file, CsvTest wanted) {
   std::string_view rest = head;
   for (int i = 0; i < title_lines && !rest.empty(); ++i) {
     const std::string_view line = before_any(rest, "\r\n");
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    rest.remove_prefix(line.size());
+    consume(rest, "\r");
+    consume(rest, "\n");
     for (const char separator : {',', ';', '\t', '|'}) {
       const auto count = static_cast<std::size_t>(std::ranges::count(line, separator));
       if (count == 0 || count >= limit::csv_columns) continue;

@@ -37,7 +37,8 @@ using CsvTest = bool (*)(const CsvRow& header);
 // True if one of the first lines is such a header.
 bool has_csv_header(const InputFile& file, CsvTest wanted);
 
-// Calls `visit` with each row under such a header. A bad row goes to `complain`, and the rest are still read.
+// Calls `visit` with each row under such a header. A bad row goes to `complain`, and the rest are still read
+// unless that refuses.
 void read_csv(const InputFile& file, CsvTest wanted, const std::function<void(const CsvRow&)>& visit,
               const std::function<void(std::string)>& complain);
 

@@ -9,9 +9,10 @@ namespace regbudget::tool {
 
 // The rules of the compiler that a string such as "AMD clang version 22.0.0" names, if it names one.
 inline Maybe<Rules> producer_rules(std::string_view text) {
-  const Maybe<std::uint32_t> version = leading_number(after(text, "clang version "));
-  if (!version) return {};
-  return rules_of_llvm(*version);
+  for (const std::string_view mark : {"clang version ", "LLVM version "}) {
+    if (const Maybe<std::uint32_t> version = leading_number(after(text, mark))) return rules_of_llvm(*version);
+  }
+  return {};
 }
 
 // How the author of code with these strings of its producers speaks to the compiler.

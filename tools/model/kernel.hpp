@@ -64,6 +64,8 @@ struct Kernel {
   // The occupancy that a compiler printed, by LLVM's rules or by a graphics driver's own.
   MaybeNumber printed_waves;
   Driver driver = Driver::none;
+  // Whether its profile shows that the profiler halves the VGPRs of gfx950.
+  Maybe<bool> halved;
   // False where the file shows that it calls nothing.
   bool may_call = true;
 

@@ -22,6 +22,9 @@ inline constexpr std::size_t unzipped = mib * 1024 * 64;
 inline constexpr std::size_t untarred = mib * 1024 * 16;
 inline constexpr std::size_t csv_cell = mib;
 inline constexpr std::size_t csv_columns = 16'384;
+inline constexpr std::size_t bad_rows = 1000;
+// Of SQLite's machine, for each byte of a database.
+inline constexpr std::size_t database_steps = 50;
 // Past these a symbol is shown as it is.
 inline constexpr std::size_t mangled_name = 8192;
 inline constexpr std::size_t demangled_name = 65'536;

@@ -14,7 +14,7 @@ std::uint32_t parse_number(std::string_view text) {
 
 Rules parse_rules(std::string_view text) {
   if (const Maybe<Rules> rules = find_rules(text)) return *rules;
-  refuse("'{}' is no rule set; use llvm23, llvm22 or llvm19", text);
+  refuse("'{}' is no rule set; use llvm24, llvm23, llvm22 or llvm19", text);
 }
 
 std::uint32_t parse_wave_size(std::string_view text) {

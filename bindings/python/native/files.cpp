@@ -1,7 +1,7 @@
 // The questions about files. Each takes its inputs, and its options as a JSON object.
 #include "answers/what_if/protocol.hpp"
 #include "formats/json.hpp"
-#include "module.hpp"
+#include "interruptible.hpp"
 #include "render/kernels/kernels.hpp"
 #include "render/listings/listings.hpp"
 
@@ -15,24 +15,31 @@ using Inputs = std::vector<std::pair<nb::bytes, nb::object>>;
 // The JSON, and the report for people.
 using Reports = std::pair<std::string, std::string>;
 
+struct Call {
+  std::vector<Input> inputs;
+  ProgressSink progress;
+};
+
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-KernelRequest read_kernels(const std::vector<Input>& inputs, ObjectReader& options) {
-  KernelRequest request{inputs};
+KernelRequest read_kernels(const Call& call, ObjectReader& options) {
+  KernelRequest request{.paths = call.inputs, .progress = call.progress};
   request.gpu = read_target_choice(options);
   options.optional("name", request.name);
   options.optional("workgroup", request.workgroup);
   options.optional("dynamic_lds", request.dynamic_lds);
   options.optional("objdump", request.objdump);
+  options.optional("halved_vgprs", request.halved_vgprs);
   options.visit("exclude", [&](const Json& patterns) {
     read_json(patterns.is_array() ? patterns : Json::array({patterns}), request.exclude);
   });
   return request;
 }
 
-ListingRequest read_listing(const std::vector<Input>& inputs, ObjectReader& options) {
+ListingRequest read_listing(const Call& call, ObjectReader& options) {
   ListingRequest request;
-  request.path = inputs.at(0).path;
+  request.path = call.inputs.at(0).path;
+  request.progress = call.progress;
   request.gpu = read_target_choice(options);
   options.optional("function", request.function);
   options.optional("objdump", request.objdump);
@@ -52,9 +59,9 @@ Reports report(const AnyRequest& request, const ObjectReader& options) {
   return reports;
 }
 
-Reports inspect(const std::vector<Input>& inputs, ObjectReader& options) {
+Reports inspect(const Call& call, ObjectReader& options) {
   InspectRequest request;
-  request.input = read_kernels(inputs, options);
+  request.input = read_kernels(call, options);
   if (std::string order; options.optional("sort", order)) request.order = parse_kernel_order(order);
   options.optional("top", request.top);
   return report(request, options);
@@ -78,11 +85,11 @@ void validate_rules(std::string_view rules) {
 }
 
 // The baseline comes last among the inputs, since a path need not be UTF-8.
-Reports check(const std::vector<Input>& inputs, ObjectReader& options) {
+Reports check(const Call& call, ObjectReader& options) {
   CheckRequest request;
-  request.input = read_kernels(inputs, options);
+  request.input = read_kernels(call, options);
   if (options.required<bool>("has_baseline")) {
-    request.baseline = inputs.back().path;
+    request.baseline = call.inputs.back().path;
     request.input.paths.pop_back();
   }
   read_rules(options, request);
@@ -94,15 +101,15 @@ Reports check(const std::vector<Input>& inputs, ObjectReader& options) {
   return {"", sarif_log(answer(request))};
 }
 
-Reports diff(const std::vector<Input>& inputs, ObjectReader& options) {
-  DiffRequest request{read_kernels(inputs, options)};
+Reports diff(const Call& call, ObjectReader& options) {
+  DiffRequest request{read_kernels(call, options)};
   options.optional("source", request.with_source);
   return report(request, options);
 }
 
-Reports peak(const std::vector<Input>& inputs, ObjectReader& options) {
+Reports peak(const Call& call, ObjectReader& options) {
   PeakRequest request;
-  request.input = read_listing(inputs, options);
+  request.input = read_listing(call, options);
   std::vector<std::string> kinds;
   options.optional("kind", kinds);
   for (const std::string& kind : kinds) request.kinds.push_back(parse_peak_kind(kind));
@@ -127,28 +134,28 @@ Reports peak(const std::vector<Input>& inputs, ObjectReader& options) {
   return reports;
 }
 
-Reports spills(const std::vector<Input>& inputs, ObjectReader& options) {
-  const ListingRequest listing = read_listing(inputs, options);
-  return report(SpillsRequest{inputs, listing}, options);
+Reports spills(const Call& call, ObjectReader& options) {
+  const ListingRequest listing = read_listing(call, options);
+  return report(SpillsRequest{call.inputs, listing}, options);
 }
 
-Reports pressure_svg(const std::vector<Input>& inputs, ObjectReader& options) {
-  PressureRequest request{read_listing(inputs, options)};
+Reports pressure_svg(const Call& call, ObjectReader& options) {
+  PressureRequest request{read_listing(call, options)};
   request.input.brief = true;
   return {"", pressure_chart(answer(request))};
 }
 
-void add(nb::module_& module, const char* name, Reports (*ask)(const std::vector<Input>&, ObjectReader&)) {
+void add(nb::module_& module, const char* name, Reports (*ask)(const Call&, ObjectReader&)) {
   module.def(name, [ask](const Inputs& given, std::string_view options) {
     std::vector<Input> inputs;
     for (const auto& [path, content] : given) {
       inputs.push_back({std::string{view_of(path)}});
-      if (!content.is_none()) inputs.back().content = Buffer{view_of(nb::cast<nb::bytes>(content))};
+      if (!content.is_none()) inputs.back().content = buffer_of(std::string{view_of(nb::cast<nb::bytes>(content))});
     }
-    const nb::gil_scoped_release unlocked;
-    const Json tree = parse_json(options);
-    ObjectReader reader{tree};
-    return ask(inputs, reader);
+    return interruptible([ask, inputs = std::move(inputs), tree = parse_json(options)](const ProgressSink& progress) {
+      ObjectReader reader{tree};
+      return ask({inputs, progress}, reader);
+    });
   });
 }
 

@@ -3,14 +3,20 @@
 #include <system_error>
 
 #include "cli/process.hpp"
+#include "interruptible.hpp"
 #include "render/json.hpp"
 #include "render/what_if/what_if.hpp"
+#include "support/text.hpp"
 
 namespace regbudget::python {
 namespace {
 
 std::string query(std::string_view request) {
-  return tool::json_line(tool::query_json(tool::answer_query(tool::parse_json(request))));
+  const auto answer = [text = std::string{request}](const tool::ProgressSink&) {
+    return tool::json_line(tool::query_json(tool::answer_query(tool::parse_json(text))));
+  };
+  // Only a request with a function in it can take long.
+  return tool::contains(request, "\"blocks\"") ? interruptible(answer) : answer({});
 }
 
 std::string occupancy_chart(std::string_view request) {
@@ -43,7 +49,7 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate);
   module.attr("version") =
       fmt::format("{}.{}.{}", REGBUDGET_VERSION_MAJOR, REGBUDGET_VERSION_MINOR, REGBUDGET_VERSION_PATCH);
-  module.def("query", query, nb::call_guard<nb::gil_scoped_release>());
+  module.def("query", query);
   module.def("occupancy_chart", occupancy_chart, nb::call_guard<nb::gil_scoped_release>());
   module.def("run_command", run_command);
   add_files(module);

@@ -142,6 +142,7 @@ class Kernels(Mode, total=False):
     target: str | None
     workgroup: Range | None
     dynamic_lds: int | None
+    halved_vgprs: bool | None
     exclude: str | Sequence[str] | None
     objdump: Path | None
 

@@ -94,7 +94,7 @@ inline constexpr Gpu gfx13 = derive(rdna4, [](Gpu& gpu) {
   gpu.hardware_vgpr_file = TotalVgprs{1024};
   gpu.hardware_vgpr_granule = TotalVgprs{16};
   gpu.hardware_lds = Bytes{98304};
-  gpu.hardware_lds_granule = Bytes{512};
+  gpu.addresses_all_lds = true;
 });
 
 inline constexpr Gpu gfx125 = derive(rdna4, [](Gpu& gpu) {

@@ -1,6 +1,7 @@
 import json
 import os
 import pickle
+import signal
 import threading
 from pathlib import Path
 
@@ -105,3 +106,14 @@ def test_sarif_is_read_by_another_library_and_names_stay_text(command, tmp_path,
     [result] = sarif_pydantic.Sarif.model_validate_json(log).runs[0].results
     assert (result.rule_id, result.message.text) == ("min_waves", r"a\[b\](c){{0}} on gfx942: 2 waves, below 3")
     assert result.locations[0].physical_location.artifact_location.uri == "my%20caf%C3%A9.s"
+
+
+def test_ctrl_c_ends_a_long_call(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The call waits for a writer, which comes only after it was interrupted.
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        regbudget.inspect(pipe)
+    pipe.write_bytes(b"")

@@ -113,3 +113,46 @@ def test_a_bad_argument_raises(example):
             regbudget.triton.screen(example.matmul, [], "gfx942", example.ARGUMENTS, **rules)
     with pytest.raises(TypeError, match="size"):
         regbudget.triton.screen(example.matmul, example.CONFIGS, "gfx942", dict.fromkeys("abc", triton.language.float16))
+
+
+def test_a_code_object_without_its_record_has_an_unknown_lds(example):
+    entry = Path(regbudget.inspect(example.cache)[0].file)
+    for content in [entry.read_bytes(), entry.with_suffix(".amdgcn").read_bytes()]:
+        [kernel] = regbudget.inspect(content)
+        assert (kernel.lds, kernel.resident) == (None, None)
+        with pytest.raises(ValueError, match="dynamic-lds"):
+            regbudget.check(content, min_waves=1)
+        assert regbudget.check(content, min_waves=1, dynamic_lds=1024)
+
+
+def test_the_rows_of_a_cache_show_their_tiles(example, command):
+    assert "tiles=64x32x64 arguments=*f16:16,*f16:16,*f16:16,i32:16" in regbudget.inspect(example.cache, sort="vgprs")[-1].specialization
+    assert "tiles=128x32x128 num_warps=1 " in command("inspect", example.cache).stdout
+
+
+KERNELS = """
+import triton
+import triton.language as tl
+from triton.experimental import gluon
+from triton.experimental.gluon import language as gl
+
+@gluon.jit
+def clear(p, BLOCK: gl.constexpr):
+    gl.store(p + gl.arange(0, BLOCK, layout=gl.BlockedLayout([1], [64], [4], [0])), 0)
+
+@triton.jit(debug=True)
+def checked(p, BLOCK: tl.constexpr):
+    tl.device_assert(tl.load(p + tl.arange(0, BLOCK)) > 0, "positive")
+"""
+
+
+def test_gluon_and_the_debug_option_are_compiled_as_a_launch_would(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "kernels.py").write_text(KERNELS)
+    kernels = runpy.run_path(str(tmp_path / "kernels.py"))
+    configs = [triton.Config({"BLOCK": 256}, num_warps=4)]
+    for name in ["clear", "checked"]:
+        verdicts = regbudget.triton.screen(kernels[name], configs, "gfx942", {"p": triton.language.int32}, no_loop_spills=False)
+        assert verdicts.kept == configs
+    [record] = (tmp_path / "cache").glob("*/checked.json")
+    assert json.loads(record.read_text())["debug"]

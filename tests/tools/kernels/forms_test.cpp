@@ -70,7 +70,7 @@ TEST_CASE("what is recognised but not read is named") {
        std::initializer_list<std::pair<std::string, const char*>>{{"mesa.o", "RADV_DEBUG=shaderstats"},
                                                                   {"macro.s", "assemble the file"},
                                                                   {"symbol.s", "assemble the file"},
-                                                                  {"x.kpack", ".kpack archive"},
+                                                                  {"x.kpack", "cut short"},
                                                                   {"small.bc", "not compiled yet"}}) {
     dir.refuse("regbudget inspect " + file, cause);
   }
@@ -147,15 +147,42 @@ TEST_CASE("counters repeat a dispatch, and some of rocprofv3's counts are made u
 
 TEST_CASE("the statistics of RADV and of Radeon GPU Analyzer") {
   const Samples dir;
+  // RADV counts a wave of 64 lanes as two.
+  CHECK(dir.kernels("radv.log --target gfx1100 --wave-size 64")[0]["waves"][1] == 6);
+  CHECK(dir.kernels("radv.log --target gfx1100")[0]["waves"].is_null());
+  dir.write("doubled.log", replaced(replaced(dir.text("radv.log"), "VGPRs: 120", "VGPRs: 84"), "SIMD: 12", "SIMD: 18"));
+  CHECK(dir.kernels("doubled.log --target gfx1100")[0]["waves"][1] == 9);
   // 1536 / 120 and 1536 / 144
-  require_contains(dir.kernels("radv.log --target gfx1100")[0], {{"name", "Compute Shader"},
-                                                                 {"total_vgprs", 120},
-                                                                 {"vgpr_spills", 2},
-                                                                 {"waves", {12, 12}},
-                                                                 {"limited_by", {"vgprs"}}});
+  require_contains(dir.kernels("radv.log --target gfx1100 --wave-size 32")[0], {{"name", "Compute Shader"},
+                                                                                {"total_vgprs", 120},
+                                                                                {"vgpr_spills", 2},
+                                                                                {"waves", {12, 12}},
+                                                                                {"limited_by", {"vgprs"}}});
   require_contains(
       dir.kernels("analyzer.csv")[0],
       {{"name", "analyzer"}, {"total_vgprs", 130}, {"vgpr_spills", 3}, {"workgroup", 128}, {"waves", {10, 10}}});
+}
+
+TEST_CASE("lines that people paste give their kernels") {
+  const Samples dir;
+  const json grepped = dir.kernels("grepped.txt --target gfx942");
+  CHECK(grepped.size() == 2);
+  require_contains(grepped[0], {{"name", "wide"}, {"total_vgprs", 136}, {"waves", {3, 3}}, {"scratch", nullptr}});
+  dir.succeed("grep -e _count: small.s >counts.txt");
+  require_contains(dir.kernels("counts.txt --target gfx942")[1],
+                   {{"name", "kernel 2"}, {"total_vgprs", 10}, {"waves", nullptr}});
+  require_contains(dir.kernels("radeonsi.log --target gfx900")[0],
+                   {{"total_vgprs", 84}, {"vgpr_spills", 2}, {"waves", {3, 3}}});
+  // Its 6 waves are for 64 lanes, and 1536 / 120 is 12.
+  CHECK(dir.kernels("radeonsi.log --target gfx1100")[1]["waves"][1] == 12);
+  const json traced = dir.kernels("openmp.log --target MI300X");
+  CHECK(traced.size() == 2);
+  require_contains(traced[0], {{"name", "__omp_offloading_fc00_5a_main_l14"},
+                               {"dispatches", 2},
+                               {"total_vgprs", 136},
+                               {"waves", {3, 3}},
+                               {"device", {{"rounds", 1}}}});
+  dir.refuse("head -c 150 openmp.log | regbudget inspect -", "line 1: it is cut short");
 }
 
 TEST_CASE("a kernel says whose rules it got, and whether its descriptor is padded or disagrees") {

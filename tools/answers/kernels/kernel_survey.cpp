@@ -7,7 +7,7 @@
 
 #include "answers/stored_advice.hpp"
 #include "discovery/exclusion.hpp"
-#include "formats/kernels/tables.hpp"
+#include "formats/kernels/reported_counts.hpp"
 #include "support/names.hpp"
 #include "support/parallel.hpp"
 #include "support/phrases.hpp"
@@ -119,6 +119,15 @@ void add_assessment(KernelRow& row) {
   row.advice = stored(verdicts.advice);
 }
 
+// What the compiler printed still stands.
+void forget_residency(KernelRow& row) {
+  row.remedy = "; Triton's record with its LDS is not beside it, so give --dynamic-lds";
+  row.next = {};
+  row.resident = {};
+  row.assured_waves = {};
+  std::erase_if(row.advice, [](const Advice& advice) { return advice.code != AdviceCode::spilled; });
+}
+
 void complete_row(const KernelRequest& request, KernelRow& row) {
   const Kernel& kernel = *row.kernel;
   row.total_vgprs = footprint(row);
@@ -135,7 +144,9 @@ void complete_row(const KernelRequest& request, KernelRow& row) {
   // A driver prints what its hardware holds.
   if (kernel.driver != Driver::none) row.assured_waves = count_of<Waves>(kernel.printed_waves);
   row.sizes = sizes.value_or(any_workgroup);
-  add_assessment(row);
+  if (row.remedy.empty()) add_assessment(row);
+  row.lacks_lds = kernel.dialect == Dialect::triton && !row.dynamic_lds;
+  if (row.lacks_lds) forget_residency(row);
 }
 
 // Remarks name no GPU, so a log for another one shows only in its figures.
@@ -168,8 +179,19 @@ void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
     survey.notes.emplace_back(
         "where the driver's waves differ from ours, no limiter is given; it may use another --wave-size");
   }
+  for (const KernelRow& row : survey.rows) {
+    if (!row.remedy.empty()) Findings::add_once(survey.notes, fmt::format("what is resident is unknown{}", row.remedy));
+  }
   if (std::ranges::any_of(survey.rows, [](const KernelRow& row) { return row.kernel->target.empty(); }))
     survey.notes.emplace_back("the file names no GPU; give --target for the limiter and the next step");
+}
+
+std::vector<std::string_view> configuration_words(const Source& source) {
+  std::vector<std::string_view> words;
+  for (std::string_view rest : {std::string_view{source.specialization}, std::string_view{source.configuration}}) {
+    while (!rest.empty()) words.push_back(take_until(rest, ' '));
+  }
+  return words;
 }
 
 }  // namespace
@@ -207,23 +229,31 @@ std::vector<std::string> KernelSurvey::origins() const {
   if (found.sources.size() < 2) return words;
   struct Spread {
     const Source* first;
+    // The words of a configuration that all of them have.
+    std::vector<std::string_view> shared;
     bool by_place = false;
-    bool by_configuration = false;
   };
   std::unordered_map<std::string, Spread> namesakes;
   const auto spread_of = [&](const KernelRow& row) -> Spread& {
-    return namesakes.try_emplace(row.kernel->name + '\0' + row.kernel->target, Spread{&source(row)}).first->second;
+    return namesakes
+        .try_emplace(row.kernel->name + '\0' + row.kernel->target,
+                     Spread{&source(row), configuration_words(source(row))})
+        .first->second;
   };
   for (const KernelRow& row : rows) {
     Spread& spread = spread_of(row);
     spread.by_place = spread.by_place || *spread.first != source(row);
-    spread.by_configuration = spread.by_configuration || spread.first->configuration != source(row).configuration;
+    std::erase_if(spread.shared, [own = configuration_words(source(row))](std::string_view word) {
+      return std::ranges::count(own, word) == 0;
+    });
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Spread& spread = spread_of(rows[i]);
-    const Source& own = source(rows[i]);
-    if (spread.by_place) words[i] = own.label();
-    if (spread.by_configuration && !own.configuration.empty()) words[i] = own.configuration + " in " + words[i];
+    if (!spread.by_place) continue;
+    for (const std::string_view word : configuration_words(source(rows[i]))) {
+      if (std::ranges::count(spread.shared, word) == 0) words[i].append(word) += ' ';
+    }
+    words[i] += (words[i].empty() ? "" : "in ") + source(rows[i]).label();
   }
   return words;
 }
@@ -276,7 +306,12 @@ KernelSurvey survey_of(Collection found, const KernelRequest& request) {
     KernelRow& row = survey.rows.emplace_back();
     row.kernel = &kernel;
     row.target = targets.find(kernel);
-    if (kernel.dispatches && row.target != nullptr) settle_profiler_counts(row.target->gpu(), kernel);
+    const Gpu* gpu = row.target != nullptr ? &row.target->gpu() : nullptr;
+    if (has_profiler_counts(kernel)) row.remedy = settle_profiler_counts(gpu, request.halved_vgprs, kernel);
+    if (kernel.driver == Driver::none) continue;
+    row.remedy = settle_driver_waves(gpu, request.gpu.wave_size, kernel);
+    // Its wave size may be known only now.
+    row.target = targets.find(kernel);
   }
   parallel_for(survey.rows.size(), [&](std::size_t i) { complete_row(request, survey.rows[i]); });
   add_notes(request.gpu, survey);

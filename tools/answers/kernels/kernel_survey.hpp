@@ -21,6 +21,8 @@ struct KernelRequest {
   std::vector<std::string> exclude{};
   // The disassembler for the code of binaries, or empty to look for one.
   std::string objdump{};
+  // Whether a profile that does not show it has half the VGPRs.
+  Maybe<bool> halved_vgprs{};
 
   [[nodiscard]] ReadOptions reading() const {
     return {.progress = progress, .assembler = {gpu.id, gpu.wave_size == 64, objdump}, .exclude = exclude};
@@ -53,8 +55,12 @@ struct KernelRow {
   Maybe<DeviceFill> device;
   Maybe<Waves> assured_waves;
   std::vector<Advice> advice;
-  // If a flag would make its waves known: that remedy, to end a message with.
+  // What would make its waves known, to end a message with; or empty.
   std::string_view remedy;
+  // Triton asks for its LDS at launch, and this kernel came without the record of that.
+  bool lacks_lds = false;
+
+  [[nodiscard]] MaybeNumber lds() const { return lacks_lds ? MaybeNumber{} : kernel->lds; }
 
   // Null if there is none with that code.
   [[nodiscard]] const Advice* find(AdviceCode code) const;

@@ -10,7 +10,6 @@
 #include <array>
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <span>
 #include <tuple>
 
@@ -178,31 +177,31 @@ class Matcher {
     const Group all{olds.begin(), news.end()};
     if (all.size() == 2) pair(*olds.front(), *news.front());
     for (const Likeness likeness : strictest_first) {
-      if (!waits(all, true) || (!waits(all, false) && all.front()->source->configuration.empty())) break;
+      if (!waits(all, true) || !waits(all, false)) break;
       const auto key = [&](const Entrant& entrant) { return likeness_key(entrant, likeness); };
       each_match(all, key, [&](Group some_olds, Group some_news) { pair_alike(some_olds, some_news); });
-      if (likeness.place == SamePlace::any && likeness.target == SameTarget::processor &&
-          likeness.launch <= SameLaunch::configuration_and_sizes)
-        pair_further_entries(all, likeness);
+    }
+    for (Entrant* entrant : all) {
+      if (entrant->is_new && !entrant->paired && !entrant->source->configuration.empty())
+        pair_further_entry(*entrant, all);
     }
   }
 
-  // After an edit, a Triton cache has the new entry of a configuration beside the old one. Each is held against the
-  // worst of the old build. Tiles tell configurations apart, unless the old build does not record them.
-  void pair_further_entries(Group all, Likeness likeness) {
-    const bool is_exact = likeness.launch == SameLaunch::specialization;
-    std::map<decltype(likeness_key(**all.begin(), likeness)), Entrant*> worst;
-    for (Entrant* old : all) {
-      if (old->is_new || old->source->configuration.empty() || !(is_exact || old->source->specialization.empty()))
-        continue;
-      Entrant*& known = worst[likeness_key(*old, likeness)];
-      if (known == nullptr || rank(*old) > rank(*known)) known = old;
-    }
-    for (Entrant* entrant : all) {
-      if (!entrant->is_new || entrant->paired) continue;
-      if (const auto old = worst.find(likeness_key(*entrant, likeness)); old != worst.end())
-        pair(*old->second, *entrant);
-    }
+  // After an edit, a Triton cache has the new entry of a configuration beside the old one. It is held against the
+  // worst of the old build that is most like it.
+  void pair_further_entry(Entrant& entry, Group all) {
+    const Source& own = *entry.source;
+    const auto tiles = [](const Source& source) { return before_any(source.specialization, " "); };
+    const auto fitness = [&](const Entrant* old) {
+      const Source& other = *old->source;
+      // A baseline of release 1.1 has no tiles, but they show in the launch.
+      const bool has_same_tiles =
+          tiles(other) == tiles(own) ||
+          (other.specialization.empty() && launch_sizes(*old->row->kernel) == launch_sizes(*entry.row->kernel));
+      return std::tuple{!old->is_new && other.configuration == own.configuration && has_same_tiles,
+                        other.specialization == own.specialization, rank(*old)};
+    };
+    if (Entrant* old = std::ranges::max(all, {}, fitness); std::get<0>(fitness(old))) pair(*old, entry);
   }
 
   // Higher is worse.

@@ -131,6 +131,9 @@ class AssemblyReader {
       if (directive == ".ident") rules_ = producer_rules(rest);
       if (directive == ".ident") dialect_ = std::min(dialect_, producer_dialect(rest));
       awaits_end_ = false;
+    } else if (directive == ".asciz" && value == "\"triton\"") {
+      // The producer in the debug information.
+      dialect_ = Dialect::triton;
     } else if (contains(rest, "; -- Begin function")) {
       awaits_end_ = !target_.empty();
     } else if (directive == ".set" || directive == ".equ") {

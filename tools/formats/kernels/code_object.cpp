@@ -101,9 +101,17 @@ Findings read_code_object(std::string_view bytes) {
     refuse_unread_form(elf);
     found.skipped.emplace_back(no_kernels);
   }
-  const ElfFile::Section* comment = elf.find_section(".comment");
-  const Maybe<Rules> rules = comment != nullptr ? producer_rules(comment->bytes) : Maybe<Rules>{};
-  const Dialect dialect = producer_dialect(comment != nullptr ? comment->bytes : "");
+  const auto strings = [&](std::string_view name) {
+    return elf.find_section(name) != nullptr ? elf.find_section(name)->bytes : "";
+  };
+  Maybe<Rules> rules = producer_rules(strings(".comment"));
+  Dialect dialect = producer_dialect(strings(".comment"));
+  // Most releases of Triton name themselves only in the debug information, and bring their own linker.
+  if (strings(".debug_str").starts_with({"triton\0", 7})) {
+    dialect = Dialect::triton;
+    if (const MaybeNumber linker = leading_number(after(strings(".comment"), "LLD ")); linker && !rules)
+      rules = rules_of_llvm(*linker);
+  }
   // Only a kernel with scratch can have a callee that spills, so the others are spared the walk.
   const bool has_callees =
       std::ranges::any_of(found.kernels, may_use_scratch) && has_functions(elf, descriptors.size());

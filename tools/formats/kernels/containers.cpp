@@ -125,12 +125,23 @@ void split_section(std::string_view name, std::string_view bytes, Pieces& pieces
   }
 }
 
+using Sections = std::vector<std::pair<std::string_view, std::string_view>>;
+
+// A library whose code was moved to .kpack archives keeps an emptied section for it.
+void split_sections(const Sections& sections, Pieces& pieces) {
+  const auto reference = std::ranges::find_if(
+      sections, [](const auto& section) { return is_one_of(section.first, {".rocm_kpack_ref", ".kpackrf"}); });
+  if (reference != sections.end()) {
+    pieces.rest.references.push_back(read_kpack_reference(reference->second));
+    return;
+  }
+  for (const auto& [name, contents] : sections) split_section(name, contents, pieces);
+}
+
 // Files may have been joined, so this goes on after the end of each.
 void split(std::string_view bytes, Pieces& pieces) {
   if (is_ir(bytes)) note_ir(pieces);
-  if (is_coff(bytes)) {
-    for (const auto& [name, contents] : coff_sections(bytes)) split_section(name, contents, pieces);
-  }
+  if (is_coff(bytes)) split_sections(coff_sections(bytes), pieces);
   if (is_ir(bytes) || is_coff(bytes)) return;
   // Signatures and installers put other things behind a host file.
   bool after_host = false;
@@ -141,11 +152,10 @@ void split(std::string_view bytes, Pieces& pieces) {
       size = elf.size();
       after_host = elf.header().e_machine != EM_AMDGPU;
       if (!after_host) pieces.list.push_back(rest.substr(0, size));
-      if (elf.find_section(".rocm_kpack_ref") != nullptr) {
-        refuse(
-            "its GPU code was moved to .kpack archives, which are not read; inspect the library from before that step");
-      }
-      for (const ElfFile::Section& section : elf.sections()) split_section(section.name, section.bytes, pieces);
+      Sections sections;
+      sections.reserve(elf.sections().size());
+      for (const ElfFile::Section& section : elf.sections()) sections.emplace_back(section.name, section.bytes);
+      split_sections(sections, pieces);
     }
     if (size == 0 && after_host) return;
     if (size == 0)

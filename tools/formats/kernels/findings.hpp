@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/isa/assembler.hpp"
+#include "formats/kpack.hpp"
 #include "model/kernel.hpp"
 #include "support/input_limits.hpp"
 #include "support/progress.hpp"
@@ -21,8 +22,12 @@ struct Findings {
   std::vector<std::string> skipped{};
   // What the figures rest on.
   std::vector<std::string> notes{};
+  // Its code is in other files.
+  std::vector<KpackReference> references{};
 
-  [[nodiscard]] bool empty() const { return kernels.empty() && faults.empty() && skipped.empty(); }
+  [[nodiscard]] bool empty() const {
+    return kernels.empty() && faults.empty() && skipped.empty() && references.empty();
+  }
 
   Kernel& add_kernel() {
     if (kernels.size() >= limit::kernels) refuse("more than {} kernels", limit::kernels);

@@ -172,6 +172,11 @@ struct MsgpackVisitor : msgpack::null_visitor {
 
 }  // namespace
 
+bool is_metadata_key(std::string_view key) {
+  return is_one_of(key, {".name", ".symbol"}) ||
+         std::ranges::count(figures, key, [](const auto& figure) { return figure.first; }) != 0;
+}
+
 Kernels read_msgpack_metadata(std::string_view bytes) {
   MsgpackVisitor visitor;
   if (!msgpack::parse(bytes.data(), bytes.size(), visitor)) refuse("the metadata is not valid MessagePack");

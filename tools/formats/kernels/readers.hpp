@@ -11,6 +11,9 @@ namespace regbudget::tool {
 
 inline constexpr std::string_view no_kernels = "the code object has no kernels";
 
+inline constexpr std::string_view mesa_note =
+    "Mesa gives scratch in bytes for a whole wave, and waves by its own rules";
+
 // An ELF file for AMDGPU, linked or not, of version 3 to 6 or for PAL.
 Findings read_code_object(std::string_view bytes);
 
@@ -27,7 +30,13 @@ Findings read_remarks(std::string_view text);
 // The "; Kernel info" comment without its descriptor, and the statistics that RADV prints.
 Findings read_summaries(std::string_view text);
 
-// All three forms of text, since one file may join several outputs.
+// The lines that grep leaves of the metadata.
+Findings read_grepped_metadata(std::string_view text);
+
+// RadeonSI's statistics for shader-db, and the kernel trace of AMD's OpenMP runtime.
+Findings read_one_line_statistics(std::string_view text);
+
+// All these forms of text, since one file may join several outputs.
 Findings read_text(std::string_view text, const Expand& expand);
 
 }  // namespace regbudget::tool

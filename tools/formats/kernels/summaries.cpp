@@ -26,6 +26,7 @@ constexpr auto mesa_labels = std::to_array<Label>({{"SGPRs", &Kernel::sgprs},
                                                    {"Spilled SGPRs", &Kernel::sgpr_spills},
                                                    {"Spilled VGPRs", &Kernel::vgpr_spills},
                                                    {"LDS size", &Kernel::lds},
+                                                   {"LDS", &Kernel::lds},
                                                    {"Scratch size", &Kernel::scratch},
                                                    {"Scratch", &Kernel::scratch},
                                                    {"Subgroups per SIMD", &Kernel::printed_waves},
@@ -86,7 +87,10 @@ class SummaryReader {
       if (found_.kernels.back().*member || (!is_expression && (!figure || !(value.empty() || is_blank(value.front())))))
         found_.faults.push_back(fmt::format("line {}: {} is doubled, or glued to another line", number_, known));
       if (!is_expression && !contains(value, "blocks")) found_.kernels.back().*member = figure;
+      // Older releases count LDS in blocks.
+      if (figure == 0U && !is_expression) found_.kernels.back().*member = figure;
       if (member == &Kernel::printed_waves) is_complete_ = true;
+      if (known == "Max Waves") found_.kernels.back().driver = Driver::radeonsi;
     }
   }
 
@@ -101,7 +105,7 @@ class SummaryReader {
     if (block != Block::mesa) return;
     kernel.driver = Driver::radv;
     kernel.dialect = Dialect::none;
-    Findings::add_once(found_.notes, "Mesa gives scratch in bytes for a whole wave, and waves by its own rules");
+    Findings::add_once(found_.notes, std::string{mesa_note});
   }
 
   void close() {

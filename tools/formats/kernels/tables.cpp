@@ -2,8 +2,10 @@
 
 #include <bitset>
 #include <map>
+#include <unordered_map>
 
 #include "formats/csv.hpp"
+#include "formats/kernels/reported_counts.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
@@ -17,7 +19,10 @@ MaybeNumber count_in(const CsvRow& row, CsvRow::Names names) {
 
 auto complaints_to(Findings& found) {
   return [&found](std::string why) {
-    if (found.faults.size() < 1000) found.faults.push_back(std::move(why));
+    if (found.kernels.size() >= limit::kernels) refuse("{}", why);
+    found.faults.push_back(std::move(why));
+    if (found.faults.size() == limit::bad_rows)
+      refuse("{} (and it stops after {} bad rows)", found.faults.front(), limit::bad_rows);
   };
 }
 
@@ -25,12 +30,21 @@ bool is_dispatch_header(const CsvRow& header) {
   return header.has({"kernelname"}) && header.has({"workgroupsize", "workgroupsizex", "wgr"});
 }
 
-// "k(int) [clone .kd]", "k(int) (.kd)" and "k.kd" are all k's descriptor.
-std::string_view without_descriptor_mark(std::string_view name) {
-  for (const std::string_view mark : {"[clone .kd]", "(.kd)", ".kd"}) {
-    if (name.ends_with(mark)) return trim(name.substr(0, name.size() - mark.size()));
-  }
-  return name;
+// The profilers were mended in May 2026, among the previews that followed ROCm 7.2.
+Maybe<bool> release_halves(std::string_view version) {
+  const MaybeNumber major = take_number(version);
+  if (!major || (*major == 7 && leading_number(after(version, ".")).value_or(0) >= 2)) return {};
+  return *major <= 7;
+}
+
+// rocprof-compute gives the mean over its passes.
+Maybe<std::uint64_t> timestamp_in(const CsvRow& row, CsvRow::Names names) {
+  std::string_view rest = row.text(names);
+  const Maybe<std::uint64_t> whole = take_number<std::uint64_t>(rest);
+  // Fewer digits could be a first group of thousands.
+  const bool has_fraction = whole.value_or(0) >= 1000 && starts_with_any(rest, {".", ","}) &&
+                            rest.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  return has_fraction ? whole : row.number(names);
 }
 
 struct LaunchShape {
@@ -55,9 +69,16 @@ LaunchShape shape_in(const CsvRow& row) {
   return shape;
 }
 
+auto is_like(const Agent& model) {
+  return [&model](const Agent& other) {
+    return other.target == model.target && other.compute_units == model.compute_units;
+  };
+}
+
 class DispatchTable {
  public:
-  explicit DispatchTable(const std::vector<Agent>& agents) : agents_(&agents) {}
+  explicit DispatchTable(const std::vector<Agent>& agents)
+      : agents_(&agents), is_uniform_(agents.empty() || std::ranges::all_of(agents, is_like(agents.front()))) {}
 
   void add(const CsvRow& row) {
     const LaunchShape shape = shape_in(row);
@@ -78,7 +99,8 @@ class DispatchTable {
     const auto [group, is_new] = groups_.try_emplace(key_, found.kernels.size());
     if (is_new) add_kernel(name, counts, agent);
     if (!is_repeat(row)) add_dispatch(row, *totals_[group->second]);
-    if (row.has({"ldsblocksize"}) && is_new)
+    // What `rocpd convert` writes has a Guid, and the whole LDS.
+    if (is_new && row.has({"ldsblocksize"}) && !row.has({"guid"}))
       Findings::add_once(found.notes, "rocprofv3 gives only the static LDS; add the rest with --dynamic-lds");
   }
 
@@ -90,12 +112,7 @@ class DispatchTable {
   // Most machines have one sort of GPU, and then the row need not say which.
   [[nodiscard]] const Agent* agent_of(const CsvRow& row) const {
     const std::vector<Agent>& all = *agents_;
-    const auto is_like = [](const Agent& model) {
-      return [&model](const Agent& other) {
-        return other.target == model.target && other.compute_units == model.compute_units;
-      };
-    };
-    if (all.empty() || std::ranges::all_of(all, is_like(all.front()))) return all.empty() ? nullptr : all.data();
+    if (is_uniform_) return all.empty() ? nullptr : all.data();
     std::string_view id = row.text({"agentid", "gpuid"});
     const auto member = consume_folded(id, "Agent") ? &Agent::logical_id : &Agent::node_id;
     const auto own = std::ranges::find(all, trim(id), member);
@@ -112,6 +129,7 @@ class DispatchTable {
     kernel.dispatches = totals_.back();
     if (agent == nullptr) return;
     kernel.target = agent->target;
+    kernel.halved = agent->halves;
     total.card = agent->card;
     total.compute_units = agent->compute_units;
   }
@@ -136,20 +154,28 @@ class DispatchTable {
       total.time_ns = {};
       return;
     }
-    const Maybe<std::uint64_t> start = row.number(start_names);
-    const Maybe<std::uint64_t> end = row.number(end_names);
+    const Maybe<std::uint64_t> start = timestamp_in(row, start_names);
+    const Maybe<std::uint64_t> end = timestamp_in(row, end_names);
     total.time_ns =
         total.time_ns && start && end && *end >= *start ? *total.time_ns + (*end - *start) : Maybe<std::uint64_t>{};
   }
 
   const std::vector<Agent>* agents_;
+  bool is_uniform_;
   std::string key_;
-  std::map<std::string, std::size_t> groups_;
+  std::unordered_map<std::string, std::size_t> groups_;
   std::vector<std::shared_ptr<Dispatches>> totals_;
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::bitset<page_size>> seen_;
 };
 
 }  // namespace
+
+std::string_view without_descriptor_mark(std::string_view name) {
+  for (const std::string_view mark : {"[clone .kd]", "(.kd)", ".kd"}) {
+    if (name.ends_with(mark)) return trim(name.substr(0, name.size() - mark.size()));
+  }
+  return name;
+}
 
 std::vector<Agent> read_agents(const InputFile& file) {
   std::vector<Agent> agents;
@@ -162,7 +188,8 @@ std::vector<Agent> read_agents(const InputFile& file) {
     const Result<Target> target = find_target(id);
     agents.push_back({std::string{row.text({"logicalnodeid"})}, std::string{row.text({"nodeid"})},
                       target ? std::string{target->name()} : id, std::string{row.text({"productname", "gpumodel"})},
-                      count_of<ComputeUnits>(count_in(row, {"cucount", "cupergpu", "numcu"}))});
+                      count_of<ComputeUnits>(count_in(row, {"cucount", "cupergpu", "numcu"})),
+                      release_halves(row.text({"rocmversion"}))});
   };
   read_csv(
       file, [](const CsvRow& header) { return header.has({"gfxtargetversion", "agenttype", "gpuarch", "gpusoc"}); },
@@ -176,13 +203,8 @@ Findings read_profiler_table(const InputFile& file, const std::vector<Agent>& ag
   DispatchTable table{agents};
   read_csv(file, is_dispatch_header, [&](const CsvRow& row) { table.add(row); }, complaints_to(table.found));
   if (table.found.empty()) table.found.faults.emplace_back("the profiler's table has no rows");
+  find_halving(table.found.kernels);
   return std::move(table.found);
-}
-
-void settle_profiler_counts(const Gpu& gpu, Kernel& kernel) {
-  if (gpu.sgpr_file == Sgprs{}) kernel.sgprs = {};
-  if (gpu.agpr_file == AgprFile::none || (gpu.agpr_file == AgprFile::separate && kernel.agprs == kernel.vgprs))
-    kernel.agprs = {};
 }
 
 Findings read_analyzer_table(const InputFile& file, std::string_view name) {

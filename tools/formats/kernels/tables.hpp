@@ -14,16 +14,19 @@ struct Agent {
   std::string target;
   std::string card;
   Maybe<ComputeUnits> compute_units;
+  // Whether the release of ROCm that it ran is known to halve the VGPRs of gfx950.
+  Maybe<bool> halves{};
 };
 
 // From rocprofv3's agent_info.csv or rocprof-compute's sysinfo.csv.
 std::vector<Agent> read_agents(const InputFile& file);
 
+// "k(int) [clone .kd]", "k(int) (.kd)" and "k.kd" are all k's descriptor.
+std::string_view without_descriptor_mark(std::string_view name);
+
 bool is_profiler_table(const InputFile& file);
 // One kernel for each name and launch shape.
 Findings read_profiler_table(const InputFile& file, const std::vector<Agent>& agents);
-// Takes out the counts that a profiler makes up for some GPUs.
-void settle_profiler_counts(const Gpu& gpu, Kernel& kernel);
 
 // Its tables name no kernel, so they get `name`.
 Findings read_analyzer_table(const InputFile& file, std::string_view name);

@@ -15,6 +15,7 @@ Findings read_text(std::string_view text, const Expand& expand) {
   Findings all;
   all.attempt([&] { all.add(read_assembly(text, expand)); });
   all.attempt([&] { all.add(read_summaries(text)); });
+  all.attempt([&] { all.add(read_one_line_statistics(text)); });
   Findings remarks;
   remarks.attempt([&] { remarks = read_remarks(text); });
   // With 2>&1, a compiler's remarks repeat its assembly.
@@ -34,6 +35,7 @@ Findings read_text(std::string_view text, const Expand& expand) {
            kernel.agprs.value_or(0) <= twin->second;
   });
   all.add(std::move(remarks));
+  if (all.empty()) all.attempt([&] { all.add(read_grepped_metadata(text)); });
   if (!all.empty()) return all;
 
   if (contains_any(text, {"target triple = \"amdgcn", "target triple = \"amdgpu"})) {

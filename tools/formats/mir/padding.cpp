@@ -1,5 +1,7 @@
 #include "formats/mir/padding.hpp"
 
+#include <utility>
+
 #include "support/input_limits.hpp"
 
 namespace regbudget::tool::mir {
@@ -15,21 +17,30 @@ void Padder::pad(const FunctionText& function, const Nops& padding) {
   flush(padding, {});
 }
 
+std::string Padder::nop_line(const Site& site, std::uint32_t index) const {
+  return fmt::format("{}S_NOP {}{}{}{}", site.indent, site.padding.immediate(index),
+                     site.location.empty() ? "" : ", debug-location ", site.location, line_end_);
+}
+
 void Padder::flush(const Nops& padding, std::string_view location) {
-  for (const std::string_view indent : waiting_) {
-    std::string text;
-    for (std::uint32_t i = 0; i < padding.size(); ++i) {
-      text += fmt::format("{}S_NOP {}{}{}{}", indent, padding.immediate(i), location.empty() ? "" : ", debug-location ",
-                          location, line_end_);
-      if (text_size_ + text.size() > limit::text_file)
-        refuse("the padding would add more than {} MiB", limit::text_file / limit::mib);
-    }
-    text_size_ += text.size();
+  for (const std::string_view indent : std::exchange(waiting_, {})) {
+    if (padding.size() == 0) continue;
+    text_size_ += nop_line(sites_.emplace_back(Site{indent, location, padding}), 0).size() * padding.size();
+    if (text_size_ > limit::text_file) refuse("the padding would add more than {} MiB", limit::text_file / limit::mib);
     instructions += padding.size();
     code_bytes += padding.code_bytes();
-    edits.push_back({indent.substr(0, 0), std::move(text)});
   }
-  waiting_.clear();
+}
+
+std::vector<Edit> Padder::edits() const {
+  std::vector<Edit> all;
+  all.reserve(sites_.size());
+  for (const Site& site : sites_) {
+    std::string text;
+    for (std::uint32_t i = 0; i < site.padding.size(); ++i) text += nop_line(site, i);
+    all.push_back({site.indent.substr(0, 0), std::move(text)});
+  }
+  return all;
 }
 
 }  // namespace regbudget::tool::mir

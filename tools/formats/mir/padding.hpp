@@ -14,15 +14,25 @@ class Padder {
 
   void pad(const FunctionText& function, const Nops& padding);
 
-  std::vector<Edit> edits;
+  [[nodiscard]] std::vector<Edit> edits() const;
+
   std::uint64_t instructions = 0;
   std::uint64_t code_bytes = 0;
 
  private:
+  // The text is made only once all of it is known to be within the limit.
+  struct Site {
+    std::string_view indent;
+    std::string_view location;
+    Nops padding;
+  };
+
+  [[nodiscard]] std::string nop_line(const Site& site, std::uint32_t index) const;
   void flush(const Nops& padding, std::string_view location);
 
   std::string_view line_end_;
   std::vector<std::string_view> waiting_;
+  std::vector<Site> sites_;
   std::size_t text_size_ = 0;
 };
 

@@ -26,7 +26,7 @@ void write_csv(const InspectAnswer& answer, const Sink& sink) {
     std::vector<std::string> cells{csv_text(kernel.name), csv_text(kernel.target),
                                    csv_text(answer.survey.source(row).file)};
     for (const MaybeNumber& value :
-         {row.total_vgprs, kernel.agprs, kernel.sgprs, kernel.lds, row.dynamic_lds, kernel.scratch, kernel.vgpr_spills,
+         {row.total_vgprs, kernel.agprs, kernel.sgprs, row.lds(), row.dynamic_lds, kernel.scratch, kernel.vgpr_spills,
           kernel.sgpr_spills, row.workgroup, row.waves ? row.waves->max.value() : MaybeNumber{},
           row.resident ? row.resident->workgroups.value() : MaybeNumber{},
           row.resident ? row.resident->waves.value() : MaybeNumber{}, row.registers_to_next_wave()}) {

@@ -49,7 +49,7 @@ void add_diff_row(Table& table, std::string_view verdict, const KernelRow& was, 
     return a == b ? quote(b) : quote(a) + " -> " + quote(b);
   };
   const auto lds = [](const KernelRow& row) {
-    return row.kernel->lds ? saturate(std::uint64_t{*row.kernel->lds} + row.dynamic_lds.value_or(0)) : MaybeNumber{};
+    return row.lds() ? saturate(std::uint64_t{*row.lds()} + row.dynamic_lds.value_or(0)) : MaybeNumber{};
   };
   const auto guarded = [&](Guarded figure) {
     const Shift one = shift(figure, standing_of(was), standing_of(now));

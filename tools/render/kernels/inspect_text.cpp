@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/kernels/reported_counts.hpp"
 #include "render/kernels/kernels.hpp"
 
 namespace regbudget::tool {
@@ -89,8 +90,10 @@ std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
   note([](const KernelRow& row) { return row.find(AdviceCode::metadata_disagrees) != nullptr; },
        style.alert(
            "A descriptor and its metadata disagree. The hardware reads the descriptor, and so does this table."));
+  note([](const KernelRow& row) { return row.kernel->as_read && has_profiler_counts(*row.kernel->as_read); },
+       "A profiler's counts are rounded up.");
   note([](const KernelRow& row) { return row.kernel->dispatches != nullptr; },
-       "A profiler's counts are rounded up. Grid is in workgroups, and Rounds says how often they fill the card.");
+       "Grid is in workgroups, and Rounds says how often they fill the card.");
   note([](const KernelRow& row) { return row.find(AdviceCode::small_grid) != nullptr; },
        style.alert("Under 1 round, the grid is too small to fill the card."));
   note([](const KernelRow& row) { return !row.workgroup; },
@@ -145,7 +148,7 @@ std::string text_report(const InspectAnswer& answer, Style style) {
                                                             row.workgroup_assumed ? "*" : "")
                                               : "?";
     table.add(kernel.target.empty() ? "?" : printable(kernel.target), cell(row.total_vgprs),
-              kernel.agprs ? cell(kernel.agprs) : "-", cell(kernel.sgprs), cell(kernel.lds) + dynamic,
+              kernel.agprs ? cell(kernel.agprs) : "-", cell(kernel.sgprs), cell(row.lds()) + dynamic,
               scratch_cell(kernel), cell(kernel.vgpr_spills) + "/" + cell(kernel.sgpr_spills), waves_cell(row),
               resident, limit_words(row), next_words(row), launches, time, grid, rounds, kernel_words(kernel.name),
               printable(origins[i]));

@@ -38,7 +38,7 @@ void write_known(const Kernel& kernel, std::span<const StoredFigure> figures, Js
 void write_stated(const KernelRow& row, JsonStream& out) {
   const Kernel& kernel = row.kernel->as_read ? *row.kernel->as_read : *row.kernel;
   write_known(kernel, stated_figures, out);
-  if (row.kernel->as_read || row.total_vgprs != kernel.total_vgprs) {
+  if (row.kernel->as_read || row.total_vgprs != kernel.total_vgprs || row.lacks_lds) {
     out.key("counts").object([&] {
       write_text_or_null("target", kernel.target, out);
       write_known(kernel, shown_counts, out);
@@ -49,6 +49,7 @@ void write_stated(const KernelRow& row, JsonStream& out) {
     if (descriptor->sgprs) out.member("descriptor_sgprs", descriptor->sgprs);
   }
   if (kernel.wgp_mode && (row.target == nullptr || row.target->gpu().has_wgp)) out.member("wgp_mode", *kernel.wgp_mode);
+  if (kernel.halved) out.member("halved", *kernel.halved);
   if (kernel.rules) out.member("rules", name(*kernel.rules));
   if (kernel.dialect != Dialect::attributes) out.member("dialect", name(kernel.dialect));
   if (kernel.driver != Driver::none) out.member("driver", driver_names[static_cast<std::size_t>(kernel.driver)]);
@@ -67,7 +68,7 @@ void write_kernel(const KernelSurvey& survey, const KernelRow& row, JsonStream& 
     out.member("total_vgprs", row.total_vgprs);
     out.member("agprs", kernel.agprs);
     out.member("sgprs", kernel.sgprs);
-    out.member("lds", kernel.lds);
+    out.member("lds", row.lds());
     out.member("dynamic_lds", row.dynamic_lds);
     out.member("scratch", kernel.scratch);
     out.member("dynamic_stack", kernel.dynamic_stack ? Maybe<bool>{*kernel.dynamic_stack != 0} : Maybe<bool>{});

@@ -52,7 +52,7 @@ const char* regbudget_message(regbudget_status status);
 
 typedef struct regbudget_mode {
   size_t size;
-  const char* rules; /* "llvm23", "llvm22" or "llvm19". */
+  const char* rules; /* "llvm24", "llvm23", "llvm22" or "llvm19". */
   uint32_t wave_size;
   uint32_t cu_mode;
   uint32_t dynamic_vgpr_block;

@@ -1,0 +1,121 @@
+// Profiles as today's ROCm writes them. The files are made from the writers' source, with figures that stand here.
+#include <fmt/format.h>
+
+#include "support/json.hpp"
+#include "support/shell.hpp"
+
+using nlohmann::json;
+using namespace support;
+
+namespace {
+
+json profiled(const Scratch& dir, const std::string& arguments) {
+  return json::parse(dir.succeed("regbudget inspect --json " + arguments))["kernels"];
+}
+
+// A row for each pair of counts.
+std::string trace_of(std::initializer_list<std::pair<int, int>> rows) {
+  std::string text =
+      "Kernel_Name,Workgroup_Size,LDS_Block_Size,Scratch_Size,VGPR_Count,Accum_VGPR_Count,SGPR_Count,Start_Timestamp,"
+      "End_Timestamp\n";
+  for (int number = 0; const auto& [vgprs, agprs] : rows)
+    text += fmt::format("k{},256,0,0,{},{},16,1000.5,9000.25\n", number++, vgprs, agprs);
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("a halved count is corrected where the profile shows it, and unknown where not") {
+  const Scratch dir;
+  const auto first_count = [&](const std::string& table, const std::string& flags) {
+    dir.write("t.csv", table);
+    return profiled(dir, "t.csv --name k0 --target " + flags)[0]["total_vgprs"];
+  };
+  CHECK(first_count(trace_of({{128, 0}, {12, 0}}), "gfx950") == 256);
+  CHECK(first_count(trace_of({{128, 0}, {12, 4}}), "gfx950 --halved-vgprs yes") == 128);
+  CHECK(first_count(trace_of({{128, 0}}), "gfx950 --halved-vgprs yes") == 256);
+  CHECK(first_count(trace_of({{128, 0}}), "gfx950 --halved-vgprs no") == 128);
+  CHECK(first_count(trace_of({{128, 0}}), "gfx1250") == 256);
+  CHECK(first_count(trace_of({{128, 0}}), "gfx950").is_null());
+  require_text(dir.run("regbudget check t.csv --target gfx950 --min-waves 1").err, "give --halved-vgprs");
+  dir.write("sysinfo.csv", "gpu_arch,rocm_version\ngfx950,7.0.2-56\n");
+  CHECK(first_count(trace_of({{128, 0}}), "gfx950") == 256);
+  const std::string without_agprs = replaced(trace_of({{128, 0}}), "Accum_VGPR_Count", "Other");
+  dir.succeed("rm sysinfo.csv");
+  CHECK(first_count(without_agprs, "gfx942").is_null());
+  CHECK(first_count(without_agprs, "gfx908") == 128);
+}
+
+TEST_CASE("a baseline that 1.1 made from a halved profile shows no regression") {
+  const Scratch dir;
+  // 1.1 took 124 for the whole count, and so stored 4 waves where there are 2.
+  const std::string stored =
+      R"({"format": 1, "kernels": [{"name": "k0", "target": "gfx950", "file": "t.csv", "total_vgprs": 124,
+      "agprs": 0, "sgprs": 16, "lds": 0, "scratch": 0, "workgroup": 256, "waves": [4, 4], "resident": {"workgroups": 4}, "dispatches": 1}]})";
+  const std::string check = "regbudget check t.csv --target gfx950 --baseline -";
+  dir.write("t.csv", trace_of({{124, 0}}));
+  CHECK(dir.run(check, stored).status == 0);
+  dir.write("t.csv", trace_of({{132, 0}}));
+  CHECK(dir.run(check, stored).status == 1);
+}
+
+TEST_CASE("the passes of a workload are one profile, compressed or not") {
+  const Scratch dir;
+  dir.write("w/sysinfo.csv", "gpu_arch,cu_per_gpu\ngfx942,304\n");
+  for (const char* name : {"w/SQ_LEVEL_WAVES.csv", "w/pmc_perf.csv", "w/pmc_perf_0.csv"})
+    dir.write(name, trace_of({{132, 4}}));
+  for (const auto& [change, file] : {std::pair{"true", "w/pmc_perf.csv"},
+                                     {"gzip w/[Sp]*", "w/pmc_perf.csv.gz"},
+                                     {"rm w/pmc_perf.*", "w/SQ_LEVEL_WAVES.csv.gz"}}) {
+    dir.succeed(change);
+    const json kernels = profiled(dir, "w");
+    CHECK(kernels.size() == 1);
+    require_contains(kernels[0], {{"file", file}, {"total_vgprs", 136}, {"dispatches", 1}, {"time_ns", 8000}});
+  }
+}
+
+TEST_CASE("only a table with static LDS asks for the rest, and its header may follow 49 lines") {
+  const Scratch dir;
+  const std::string inspect = "regbudget inspect - --target gfx942";
+  require_text(
+      dir.run(inspect, with_crlf_and_bom(replaced(std::string(49, '\n'), "\n", "log\n") + trace_of({{132, 4}}))).err,
+      "--dynamic-lds");
+  CHECK(
+      dir.run(inspect, replaced(replaced(trace_of({{132, 4}}), "Kernel_", "Guid,Kernel_"), "k0", "g,k0")).err.empty());
+  dir.refuse("(echo Kernel_Name,Workgroup_Size; yes k,x | head -2000) | " + inspect, "stops after 1000 bad rows");
+}
+
+TEST_CASE("rocprofv3's database gives the rows of its CSV, and the dynamic LDS") {
+  const Scratch dir;
+  dir.succeed("python3 $SOURCE/scripts/make_profiles.py 'p?#' 120 && mv 'p?#'/*.csv . && cp 'p?#'/* kept.db");
+  const json kernels = profiled(dir, "'p?#'");
+  const json table = profiled(dir, "1_kernel_trace.csv --target MI300X");
+  REQUIRE(kernels.size() == 50);
+  // Kernel 19 runs three times for 319 ns, on 64 x 63 workgroups, of which 32768 bytes let a CU hold two.
+  require_contains(kernels[0], {{"name", "step19"},
+                                {"total_vgprs", 160},
+                                {"lds", 1024},
+                                {"dynamic_lds", 31744},
+                                {"dispatches", 3},
+                                {"time_ns", 957},
+                                {"grid", 4032},
+                                {"device", {{"workgroups", 608}}}});
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    for (const char* key : {"name", "total_vgprs", "sgprs", "workgroup", "grid", "time_ns"})
+      CHECK(kernels[i][key] == table[i][key]);
+  }
+  CHECK(profiled(dir, "- <kept.db").size() == 50);
+  CHECK(dir.succeed("cmp kept.db 'p?#'/* && ls 'p?#'") == "1_results.db\n");
+  const auto after = [](const std::string& sql) {
+    return "cp kept.db a.db && python3 -c 'import sqlite3, sys; sqlite3.connect(\"a.db\").executescript(sys.argv[1])' "
+           "'" +
+           sql + "' && regbudget inspect a.db";
+  };
+  dir.refuse(after("UPDATE rocpd_metadata_0 SET value = 4"), "rocpd convert");
+  dir.refuse(after("DROP VIEW rocpd_info_agent"), "rocpd convert");
+  dir.refuse(after("DROP VIEW rocpd_metadata; CREATE VIEW rocpd_metadata AS WITH RECURSIVE r(tag, value) AS (SELECT 1, "
+                   "1 UNION ALL SELECT 1, 1 FROM r) SELECT * FROM r"),
+             "more work");
+  dir.refuse("head -c 9000 kept.db | regbudget inspect -", "cannot be read");
+  dir.refuse("regbudget inspect -", "--output-format", R"({"rocprofiler-sdk-tool": []})");
+}
