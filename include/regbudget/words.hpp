@@ -147,7 +147,8 @@ constexpr Sentence& say_request(Sentence& out, const Advice& advice) {
 }
 
 constexpr Sentence& say_forcing(Sentence& out, const Advice& advice) {
-  say_request(out, advice).say(" would force that, at a price that is unknown: ");
+  say_request(out, advice).say(" would force that, at a price that is unknown until ");
+  out.say(advice.dialect == Dialect::triton ? "regbudget.triton.tune" : "'regbudget tune'", " tries it: ");
   if (!advice.total_vgprs) return out.say("SGPRs may spill to the lanes of VGPRs");
   if (!advice.live) return out.say("it may cost nothing, or many spills to memory");
   if (*advice.live <= *advice.total_vgprs)

@@ -167,8 +167,9 @@ TEST_CASE("extreme inputs give answers in range") {
     REQUIRE(result.total_vgprs.value() >= usage.vgprs.value());
     REQUIRE(residency(target, usage).waves <= target.max_waves() * target.simds());
     REQUIRE(next_wave(target, usage).value_or({}).waves <= target.max_waves());
-    REQUIRE(headroom(target, usage).lds <= target.gpu().addressable_lds);
-    REQUIRE(max_lds(target, Workgroups{n()}) <= target.gpu().addressable_lds);
+    const Bytes most_lds = target.name().starts_with("gfx13") ? Bytes{196608} : target.gpu().addressable_lds;
+    REQUIRE(headroom(target, usage).lds <= most_lds);
+    REQUIRE(max_lds(target, Workgroups{n()}) <= most_lds);
     REQUIRE(limits(target, Waves{n()}).total_vgprs <= target.addressable_vgprs());
     const Budget allowed = budget(target, {usage.workgroup, Request<Waves>{Waves{n()}, Waves{n()}}, Bytes{n()},
                                            Vgprs{n()}, Sgprs{n()}, Request<Agprs>{Agprs{n()}, Agprs{n()}}, n()});

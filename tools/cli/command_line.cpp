@@ -268,6 +268,22 @@ void add_flags(CLI::App& app, DiffRequest& request, Output& output) {
   app.add_flag_callback("--all", [&request] { request.brief = false; }, "List every change, however many");
 }
 
+void add_flags(CLI::App& app, TuneRequest& request, Output& output) {
+  app.add_option("COMMAND", request.command, "After --, the compiler and its arguments; with -p, the source file");
+  add(app, "-p", "BUILD", request.build, parse_name, "The folder with compile_commands.json");
+  app.add_option("--define", request.defines, "Also tune with each of these values of a macro")
+      ->type_name("NAME=A,B,...")
+      ->allow_extra_args(false);
+  add(app, "--name,--kernel", "TEXT", request.name, parse_name, "Only kernels with this in their name");
+  add_count(app, "--workgroup,--wg-size", request.workgroup, "The launch size, which allows a smaller launch bound");
+  add_count(app, "--dynamic-lds", request.dynamic_lds, "LDS added at launch");
+  add(app, "--keep", "DIR", request.keep, parse_name, "Keep the code object of each variant in the table");
+  add(app, "-j,--jobs", "N", request.jobs, parse_number, "Builds at once; by default one for each core");
+  add(app, "--timeout", "SECONDS", request.timeout, parse_number,
+      "For each build; by default ten times the original's time, and at least 20");
+  add_output_file(app, "--svg", output, "Draw the waves against the spills");
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -307,6 +323,9 @@ class CommandLine {
         "regbudget pressure k.s --source\n  regbudget pressure k.s --function gemm --svg gemm.svg");
     command<SpillsRequest>("spills", "Where finished code spills, by loop and by source line",
                            "regbudget spills k.s\n  regbudget spills libkernels.so --function gemm --target gfx942");
+    command<TuneRequest>("tune", "Try the remedies with your compiler, and report what they gave",
+                         "regbudget tune -- hipcc --offload-arch=gfx942 -O3 -c k.hip\n"
+                         "  regbudget tune --define TILE=32,64 --keep variants -p build src/k.hip");
     command<PlanRequest>("plan", "Values to recompute so that the pressure fits",
                          "regbudget plan k.mir\n  regbudget plan k.mir --waves 4 --output planned.mir");
     command<AssignRequest>("assign", "A tight assignment of vector registers, beside what LLVM is expected to take",

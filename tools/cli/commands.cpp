@@ -2,13 +2,16 @@
 
 #include <filesystem>
 
+#include "cli/interruption.hpp"
 #include "cli/terminal.hpp"
 #include "discovery/folder.hpp"
 #include "discovery/triton_cache.hpp"
 #include "render/kernels/kernels.hpp"
 #include "render/listings/listings.hpp"
+#include "render/tuning/tuning.hpp"
 #include "render/what_if/what_if.hpp"
 #include "support/output_file.hpp"
+#include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -157,6 +160,25 @@ int run(DiffRequest request, const Output& output) {
   }
   report_reading(result.errors, result.skipped);
   return result.errors.empty() ? 0 : exit_bad_input;
+}
+
+int run(TuneRequest request, const Output& output) {
+  std::vector<std::string> inputs = request.command;
+  inputs.push_back((std::filesystem::path{request.build} / "compile_commands.json").string());
+  check_output(output, inputs);
+  TuneAnswer result;
+  try {
+    with_clean_interruption([&](const ProgressSink& progress) {
+      request.progress = progress;
+      result = answer(request);
+    });
+  } catch (const OriginalFails& failure) {
+    for (std::string_view rest = failure.compiler_message; !rest.empty();)
+      print_aside(printable(take_line(rest)) + "\n");
+    throw;
+  }
+  if (!output.file.empty()) write_output(output, tuning_chart(result));
+  return show(result, output);
 }
 
 int run(CheckRequest request, const Output& output) {

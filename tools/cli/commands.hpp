@@ -10,6 +10,7 @@
 #include "answers/listings/plan.hpp"
 #include "answers/listings/pressure.hpp"
 #include "answers/listings/spills.hpp"
+#include "answers/tuning/tune.hpp"
 #include "answers/what_if/what_if.hpp"
 
 namespace regbudget::tool {
@@ -35,6 +36,7 @@ int run(PadRequest request, const Output& output);
 int run(InspectRequest request, const Output& output);
 int run(CheckRequest request, const Output& output);
 int run(DiffRequest request, const Output& output);
+int run(TuneRequest request, const Output& output);
 int run_query();
 
 }  // namespace regbudget::tool

@@ -39,6 +39,10 @@ inline constexpr std::size_t functions = 200'000;
 inline constexpr std::size_t inlined_calls = 256;
 // Of processor time, in one run.
 inline constexpr std::size_t assembler_seconds = 60;
+// Of `tune`: the settings of the macros together, and the builds of each for one GPU.
+inline constexpr std::size_t macro_settings = 256;
+inline constexpr std::size_t builds = 24;
+inline constexpr std::size_t response_files = 64;
 // In one function.
 inline constexpr std::size_t blocks = 1'000'000;
 inline constexpr std::size_t operands = 8'000'000;

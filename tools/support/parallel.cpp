@@ -9,7 +9,7 @@
 
 namespace regbudget::tool {
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t threads) {
   // Work that is shared out already keeps to its own thread.
   thread_local bool is_sharing = false;
   std::atomic<std::size_t> next = 0;
@@ -35,7 +35,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   };
   static const std::size_t cores = std::min(std::thread::hardware_concurrency(), 8U);
   std::vector<std::jthread> helpers;
-  while (!is_sharing && helpers.size() + 1 < std::min(count, cores)) helpers.emplace_back(drain);
+  while (!is_sharing && helpers.size() + 1 < std::min(count, threads != 0 ? threads : cores))
+    helpers.emplace_back(drain);
   drain();
   helpers.clear();
   if (failure) std::rethrow_exception(failure);

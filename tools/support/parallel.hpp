@@ -7,8 +7,9 @@
 
 namespace regbudget::tool {
 
-// Calls `work` with each index below `count`, on up to 8 cores. Of what they throw, it passes on the lowest index's.
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
+// Calls `work` with each index below `count`, on that many `threads`, or by default on up to 8 cores. Of what they
+// throw, it passes on the lowest index's.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t threads = 0);
 
 // What `make` returns for each index, in order.
 template <class Make>

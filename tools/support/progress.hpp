@@ -18,6 +18,11 @@ class Progress {
     if (*sink_) (*sink_)(what_, ++done_, total_);
   }
 
+  // Gives the sink a chance to end the work, by throwing.
+  void repeat() const {
+    if (*sink_) (*sink_)(what_, done_, total_);
+  }
+
  private:
   const ProgressSink* sink_;
   std::string_view what_;

@@ -12,9 +12,11 @@
 #include <csignal>
 #include <fstream>
 #include <system_error>
+#include <thread>
 
 #include "support/input_file.hpp"
 #include "support/input_limits.hpp"
+#include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -56,9 +58,51 @@ void limit_child(pid_t child) {
   }
 }
 
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+std::vector<std::string> environment_with(std::vector<std::string> own) {
+  const auto name_of = [](std::string_view entry) { return before_any(entry, "="); };
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    if (std::ranges::count(own, name_of(*entry), name_of) == 0) own.emplace_back(*entry);
+  }
+  return own;
+}
+
+int wait_for(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+// Returns once the leader of the group has ended or its time is up, and then says whether it was in time.
+bool supervise(pid_t leader, const Supervision& supervision) {
+  // The cap on our own heap is not meant for a compiler, and one that crashes must leave no core in the user's folder.
+  rlimit heap{};
+  getrlimit(RLIMIT_DATA, &heap);
+  heap.rlim_cur = heap.rlim_max;
+  prlimit(leader, RLIMIT_DATA, &heap, nullptr);
+  const rlimit no_core{};
+  prlimit(leader, RLIMIT_CORE, &no_core, nullptr);
+  const auto start = std::chrono::steady_clock::now();
+  // It is not reaped here, so its number still stands for its group afterwards.
+  for (siginfo_t ended{};
+       waitid(P_PID, static_cast<id_t>(leader), &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0;) {
+    if (std::chrono::steady_clock::now() - start > supervision.time_limit) return false;
+    if (supervision.watch) supervision.watch();
+    std::this_thread::sleep_for(std::chrono::milliseconds{2});
+  }
+  return true;
+}
+
 }  // namespace
 
-Completed run_program(const std::string& program, std::vector<std::string> arguments, const Feed& feed) {
+Completed run_program(const std::string& program, std::vector<std::string> arguments, const Feed& feed,
+                      const Supervision* supervision) {
   // With files for its streams, neither side ever waits for the other to read.
   const std::array<UnnamedFile, child_streams> streams{UnnamedFile{feed.input}, UnnamedFile{}, UnnamedFile{},
                                                        UnnamedFile{feed.attachment}};
@@ -67,8 +111,10 @@ Completed run_program(const std::string& program, std::vector<std::string> argum
   for (int stream = 0; const UnnamedFile& file : streams)
     posix_spawn_file_actions_adddup2(&actions, file.number(), stream++);
   arguments.insert(arguments.begin(), program);
-  std::vector<char*> argv(arguments.size() + 1);
-  std::ranges::transform(arguments, argv.begin(), [](std::string& argument) { return argument.data(); });
+  if (supervision != nullptr && !supervision->folder.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, supervision->folder.c_str());
+  std::vector<std::string> environment =
+      environment_with(supervision != nullptr ? supervision->environment : std::vector<std::string>{});
   pid_t child = 0;
   // This process may ignore the signal that ends a child at its limit.
   posix_spawnattr_t attributes;
@@ -76,16 +122,26 @@ Completed run_program(const std::string& program, std::vector<std::string> argum
   sigset_t signals;
   sigfillset(&signals);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-  const int error = posix_spawnp(&child, program.c_str(), &actions, &attributes, argv.data(), environ);
+  posix_spawnattr_setflags(
+      &attributes, supervision != nullptr ? POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP : POSIX_SPAWN_SETSIGDEF);
+  const int error = posix_spawnp(&child, program.c_str(), &actions, &attributes, pointers_to(arguments).data(),
+                                 pointers_to(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return {.errors = std::generic_category().message(error)};
   if (feed.is_limited) limit_child(child);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  bool is_in_time = true;
+  try {
+    is_in_time = supervision == nullptr || supervise(child, *supervision);
+  } catch (...) {
+    kill(-child, SIGKILL);
+    wait_for(child);
+    throw;
   }
-  const bool is_stopped = WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXFSZ);
+  if (supervision != nullptr) kill(-child, SIGKILL);
+  const int status = wait_for(child);
+  const bool is_stopped = !is_in_time || (feed.is_limited && WIFSIGNALED(status) &&
+                                          (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXFSZ));
   return {status == 0, is_stopped, status == 0 ? streams[1].content() : "", streams[2].content()};
 }
 

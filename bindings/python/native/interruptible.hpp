@@ -31,6 +31,8 @@ auto interruptible(Work work) {
   while (!is_done()) {
     if (PyErr_CheckSignals() == 0) continue;
     *is_abandoned = true;
+    // Time to end the programs that it started, in case the interpreter exits next.
+    result.wait_for(std::chrono::milliseconds{300});
     throw nb::python_error{};
   }
   return result.get();

@@ -55,4 +55,5 @@ NB_MODULE(_core, module) {
   add_files(module);
   add_occupancy(module);
   add_pool(module);
+  add_tuning(module);
 }

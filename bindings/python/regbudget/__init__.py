@@ -9,7 +9,7 @@ and `to_dict()` gives that JSON. The classes of the results are in `regbudget.re
 
 from . import _core, results
 from . import triton as triton
-from ._files import check, diff, inspect, peak, spills
+from ._files import check, diff, inspect, peak, spills, tune
 from ._function import Function
 from ._pool import RegisterPool
 from ._queries import (
@@ -55,4 +55,5 @@ __all__ = [
     "results",
     "spills",
     "target",
+    "tune",
 ]

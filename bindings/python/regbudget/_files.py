@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -104,3 +105,19 @@ def spills(*paths: Path, **options: Unpack[_keywords.Functions]) -> results.Spil
     """Where finished code spills, by loop and by source line. Its chart is that of the first path."""
     inputs = _inputs(paths, takes_bytes=False)
     return results.Spills(*_ask(_core.spills, inputs, options), partial(_chart, inputs, to_json(options)))
+
+
+def tune(
+    command: Sequence[Path] | Path,
+    *,
+    define: Mapping[str, Sequence[object]] | None = None,
+    **options: Unpack[_keywords.Tune],
+) -> results.Tuning:
+    """Tries the remedies with the compiler of `command`, which is a list of words or one line.
+
+    With `build`, the command is looked up in that folder's compile_commands.json, and `command` is the source file.
+    """
+    if isinstance(command, str | os.PathLike):
+        command = [command] if options.get("build") else shlex.split(os.fspath(command))
+    macros = [f"{name}={','.join(map(str, values))}" for name, values in (define or {}).items()]
+    return results.Tuning(*_core.tune(to_json({**options, "command": command, "define": macros})))

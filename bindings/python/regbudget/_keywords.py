@@ -182,3 +182,13 @@ class Peak(Functions, total=False):
     block: int | None
     lines: Range | None
     all_places: bool
+
+
+class Tune(TypedDict, total=False):
+    build: Path | None
+    name: str | None
+    workgroup: int | None
+    dynamic_lds: int | None
+    keep: Path | None
+    jobs: int | None
+    timeout: int | None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,14 +11,16 @@ from . import _core
 from ._files import check, inspect
 from ._record import to_json
 from ._triton_compiler import CannotBuild, Compiler, cache_entry
-from .results import Kernel
+from .results import Kernel, TritonTuning
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from . import _keywords
 
-__all__ = ["Screening", "Verdict", "describe", "pruner", "screen"]
+__all__ = ["Screening", "Verdict", "describe", "pruner", "screen", "tune"]
+
+_MOST_BUILDS = 24
 
 
 class Verdict(NamedTuple):
@@ -86,3 +89,51 @@ def pruner(kernel: Any, gpu: str, **rules: Unpack[_keywords.Rules]) -> Callable[
         return kept or list(configs)
 
     return prune
+
+
+def _changed(config: Any, options: Mapping[str, int]) -> Any:
+    changed = copy.copy(config)
+    changed.kwargs = dict(config.kwargs)
+    for name, value in options.items():
+        if name == "waves_per_eu":
+            changed.kwargs[name] = value
+        else:
+            setattr(changed, name, value)
+    return changed
+
+
+def tune(kernel: Any, config: Any, gpu: str, arguments: Mapping[str, Any]) -> TritonTuning:
+    """Compiles `kernel` with other values of `waves_per_eu`, `num_stages` and `num_warps` around `config`.
+
+    The result is that of `regbudget.tune`, and its `configs` are those to hand to the autotuner.
+    """
+    compiler = Compiler(kernel, gpu, arguments)
+    variants: list[dict[str, Any]] = []
+
+    def build(options: dict[str, int]) -> list[int]:
+        """Returns the values of waves_per_eu that the library would try from there."""
+        if len(variants) == _MOST_BUILDS:
+            return []
+        try:
+            path = cache_entry(compiler.compile(_changed(config, options).all_kwargs()))
+        except CannotBuild as error:
+            if not options:
+                raise ValueError(str(error)) from error
+            variants.append({"options": options, "error": str(error).splitlines()[0]})
+            return []
+        variants.append({"options": options, "path": path})
+        return _core.waves_to_try(path)
+
+    steps = build({})
+    stages, warps = config.num_stages, config.num_warps
+    # These two change the LDS and the registers of a thread, so they are worth a build whatever the limit is.
+    shapes = [{"num_stages": count} for count in sorted({1, stages - 1, stages + 1} - {0, stages})]
+    shapes += [{"num_warps": count} for count in (warps // 2, warps * 2) if count]
+    nearest = [build(shape)[:1] for shape in shapes]
+    for waves in steps:
+        build({"waves_per_eu": waves})
+    for shape, values in zip(shapes, nearest, strict=True):
+        for waves in values:
+            build({**shape, "waves_per_eu": waves})
+    configs = [_changed(config, variant["options"]) for variant in variants]
+    return TritonTuning(*_core.judge_variants(to_json({"variants": variants})), configs)

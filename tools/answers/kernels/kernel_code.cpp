@@ -10,17 +10,20 @@ namespace {
 
 KernelCode summary_of_code(const Analysis& analysis, const Kernel& kernel) {
   const OwnSpills own = own_spills(analysis);
-  KernelCode code{.failure = "", .in_loops = own.in_loops, .spill = own.place};
+  KernelCode code{.failure = "",
+                  .instructions = own.instructions,
+                  .has_calls = analysis.legend.has_calls,
+                  .in_loops = own.in_loops,
+                  .spill = own.place};
   std::vector<SpillTally> callees;
   callees.reserve(analysis.calls.reached.size());
   for (const Callee& callee : analysis.calls.reached) {
     callees.push_back(callee.spills.tally);
+    code.instructions += callee.spills.instructions;
     const bool is_worse = callees.back().marked.in_loops != 0 && own.tally.marked.in_loops == 0;
     if (callee.spills.place && (!code.spill || is_worse)) code.spill = callee.spills.place;
   }
   code.audit = audit_spills(own.tally, kernel.vgpr_spills, callees, analysis.calls.are_known);
-  for (const ListedInstruction& listed : analysis.legend.instructions)
-    code.instructions += listed.text.empty() ? 0U : 1U;
   if (analysis.legend.positions.empty()) return code;
   const Peak top = peak(analysis.target, analysis.liveness, PeakKind::total_vgpr, analysis.instructions());
   if (top.place) code.peak = source_place(analysis.legend, top.place->instruction);

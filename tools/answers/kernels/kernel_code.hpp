@@ -19,9 +19,11 @@ struct KernelCode {
   // Why it could not be read, or empty.
   std::string failure = "the file does not have its code";
   SpillAudit audit{};
+  // With those of its callees.
+  std::uint32_t instructions = 0;
+  bool has_calls = false;
   // The rest is of its own code, except that a spill may be a callee's.
   SpillCounts in_loops{};
-  std::uint32_t instructions = 0;
   Maybe<SourcePlace> spill{};
   Maybe<SourcePlace> peak{};
   std::vector<HeldByLine> held{};

@@ -41,6 +41,7 @@ OwnSpills own_spills(const Analysis& analysis) {
     const auto where = depth != 0 ? &ByLoop::in_loops : &ByLoop::outside;
     for (const InstructionId id : analysis.liveness.function().instructions(block)) {
       const ListedInstruction& listed = legend.instructions[id.index];
+      own.instructions += listed.text.empty() ? 0U : 1U;
       if (legend.has_calls && starts_with_any(lowered(listed.opcode), {"s_swappc", "s_swap_pc", "s_call"}))
         ++(own.tally.calls.*where);
       if (!listed.spill) continue;

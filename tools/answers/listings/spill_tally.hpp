@@ -20,6 +20,8 @@ struct OwnSpills {
   SpillTally tally{};
   SpillCounts in_loops{};
   SpillCounts outside_loops{};
+  // All that it has, to set those against.
+  std::uint32_t instructions = 0;
   // The first of those deepest in loops, preferring those to memory.
   Maybe<SourcePlace> place{};
 };

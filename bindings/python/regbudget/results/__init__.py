@@ -15,6 +15,7 @@ from .generators import (
     Usage,
 )
 from .kernels import Change, Check, Diff, Kernel, Kernels, Violation
+from .tuning import KernelTuning, TritonTuning, Tuning, Variant
 from .what_if import Advice, Budget, Comparison, Fit, Frequencies, Limits, Nops, Occupancy, Placement, Target
 
 __all__ = [
@@ -36,6 +37,7 @@ __all__ = [
     "FunctionPressure",
     "FunctionSpills",
     "Kernel",
+    "KernelTuning",
     "Kernels",
     "Limits",
     "Liveness",
@@ -49,7 +51,10 @@ __all__ = [
     "Spill",
     "Spills",
     "Target",
+    "TritonTuning",
+    "Tuning",
     "Usage",
     "ValueGroup",
+    "Variant",
     "Violation",
 ]

@@ -1,0 +1,86 @@
+#include "answers/tuning/variants.hpp"
+
+#include <numeric>
+
+#include "answers/kernels/kernel_code.hpp"
+#include "support/names.hpp"
+
+namespace regbudget::tool {
+namespace {
+
+// An attribute touches one kernel, and a flag the whole file. Another value of a macro makes another kernel.
+std::uint32_t effort_of(const Recipe& recipe) {
+  const auto flags = std::ranges::count_if(recipe.flags, [](const std::string& word) { return word != "-mllvm"; });
+  return (2 * (size_of(recipe.attributes) + size_of(recipe.options))) + (3 * static_cast<std::uint32_t>(flags)) +
+         (4 * size_of(recipe.defines));
+}
+
+}  // namespace
+
+std::vector<std::string> Recipe::arguments() const {
+  std::vector<std::string> all = defines;
+  all.insert(all.end(), flags.begin(), flags.end());
+  return all;
+}
+
+std::vector<BuiltKernel> built_kernels(const KernelRequest& request) {
+  const KernelSurvey survey = survey_kernels(request, [](const Kernel&) { return true; });
+  if (!survey.found.errors.empty()) refuse("{}", survey.found.errors.front());
+  std::vector<std::size_t> all(survey.rows.size());
+  std::iota(all.begin(), all.end(), 0);
+  const KernelCodes codes = read_kernel_code(survey, all, request);
+  std::map<const Target*, std::shared_ptr<const Target>> targets;
+  for (const auto& target : survey.targets) targets[target.get()] = std::make_shared<const Target>(*target);
+  std::vector<BuiltKernel> built;
+  for (const auto& [index, code] : codes) {
+    const KernelRow& row = survey.rows[index];
+    const Kernel& kernel = *row.kernel;
+    const Maybe<FinishedKernel> finished = finished_kernel(row);
+    if (!finished) refuse("the GPU {} or the counts of {} are unknown", kernel.target, kernel_words(kernel.name));
+    if (!code.failure.empty()) refuse("{}", code.failure);
+    const Attempt attempt{held_waves(*row.target, *finished),
+                          TotalVgprs{*row.total_vgprs},
+                          finished->vgpr_spills + Vgprs{code.audit.callee_vgprs.count},
+                          finished->sgpr_spills + Sgprs{code.audit.callee_sgprs.count},
+                          code.audit.in_loops.count,
+                          Bytes{kernel.scratch.value_or(0)},
+                          code.instructions};
+    built.push_back({kernel.name, kernel.target, targets[row.target], *finished, row.waves->max, attempt,
+                     code.audit.in_loops.is_exact || !may_use_scratch(kernel), kernel.agprs.value_or(0) != 0,
+                     code.has_calls, kernel.required_workgroup.has_value()});
+  }
+  return built;
+}
+
+std::vector<Waves> waves_to_try(const BuiltKernel& kernel) {
+  const Target& target = *kernel.target;
+  std::vector<Waves> values;
+  for (TotalVgprs budget = kernel.attempt.total_vgprs; kernel.spills();) {
+    const Maybe<Waves> fewer =
+        fewer_waves_to_try(target, budget, kernel.finished.launch_bound.value_or(any_workgroup.max));
+    if (!fewer) break;
+    budget = limits(target, values.emplace_back(*fewer)).total_vgprs;
+  }
+  for (Maybe<Waves> more = more_waves_to_try(target, kernel.finished); more;
+       more = more_waves_to_try(target, kernel.finished, *more))
+    values.push_back(*more);
+  return values;
+}
+
+void judge_variants(KernelTuning& kernel) {
+  std::vector<Attempt> attempts;
+  std::vector<std::size_t> indices;
+  for (std::size_t i = 0; i < kernel.variants.size(); ++i) {
+    const Variant& variant = kernel.variants[i];
+    if (!variant.built) continue;
+    attempts.emplace_back(variant.built->attempt).effort = effort_of(variant.recipe);
+    indices.push_back(i);
+  }
+  if (attempts.empty()) return;
+  kernel.best = indices[best_attempt(attempts)];
+  for (std::size_t i = 0; i < attempts.size(); ++i)
+    kernel.variants[indices[i]].is_worth_having = is_worth_having(attempts, i);
+  kernel.variants[kernel.best].is_worth_having = true;
+}
+
+}  // namespace regbudget::tool
