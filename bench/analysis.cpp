@@ -54,7 +54,7 @@ void add_tracker(const std::vector<Function>& functions) {
       while (state.KeepRunning()) state.SetIterationTime(seconds_for(pass));
     };
   };
-  add({"`UpwardTracker` over rocPRIM", "`GCNUpwardRPTracker`", "1", timed(ours), timed(peer), true});
+  add({"`UpwardTracker` over rocPRIM", "`GCNUpwardRPTracker`", timed(ours), timed(peer), true});
 }
 
 }  // namespace
@@ -62,25 +62,25 @@ void add_tracker(const std::vector<Function>& functions) {
 void add_analysis() {
   const std::string ours = "'" REGBUDGET_BINARY_DIR "/regbudget'";
   const Body llc = command(fmt::format("llc-22 -mcpu=gfx90a -run-pass=liveintervals -o /dev/null '{}'", rocprim));
-  add({"`peak` on rocPRIM", "`llc -run-pass=liveintervals`", "15, in ¼ of the memory",
-       command(fmt::format("{} peak '{}'", ours, rocprim)), llc, true});
+  add({"`peak` on rocPRIM", "`llc -run-pass=liveintervals`", command(fmt::format("{} peak '{}'", ours, rocprim)), llc,
+       true});
 
   const Body reading = command(fmt::format("llc-22 -mcpu=gfx90a -run-pass=none -o /dev/null '{}'", rocprim));
-  add({"`plan` on rocPRIM", "`llc -run-pass=none`", "1", command(fmt::format("{} plan '{}'", ours, rocprim)), reading,
+  add({"`plan` on rocPRIM", "`llc -run-pass=none`", command(fmt::format("{} plan '{}'", ours, rocprim)), reading,
        true});
-  add({"`plan --waves 8` on rocPRIM", "`llc -run-pass=none`", "5",
+  add({"`plan --waves 8` on rocPRIM", "`llc -run-pass=none`",
        command(fmt::format("{} plan --waves 8 '{}'", ours, rocprim)), reading, true});
 
   const std::vector<Function> functions = read_functions(rocprim);
-  add({"Liveness and pressure on rocPRIM", "llc's slot indexes and live intervals", "7", analyzing(functions),
+  add({"Liveness and pressure on rocPRIM", "llc's slot indexes and live intervals", analyzing(functions),
        llc_passes(fmt::format("-mcpu=gfx90a -run-pass=liveintervals '{}'", rocprim),
                   "Live Interval Analysis|Slot index numbering"),
        true});
   add_tracker(functions);
   const Function& largest =
       *std::ranges::max_element(functions, {}, [](const Function& f) { return f.instructions().size(); });
-  add({"Liveness of its largest function, chained 10 times", "10 separate copies", "about 1",
-       analyzing({chained(largest, 10)}), analyzing(std::vector<Function>(10, largest)), true});
+  add({"Liveness of its largest function, chained 10 times", "10 separate copies", analyzing({chained(largest, 10)}),
+       analyzing(std::vector<Function>(10, largest)), true});
 }
 
 }  // namespace bench

@@ -16,9 +16,9 @@ void add_assignment() {
     while (state.KeepRunning())
       state.SetIterationTime(seconds_for([&] { benchmark::DoNotOptimize(expected(gfx942, own, liveness)); }));
   };
-  add({"`expected` on an attention kernel", "llc's greedy allocator passes", "3", first_fit,
+  add({"`expected` on an attention kernel", "llc's greedy allocator passes", first_fit,
        llc_passes(finishing, "Greedy Register Allocator"), true});
-  add({"`assign --output` on that kernel", "llc finishing the same MIR", "1",
+  add({"`assign --output` on that kernel", "llc finishing the same MIR",
        command(fmt::format("'" REGBUDGET_BINARY_DIR "/regbudget' assign '{}' --output - 2>/dev/null", attention_mir)),
        command(fmt::format("llc-22 {} -o /dev/null", finishing)), true});
 }

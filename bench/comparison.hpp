@@ -13,7 +13,6 @@ using Body = std::function<void(benchmark::State&)>;
 struct Comparison {
   std::string name;
   std::string peer_name;
-  std::string goal;
   Body ours;
   Body peer;
   // The bodies call SetIterationTime themselves.
@@ -40,5 +39,6 @@ void add_assignment();
 void add_placement();
 void add_inspect();
 void add_finished();
+void add_tuning();
 
 }  // namespace bench

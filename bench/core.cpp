@@ -76,12 +76,12 @@ Body over(const std::vector<Input>& inputs, Ask ask) {
 
 // Both sides must give the same answers, or their times say nothing.
 template <class Input, class Ours, class Peer>
-void compare(const char* name, const char* goal, const std::vector<Input>& inputs, Ours ours, Peer peer) {
+void compare(const char* name, const std::vector<Input>& inputs, Ours ours, Peer peer) {
   for (const Input& input : inputs) {
     if (ours(*input.chip, input) != peer(*input.chip, input))
       throw std::logic_error{std::string{name} + " differs from LLVM"};
   }
-  add({name, "LLVM 22", goal, over(inputs, ours), over(inputs, peer)});
+  add({name, "LLVM 22", over(inputs, ours), over(inputs, peer)});
 }
 
 unsigned llvm_by_registers(const b::Kernel& k, const Usage& usage) {
@@ -96,7 +96,7 @@ unsigned llvm_by_registers(const b::Kernel& k, const Usage& usage) {
 void add_core() {
   static const Inputs inputs;
   compare(
-      "Occupancy with LDS and workgroup", "3", inputs.queries,
+      "Occupancy with LDS and workgroup", inputs.queries,
       [](const Chip& chip, const Query& query) {
         const Range<Waves> waves = occupancy(chip.target, query.usage).waves;
         return (waves.min.value() << 8) + waves.max.value();
@@ -109,7 +109,7 @@ void add_core() {
         return (std::min(waves.first, cap) << 8) + std::min(waves.second, cap);
       });
   compare(
-      "Occupancy by registers alone", "3", inputs.queries,
+      "Occupancy by registers alone", inputs.queries,
       [](const Chip& chip, const Query& query) {
         const TotalVgprs total = total_vgprs(chip.target, query.usage.vgprs, query.usage.agprs);
         return std::min(waves_by_vgprs(chip.target, total).value(),
@@ -117,7 +117,7 @@ void add_core() {
       },
       [](const Chip& chip, const Query& query) { return llvm_by_registers(chip.kernel, query.usage); });
   compare(
-      "`less` on two pressures", "30", inputs.pairs,
+      "`less` on two pressures", inputs.pairs,
       [](const Chip& chip, const PressurePair& pair) {
         return less(chip.target, chip.allowed, pair.ours[0], pair.ours[1]);
       },
@@ -126,9 +126,8 @@ void add_core() {
       });
 
   const std::string compile = "g++ -std=c++20 -c -o /dev/null -x c++ /dev/null -I '" REGBUDGET_SOURCE_DIR "/include'";
-  add({"Compiling `regbudget.hpp`", "`<vector>` and `<string>`", "1",
-       command(compile + " -include regbudget/regbudget.hpp"), command(compile + " -include vector -include string"),
-       true});
+  add({"Compiling `regbudget.hpp`", "`<vector>` and `<string>`", command(compile + " -include regbudget/regbudget.hpp"),
+       command(compile + " -include vector -include string"), true});
 }
 
 }  // namespace bench

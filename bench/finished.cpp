@@ -25,17 +25,16 @@ std::string long_kernel(int copies) {
 void add_finished() {
   const std::string ours = "'" REGBUDGET_BINARY_DIR "/regbudget' ";
   const std::string assembly = " '" REGBUDGET_BINARY_DIR "/corpus/rocprim-gfx90a.s'";
-  add({"`peak` on rocPRIM's assembly", "`llvm-mc`", "3", command(ours + "peak" + assembly),
+  add({"`peak` on rocPRIM's assembly", "`llvm-mc`", command(ours + "peak" + assembly),
        command("llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj -o /dev/null" + assembly), true});
   const std::string peak = "peak --target gfx90a ";
-  add({"`peak` on 500,000 instructions", "10 of a tenth the size", "0.67, in 15 times the memory",
-       command(ours + peak + long_kernel(5000)),
+  add({"`peak` on 500,000 instructions", "10 of a tenth the size", command(ours + peak + long_kernel(5000)),
        command("sh -c 'for i in 0 1 2 3 4 5 6 7 8 9; do \"$0\" " + peak + "\"$1\"; done' " + ours + long_kernel(500)),
        true});
   const std::string library = " /usr/lib/*/librocsparse.so.0";
   std::string name = output_of(ours + "inspect --json --target gfx90a:xnack- --sort registers --top 1" + library);
   name.erase(0, name.find(R"({"name":")") + 9).erase(name.find('"'));
-  add({"`peak` on one kernel of rocSPARSE", "`inspect` on all of it", "0.33",
+  add({"`peak` on one kernel of rocSPARSE", "`inspect` on all of it",
        command(ours + "peak --objdump llvm-objdump-22 --target gfx90a:xnack- --function " + name + library),
        command(ours + "inspect" + library), true});
 }

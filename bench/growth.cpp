@@ -53,7 +53,7 @@ std::function<void()> assigning(std::uint32_t kernels) {
 
 void add_growth_row(const std::string& name, std::uint32_t size,
                     const std::function<std::function<void()>(std::uint32_t)>& make) {
-  add({name, "10 of a tenth the size", "0.67", repeated(1, make(size)), repeated(10, make(size / 10)), true});
+  add({name, "10 of a tenth the size", repeated(1, make(size)), repeated(10, make(size / 10)), true});
 }
 
 }  // namespace

@@ -15,11 +15,11 @@ void add_inspect() {
     tools(state);
     output_of("rm " + folder + "/copy.so.*");
   };
-  add({"`inspect --json` on rocSPARSE", "`llvm-objdump --offloading`, `llvm-readelf --notes`", "8",
+  add({"`inspect --json` on rocSPARSE", "`llvm-objdump --offloading`, `llvm-readelf --notes`",
        command("'" REGBUDGET_BINARY_DIR "/regbudget' inspect --json " + library), peer, true});
   // Whatever diff takes beyond reading both sides is the pairing.
   const std::string ours = "'" REGBUDGET_BINARY_DIR "/regbudget' ";
-  add({"`diff` of rocSPARSE with itself", "reading it twice, with `check`", "0.5",
+  add({"`diff` of rocSPARSE with itself", "reading it twice, with `check`",
        command(ours + "diff " + library + " " + library),
        command("sh -c 'for i in 1 2; do \"$0\" check --min-waves 0 " + library + "; done' " + ours), true});
   const std::string profiles = "'" REGBUDGET_BINARY_DIR "/bench/profiles'";
@@ -28,7 +28,7 @@ void add_inspect() {
   const auto listing = [&](const std::string& name) {
     return command("sh -c '\"$0\" inspect --target MI300X \"$1\" 2>&1' " + ours + profiles + "/" + name);
   };
-  add({"`inspect` on a database of a million dispatches", "the same rows as CSV", "1", listing("1_results.db"),
+  add({"`inspect` on a database of a million dispatches", "the same rows as CSV", listing("1_results.db"),
        listing("1_kernel_trace.csv"), true});
 }
 

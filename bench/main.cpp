@@ -19,13 +19,15 @@ std::vector<Comparison>& comparisons() {
 struct Sample {
   double seconds = 0;
   double mib = 0;
+  double builds = 0;
 };
 
 std::string words(const Sample& sample) {
-  const std::string memory = sample.mib > 0 ? fmt::format(", {:.0f} MiB", sample.mib) : "";
-  if (sample.seconds < 1e-5) return fmt::format("{:.1f} ns{}", sample.seconds * 1e9, memory);
-  if (sample.seconds < 1) return fmt::format("{:.1f} ms{}", sample.seconds * 1e3, memory);
-  return fmt::format("{:.2f} s{}", sample.seconds, memory);
+  const std::string more = (sample.mib > 0 ? fmt::format(", {:.0f} MiB", sample.mib) : "") +
+                           (sample.builds > 0 ? fmt::format(", {:.0f} builds", sample.builds) : "");
+  if (sample.seconds < 1e-5) return fmt::format("{:.1f} ns{}", sample.seconds * 1e9, more);
+  if (sample.seconds < 1) return fmt::format("{:.1f} ms{}", sample.seconds * 1e3, more);
+  return fmt::format("{:.2f} s{}", sample.seconds, more);
 }
 
 class RatioTable : public benchmark::BenchmarkReporter {
@@ -35,21 +37,20 @@ class RatioTable : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       if (run.run_type != Run::RT_Iteration) continue;
-      const auto memory = run.counters.find("MiB");
-      samples_[run.run_name.function_name].push_back({run.real_accumulated_time / static_cast<double>(run.iterations),
-                                                      memory == run.counters.end() ? 0 : memory->second.value});
+      benchmark::UserCounters counters = run.counters;
+      samples_[run.run_name.function_name].push_back(
+          {run.real_accumulated_time / static_cast<double>(run.iterations), counters["MiB"], counters["builds"]});
     }
   }
 
   void Finalize() override {
-    fmt::print(
-        "| Benchmark | regbudget | Peer | Peer's figure | Peer ÷ regbudget | Goal |\n|---|---|---|---|---|---|\n");
+    fmt::print("| Benchmark | regbudget | Peer | Peer's figure | Peer ÷ regbudget |\n|---|---|---|---|---|\n");
     for (const Comparison& pair : comparisons()) {
       if (!samples_.contains(pair.name + "/ours") || !samples_.contains(pair.name + "/peer")) continue;
       const Sample ours = fastest(pair.name + "/ours");
       const Sample peer = fastest(pair.name + "/peer");
-      fmt::print("| {} | {} | {} | {} | {:.2f} | {} |\n", pair.name, words(ours), pair.peer_name, words(peer),
-                 peer.seconds / ours.seconds, pair.goal);
+      fmt::print("| {} | {} | {} | {} | {:.2f} |\n", pair.name, words(ours), pair.peer_name, words(peer),
+                 peer.seconds / ours.seconds);
     }
   }
 
@@ -114,6 +115,7 @@ int main(int argc, char** argv) {
   bench::add_placement();
   bench::add_inspect();
   bench::add_finished();
+  bench::add_tuning();
   bench::RatioTable table;
   benchmark::RunSpecifiedBenchmarks(&table);
 }

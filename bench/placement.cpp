@@ -35,8 +35,7 @@ Body placing(std::uint32_t blocks, int times) {
 }  // namespace
 
 void add_placement() {
-  add({"Spill placement on 100,000 blocks", "10 times 10,000 blocks", "about 1", placing(100'000, 1),
-       placing(10'000, 10)});
+  add({"Spill placement on 100,000 blocks", "10 times 10,000 blocks", placing(100'000, 1), placing(10'000, 10)});
 }
 
 }  // namespace bench

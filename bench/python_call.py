@@ -17,4 +17,4 @@ def nanoseconds(statement: str) -> float:
 ARGUMENTS = '("MI300X", vgprs=130, workgroup=256)'
 runs = [(nanoseconds(f"occupancy{ARGUMENTS}.waves"), nanoseconds(f"empty{ARGUMENTS}")) for _ in range(9)]
 ours, peer = (min(side) for side in zip(*runs, strict=True))
-print(f"| `occupancy(...).waves` in Python | {ours:.1f} ns | An empty call | {peer:.1f} ns | {peer / ours:.2f} | 0.1 |")
+print(f"| `occupancy(...).waves` in Python | {ours:.1f} ns | An empty call | {peer:.1f} ns | {peer / ours:.2f} |")

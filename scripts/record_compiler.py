@@ -45,7 +45,9 @@ def by_triton(module: str, target: str, flags: list[str]) -> str:
     llvm.init_targets()
     triple = get_amd_codegen_target_triple(target)
     features = ",".join(flag.replace("-m", "+", 1) for flag in flags)
-    off = dict.fromkeys(["enable_fp_fusion", "disable_optimization", "canonicalize_gep", "dump_ir", "enable_timing"], False)
+    off = dict.fromkeys(
+        ["enable_fp_fusion", "disable_optimization", "canonicalize_gep", "dump_ir", "enable_timing"], False
+    )
     source = f'target triple = "{triple}"\n{module}'
     return str(compile_amdgpu(source, triple, target, features, flags=[], disabled_passes="", **off))
 

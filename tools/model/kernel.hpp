@@ -37,7 +37,7 @@ struct Dispatches {
 };
 
 // The graphics driver that printed a kernel's figures.
-enum class Driver : std::uint8_t { none, radv, radeonsi };
+enum class Driver : std::uint8_t { no_driver, radv, radeonsi };
 
 struct Kernel {
   std::string name;
@@ -63,7 +63,7 @@ struct Kernel {
   MaybeNumber required_workgroup;
   // The occupancy that a compiler printed, by LLVM's rules or by a graphics driver's own.
   MaybeNumber printed_waves;
-  Driver driver = Driver::none;
+  Driver driver = Driver::no_driver;
   // Whether its profile shows that the profiler halves the VGPRs of gfx950.
   Maybe<bool> halved;
   // False where the file shows that it calls nothing.

@@ -128,7 +128,7 @@ Completed run_program(const std::string& program, std::vector<std::string> argum
                                  pointers_to(environment).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) return {.errors = std::generic_category().message(error)};
+  if (error != 0) return {.errors = program + ": " + std::generic_category().message(error)};
   if (feed.is_limited) limit_child(child);
   bool is_in_time = true;
   try {

@@ -63,6 +63,30 @@ def test_a_compiled_kernel_is_described_with_its_launch(example, tmp_path, monke
     assert kernel.total_vgprs == comment(compiled.asm["amdgcn"], "NumVgprs")
 
 
+def test_tuned_configurations_get_the_promised_figures(example, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+    result = regbudget.triton.tune(example.matmul, example.CONFIGS[2], "MI300X", example.ARGUMENTS)
+    [kernel] = result.kernels
+    best = kernel.variants[kernel.best]
+    # As given, its LDS allows one workgroup.
+    assert kernel.variants[0].resident_waves == 4 < best.resident_waves
+    assert len(result.to_pandas()) == result.builds <= 24
+    assert {"num_stages", "num_warps"} <= {name for variant in kernel.variants for name in variant.options}
+
+    config = result.configs[0]
+    assert best.options.items() <= config.all_kwargs().items()
+    signature = {"a": "*fp16", "b": "*fp16", "c": "*fp16", "size": "i32", "TILE": "constexpr", "DEPTH": "constexpr"}
+    # A launch notes that the tensors are aligned and smaller than 2 GiB, and that 16 divides the size.
+    aligned = {(index,): [["tt.divisibility", 16], ["tt.pointer_range", 32]] for index in range(3)}
+    aligned[3,] = [["tt.divisibility", 16]]
+    tiles = {name: config.kwargs[name] for name in ("TILE", "DEPTH")}
+    options = {name: value for name, value in config.all_kwargs().items() if name not in tiles}
+    source = triton.compiler.ASTSource(example.matmul, signature, tiles, aligned)
+    compiled = triton.compile(source, triton.backends.compiler.GPUTarget("hip", "gfx942", 64), options)
+    assert best.total_vgprs == comment(compiled.asm["amdgcn"], "TotalNumVgprs")
+    assert best.scratch == comment(compiled.asm["amdgcn"], "ScratchSize")
+
+
 def test_it_prunes_for_the_autotuner(example):
     arguments = {name: triton.runtime.jit.MockTensor(triton.language.float16) for name in "abc"}
 
@@ -112,7 +136,9 @@ def test_a_bad_argument_raises(example):
         with pytest.raises(ValueError):
             regbudget.triton.screen(example.matmul, [], "gfx942", example.ARGUMENTS, **rules)
     with pytest.raises(TypeError, match="size"):
-        regbudget.triton.screen(example.matmul, example.CONFIGS, "gfx942", dict.fromkeys("abc", triton.language.float16))
+        regbudget.triton.screen(
+            example.matmul, example.CONFIGS, "gfx942", dict.fromkeys("abc", triton.language.float16)
+        )
 
 
 def test_a_code_object_without_its_record_has_an_unknown_lds(example):
@@ -126,7 +152,10 @@ def test_a_code_object_without_its_record_has_an_unknown_lds(example):
 
 
 def test_the_rows_of_a_cache_show_their_tiles(example, command):
-    assert "tiles=64x32x64 arguments=*f16:16,*f16:16,*f16:16,i32:16" in regbudget.inspect(example.cache, sort="vgprs")[-1].specialization
+    assert (
+        "tiles=64x32x64 arguments=*f16:16,*f16:16,*f16:16,i32:16"
+        in regbudget.inspect(example.cache, sort="vgprs")[-1].specialization
+    )
     assert "tiles=128x32x128 num_warps=1 " in command("inspect", example.cache).stdout
 
 
@@ -152,7 +181,9 @@ def test_gluon_and_the_debug_option_are_compiled_as_a_launch_would(tmp_path, mon
     kernels = runpy.run_path(str(tmp_path / "kernels.py"))
     configs = [triton.Config({"BLOCK": 256}, num_warps=4)]
     for name in ["clear", "checked"]:
-        verdicts = regbudget.triton.screen(kernels[name], configs, "gfx942", {"p": triton.language.int32}, no_loop_spills=False)
+        verdicts = regbudget.triton.screen(
+            kernels[name], configs, "gfx942", {"p": triton.language.int32}, no_loop_spills=False
+        )
         assert verdicts.kept == configs
     [record] = (tmp_path / "cache").glob("*/checked.json")
     assert json.loads(record.read_text())["debug"]

@@ -27,7 +27,7 @@ std::string_view remedy_for_waves(const KernelRow& row) {
 
 // A callee that spills needs scratch, if only to save the VGPR whose lanes it uses.
 bool may_spill_in_callees(const Kernel& kernel) {
-  return kernel.may_call && kernel.driver == Driver::none && may_use_scratch(kernel);
+  return kernel.may_call && kernel.driver == Driver::no_driver && may_use_scratch(kernel);
 }
 
 bool may_spill_in_loops(const Kernel& kernel) {

@@ -37,8 +37,8 @@ class TargetCache {
     const Result<Target> plain = find_target(std::get<0>(key_));
     if (!plain) return nullptr;
     // Finished code runs only in the mode that its descriptor says.
-    Mode mode =
-        choice_->mode({.rules = kernel.rules.value_or(Mode{}.rules), .trap_handler = kernel.driver == Driver::none});
+    Mode mode = choice_->mode(
+        {.rules = kernel.rules.value_or(Mode{}.rules), .trap_handler = kernel.driver == Driver::no_driver});
     mode.wave_size = kernel.wave_size.value_or(mode.wave_size);
     if (kernel.wgp_mode) mode = with_wgp_bit(plain->gpu(), mode, *kernel.wgp_mode);
     const Result<Target> target = make_target(plain->gpu(), mode);
@@ -89,7 +89,7 @@ Maybe<FinishedKernel> to_assess(const KernelRow& row, Maybe<Pressure> named = {}
                       kernel.dispatches ? kernel.dispatches->grid : Maybe<Workgroups>{}};
   const Maybe<Waves> printed = count_of<Waves>(kernel.printed_waves);
   // A driver may have another wave size, or limits that are not modelled here.
-  if (kernel.driver != Driver::none && printed && printed != occupancy(target, launch.usage).waves.max) return {};
+  if (kernel.driver != Driver::no_driver && printed && printed != occupancy(target, launch.usage).waves.max) return {};
   return FinishedKernel{launch,
                         allocation_of(row),
                         printed,
@@ -142,7 +142,7 @@ void complete_row(const KernelRequest& request, KernelRow& row) {
   }
   if (kernel.printed_waves) row.waves = exactly(Waves{*kernel.printed_waves});
   // A driver prints what its hardware holds.
-  if (kernel.driver != Driver::none) row.assured_waves = count_of<Waves>(kernel.printed_waves);
+  if (kernel.driver != Driver::no_driver) row.assured_waves = count_of<Waves>(kernel.printed_waves);
   row.sizes = sizes.value_or(any_workgroup);
   if (row.remedy.empty()) add_assessment(row);
   row.lacks_lds = kernel.dialect == Dialect::triton && !row.dynamic_lds;
@@ -151,7 +151,7 @@ void complete_row(const KernelRequest& request, KernelRow& row) {
 
 // Remarks name no GPU, so a log for another one shows only in its figures.
 void require_possible(const Kernel& kernel, const Target& target) {
-  if (kernel.printed_waves && kernel.driver == Driver::none &&
+  if (kernel.printed_waves && kernel.driver == Driver::no_driver &&
       (validate(target, Waves{*kernel.printed_waves}) ||
        validate(target, Usage{.agprs = Agprs{kernel.agprs.value_or(0)}}))) {
     refuse("the remarks of {} cannot be for {}: they have more waves or AGPRs than it does", kernel_words(kernel.name),
@@ -174,7 +174,7 @@ void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
   note("--rules", "the occupancy that was printed",
        [&](const KernelRow& row) { return choice.rules && row.kernel->printed_waves; });
   if (std::ranges::any_of(survey.rows, [](const KernelRow& row) {
-        return row.kernel->driver != Driver::none && row.waves && row.target != nullptr && row.limited_by.empty();
+        return row.kernel->driver != Driver::no_driver && row.waves && row.target != nullptr && row.limited_by.empty();
       })) {
     survey.notes.emplace_back(
         "where the driver's waves differ from ours, no limiter is given; it may use another --wave-size");
@@ -297,7 +297,7 @@ KernelSurvey survey_of(Collection found, const KernelRequest& request) {
         is_excluded(survey.found.sources[kernel.source], request.exclude))
       continue;
     const bool takes_target = kernel.target.empty() && !request.gpu.id.empty();
-    if (takes_target || kernel.dispatches || kernel.driver != Driver::none)
+    if (takes_target || kernel.dispatches || kernel.driver != Driver::no_driver)
       kernel.as_read = std::make_shared<const Kernel>(kernel);
     if (takes_target) {
       require_possible(kernel, request.gpu.target());
@@ -308,7 +308,7 @@ KernelSurvey survey_of(Collection found, const KernelRequest& request) {
     row.target = targets.find(kernel);
     const Gpu* gpu = row.target != nullptr ? &row.target->gpu() : nullptr;
     if (has_profiler_counts(kernel)) row.remedy = settle_profiler_counts(gpu, request.halved_vgprs, kernel);
-    if (kernel.driver == Driver::none) continue;
+    if (kernel.driver == Driver::no_driver) continue;
     row.remedy = settle_driver_waves(gpu, request.gpu.wave_size, kernel);
     // Its wave size may be known only now.
     row.target = targets.find(kernel);

@@ -58,7 +58,8 @@ class Tuner {
     double slowest = 0;
     for (const Build& original : builds) {
       if (!original.error.empty())
-        throw OriginalFails{"the command as given fails: " + original.error, original.message};
+        throw OriginalFails{"the command as given fails: " + original.error,
+                            original.message == original.error ? "" : original.message};
       slowest = std::max(slowest, original.compiler_seconds);
     }
     for (const auto& setting : std::span{settings}.subspan(1)) {

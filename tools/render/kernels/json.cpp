@@ -52,7 +52,7 @@ void write_stated(const KernelRow& row, JsonStream& out) {
   if (kernel.halved) out.member("halved", *kernel.halved);
   if (kernel.rules) out.member("rules", name(*kernel.rules));
   if (kernel.dialect != Dialect::attributes) out.member("dialect", name(kernel.dialect));
-  if (kernel.driver != Driver::none) out.member("driver", driver_names[static_cast<std::size_t>(kernel.driver)]);
+  if (kernel.driver != Driver::no_driver) out.member("driver", driver_names[static_cast<std::size_t>(kernel.driver)]);
 }
 
 void write_kernel(const KernelSurvey& survey, const KernelRow& row, JsonStream& out) {

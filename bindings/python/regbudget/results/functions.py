@@ -1,7 +1,7 @@
 """The answers of `peak` and `spills`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from .._record import Record
 from .kernels import Report
@@ -50,7 +50,7 @@ class Loop(Record):
 
 
 class Place(Record):
-    _shown = ("opcode", "line", "loop_depth", "source")
+    _shown: ClassVar[tuple[str, ...]] = ("opcode", "line", "loop_depth", "source")
     block: int | None
     line: int | None
     loop_header: int | None
