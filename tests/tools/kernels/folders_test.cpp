@@ -42,3 +42,19 @@ TEST_CASE("what may hold kernels is read or refused, unless it is excluded") {
     dir.succeed(check + "--exclude third && rm out/all.tar");
   }
 }
+
+TEST_CASE("a gzip file whose checksum is wrong is refused, and joined ones are one file") {
+  const support::Scratch dir;
+  dir.succeed("cp $DATA/kernels/small.s . && tar czb 400 -f k.tar.gz small.s && gzip -c small.s >k.s.gz");
+  dir.succeed("(head -n 100 small.s | gzip; tail -n +101 small.s | gzip) >joined.s.gz");
+  CHECK(dir.succeed("regbudget inspect joined.s.gz") == dir.succeed("regbudget inspect small.s"));
+  for (const std::string name : {"k.s.gz", "k.tar.gz"}) {
+    std::string bytes = support::read_file(dir / name);
+    dir.write(name, bytes.substr(0, bytes.size() - 2));
+    dir.refuse("regbudget inspect " + name, "cut short or corrupt");
+    // The checksum and the size are the last 8 bytes.
+    bytes[bytes.size() - 8] ^= 1;
+    dir.write(name, bytes);
+    dir.refuse("regbudget inspect " + name, "incorrect data check");
+  }
+}
