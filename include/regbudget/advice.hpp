@@ -24,8 +24,8 @@ constexpr Sgprs compiler_sgprs_for(const Target& target, Waves waves) {
 
 // Over a range of sizes less LDS can print fewer waves, so this walks the steps and does not solve for them.
 constexpr Maybe<Bytes> lds_saving_for(const Target& target, const Usage& usage, Waves goal) {
-  const u32 slots = pools(target).workgroups.slots();
-  for (u32 groups = lesser(groups_by_lds(target, usage.lds), slots) + 1; groups <= slots; ++groups) {
+  const u32 wave_slots = pools(target).workgroups.wave_slots();
+  for (u32 groups = lesser(groups_by_lds(target, usage.lds), wave_slots) + 1; groups <= wave_slots; ++groups) {
     const Bytes lds = compiler_lds_for(target, groups);
     if (waves_by_workgroup(target, lds, usage.workgroup).max >= goal) return lds;
   }
@@ -44,11 +44,11 @@ constexpr Usage after_saving(const Target& target, Usage usage, const NextStep& 
 
 }  // namespace detail
 
-/// Every resource that holds the printed occupancy where it is; only `Resource::slots` once all are filled.
+/// Every resource that holds the printed occupancy where it is; only `Resource::wave_slots` once all are filled.
 constexpr ResourceSet limited_by(const Target& target, const Usage& usage) {
   const Occupancy now = occupancy(target, usage);
   const Waves waves = now.waves.max;
-  if (waves == target.max_waves()) return {Resource::slots};
+  if (waves == target.max_waves()) return {Resource::wave_slots};
   ResourceSet limiters;
   if (now.by_vgprs == waves) limiters.insert(Resource::vgprs);
   if (now.by_sgprs == waves) limiters.insert(Resource::sgprs);
@@ -82,9 +82,9 @@ constexpr Maybe<NextStep> next_wave(const Target& target, const Usage& usage) {
 
 /// What must go of each resource.
 struct Saving {
-  TotalVgprs total_vgprs{};
-  Sgprs sgprs{};
-  Bytes lds{};
+  TotalVgprs total_vgprs{};  ///< Of the footprint of both vector banks.
+  Sgprs sgprs{};             ///< Of the SGPRs.
+  Bytes lds{};               ///< Of the LDS.
 
   friend constexpr bool operator==(const Saving&, const Saving&) = default;
 };
@@ -99,9 +99,9 @@ constexpr Saving saving(const Target& target, const Usage& usage, const NextStep
 
 /// How much more of each resource a kernel may take.
 struct Headroom {
-  TotalVgprs total_vgprs{};
-  Sgprs sgprs{};
-  Bytes lds{};
+  TotalVgprs total_vgprs{};  ///< In the footprint of both vector banks.
+  Sgprs sgprs{};             ///< In SGPRs.
+  Bytes lds{};               ///< In LDS.
 
   friend constexpr bool operator==(const Headroom&, const Headroom&) = default;
 };
@@ -111,8 +111,8 @@ constexpr Headroom headroom(const Target& target, const Usage& usage) {
   const Occupancy now = occupancy(target, usage);
   const Waves waves = now.waves.max;
   Bytes lds = usage.lds;
-  const detail::u32 slots = detail::pools(target).workgroups.slots();
-  for (detail::u32 groups = detail::lesser(detail::groups_by_lds(target, lds), slots); groups > 0; --groups) {
+  const detail::u32 wave_slots = detail::pools(target).workgroups.wave_slots();
+  for (detail::u32 groups = detail::lesser(detail::groups_by_lds(target, lds), wave_slots); groups > 0; --groups) {
     const Bytes more = detail::compiler_lds_for(target, groups);
     if (waves_by_workgroup(target, more, usage.workgroup).max < waves) break;
     lds = more;

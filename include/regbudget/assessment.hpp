@@ -21,7 +21,9 @@ struct FinishedKernel {
   bool size_assumed = false;
   /// The registers that it spills. 0 also stands for a count that is unknown.
   Vgprs vgpr_spills{};
+  /// As `vgpr_spills`.
   Sgprs sgpr_spills{};
+  /// How its author would spell a remedy.
   Dialect dialect = Dialect::attributes;
   /// One more than the highest register of each bank that its code names, where the code has been read.
   Maybe<Pressure> named{};
@@ -35,13 +37,16 @@ struct Assessment {
   Range<Waves> waves{};
   /// The waves that the counts alone would allow, if padding in the descriptor costs some.
   Maybe<Waves> unpadded_waves{};
+  /// What holds the printed occupancy where it is.
   ResourceSet limited_by{};
+  /// The saving that raises the printed occupancy.
   Maybe<NextStep> next{};
   /// Absent while the launch size is open.
   Maybe<Residency> resident{};
   /// The waves to hold against a minimum: the resident ones of the fullest SIMD, at the launch size if that is known,
   /// and otherwise at the best size that the kernel allows.
   Waves assured_waves{};
+  /// What should change, the most useful first.
   AdviceList advice{};
 
   friend constexpr bool operator==(const Assessment&, const Assessment&) = default;

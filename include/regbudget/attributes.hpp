@@ -13,20 +13,20 @@ namespace regbudget {
 
 /// An attribute that the budget depends on.
 enum class Attribute : std::uint8_t {
-  workgroup,
-  waves_per_eu,
-  lds,
-  num_vgpr,
-  num_sgpr,
-  agpr_alloc,
-  dynamic_vgpr_block
+  workgroup,           ///< amdgpu-flat-work-group-size
+  waves_per_eu,        ///< amdgpu-waves-per-eu
+  lds,                 ///< amdgpu-lds-size
+  num_vgpr,            ///< amdgpu-num-vgpr
+  num_sgpr,            ///< amdgpu-num-sgpr
+  agpr_alloc,          ///< amdgpu-agpr-alloc
+  dynamic_vgpr_block,  ///< amdgpu-dynamic-vgpr-block-size
 };
 
 /// The form "min[,max]".
 template <class T>
 struct Request {
-  T min{};
-  Maybe<T> max{};
+  T min{};         ///< The least that is asked for.
+  Maybe<T> max{};  ///< The most, if the attribute gives it.
 
   friend constexpr bool operator==(const Request&, const Request&) = default;
 };

@@ -30,16 +30,21 @@ constexpr std::string_view name(Cap cap) {
 struct Budget {
   /// Without the special SGPRs.
   Sgprs sgprs{};
+  /// The footprint of both vector banks.
   TotalVgprs total_vgprs{};
   /// How the allocator divides `total_vgprs` between the banks.
   Vgprs vgprs{};
+  /// The AGPRs' share of `total_vgprs`.
   Agprs agprs{};
   /// The waves that the compiler aims for. The registers are those of the minimum.
   Range<Waves> waves_per_eu{};
-  /// The workgroup sizes and the static LDS that it assumes.
+  /// The workgroup sizes that it assumes.
   Range<Threads> workgroup = any_workgroup;
+  /// The static LDS that it assumes.
   Bytes lds{};
+  /// What sets `total_vgprs`.
   Cap capped_by = Cap::addressable;
+  /// The attributes that were dropped or adjusted.
   Notes notes{};
   /// True if the banks may share `total_vgprs` in any way, as they may when the aim is a number of waves.
   bool free_split = false;

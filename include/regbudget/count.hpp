@@ -39,6 +39,8 @@ class Count {
   [[nodiscard]] constexpr std::uint32_t value() const { return value_; }
 
   friend constexpr auto operator<=>(Count, Count) = default;
+  ///@{
+  /// Arithmetic stops at 0 and at 2^32 - 1.
   friend constexpr Count operator+(Count a, Count b) { return Count{detail::u64{a.value_} + b.value_}; }
   friend constexpr Count operator-(Count a, Count b) { return Count{detail::over(a.value_, b.value_)}; }
   template <detail::Whole Factor>
@@ -49,11 +51,13 @@ class Count {
   friend constexpr Count operator*(Factor times, Count a) {
     return a * times;
   }
+  ///@}
   /// Both divisions round down. Dividing by 0 is a caller's bug.
   template <detail::Whole Divisor>
   friend constexpr Count operator/(Count a, Divisor parts) {
     return Count{a / Count{+parts}};
   }
+  /// How often `b` fits into `a`.
   friend constexpr std::uint32_t operator/(Count a, Count b) {
     if (b.value_ == 0) detail::fail("a count cannot be divided by 0");
     return a.value_ / b.value_;
@@ -66,6 +70,8 @@ class Count {
   template <detail::Fraction Divisor>
   friend Count operator/(Count, Divisor) = delete;  // For count / 1.5, write count * 2 / 3.
 
+  ///@{
+  /// These stop at 0 and at 2^32 - 1 too.
   constexpr Count& operator+=(Count other) { return *this = *this + other; }
   constexpr Count& operator-=(Count other) { return *this = *this - other; }
   constexpr Count& operator++() { return *this += Count{1}; }
@@ -80,6 +86,7 @@ class Count {
     --*this;
     return old;
   }
+  ///@}
 
  private:
   std::uint32_t value_ = 0;
@@ -100,6 +107,7 @@ using Waves = Count<struct WaveKind>;
 /// Waves on all SIMDs of a CU or WGP. They are `Waves`, but what wants them per SIMD can refuse them.
 struct UnitWaves : Waves {
   constexpr UnitWaves() = default;
+  /// Takes `waves` for those of a whole CU or WGP.
   constexpr UnitWaves(Waves waves) : Waves(waves) {}
 };
 /// Workgroups per CU, or per WGP in that mode.
@@ -114,8 +122,8 @@ using Bytes = Count<struct ByteKind>;
 /// From `min` to `max`, both included.
 template <class T>
 struct Range {
-  T min{};
-  T max{};
+  T min{};  ///< The least.
+  T max{};  ///< The most.
 
   friend constexpr bool operator==(const Range&, const Range&) = default;
 };

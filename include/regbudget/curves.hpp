@@ -10,14 +10,16 @@ namespace regbudget {
 
 /// `waves` hold for the counts above the stair before, up to `last`.
 struct Stair {
-  std::uint32_t last = 0;
-  Waves waves{};
+  std::uint32_t last = 0;  ///< The largest count of this stair.
+  Waves waves{};           ///< The waves per SIMD on it.
 };
 
 /// The stairs from a count of 1 on.
 class Staircase {
  public:
+  /// The first stair.
   [[nodiscard]] constexpr const Stair* begin() const { return stairs_.data(); }
+  /// One past the last stair.
   [[nodiscard]] constexpr const Stair* end() const { return stairs_.data() + size_; }
   /// The count at which it ends.
   [[nodiscard]] constexpr std::uint32_t last() const { return size_ == 0 ? 0 : stairs_[size_ - 1].last; }
@@ -37,12 +39,15 @@ class Staircase {
 /// The waves against one resource. LDS is the static and the dynamic together. A range of workgroup sizes keeps its
 /// least size, and its largest varies.
 struct Curve {
+  /// What varies.
   Resource resource{};
   /// The kernel's own count and waves, and those of its next step if this resource has a part in that.
   Stair now{};
+  /// Absent if this resource has no part in the next step.
   Maybe<Stair> next{};
   /// The waves of the fullest SIMD, and those that the compiler prints.
   Staircase resident{};
+  /// As the compiler prints them.
   Staircase printed{};
 };
 
@@ -64,9 +69,9 @@ constexpr Usage with_count(const Target& target, Usage usage, Resource resource,
 
 // The waves depend on LDS only through the workgroups that it allows, so most byte counts need no visit.
 constexpr u32 last_alike(const Target& target, const Usage& usage, u32 count) {
-  const u32 slots = pools(target).workgroups.slots();
-  const u32 printed = lesser(groups_by_lds(target, Bytes{count} - usage.dynamic_lds), slots);
-  const Bytes resident = max_lds(target, Workgroups{lesser(resident_by_lds(target, Bytes{count}), slots)});
+  const u32 wave_slots = pools(target).workgroups.wave_slots();
+  const u32 printed = lesser(groups_by_lds(target, Bytes{count} - usage.dynamic_lds), wave_slots);
+  const Bytes resident = max_lds(target, Workgroups{lesser(resident_by_lds(target, Bytes{count}), wave_slots)});
   // A compiler that does not know all the LDS counts no workgroup beyond its own pool.
   if (printed == 0) return resident.value();
   return greater(count, lesser(compiler_lds_for(target, printed) + usage.dynamic_lds, resident).value());
@@ -121,11 +126,13 @@ constexpr Staircase vgpr_stairs(const Target& target, Launch launch) {
   return stairs;
 }
 
+/// As in figures.hpp, for a stair.
 constexpr void each_figure(const Stair& stair, auto visit) {
   visit("last", stair.last);
   visit("waves", stair.waves);
 }
 
+/// As in figures.hpp, for a curve.
 constexpr void each_figure(const Curve& line, auto visit) {
   visit("resource", line.resource);
   visit("now", line.now);

@@ -10,8 +10,8 @@ namespace regbudget {
 
 /// The special registers that a kernel's code uses. XNACK comes from the target.
 struct SpecialSgprs {
-  bool vcc = false;
-  bool flat_scratch = false;
+  bool vcc = false;           ///< It uses VCC.
+  bool flat_scratch = false;  ///< It uses FLAT_SCRATCH.
 
   friend constexpr bool operator==(const SpecialSgprs&, const SpecialSgprs&) = default;
 };
@@ -55,6 +55,7 @@ struct DescriptorFields {
 
 /// What a descriptor asks for, in whole encoding units. The hardware then rounds up to its granules.
 struct Allocation {
+  /// The footprint of both vector banks.
   TotalVgprs total_vgprs{};
   /// With the special SGPRs. Absent from gfx10 on, where every wave gets the same.
   Maybe<Sgprs> sgprs{};

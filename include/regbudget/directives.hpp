@@ -12,8 +12,8 @@ namespace regbudget {
 
 /// One line for the assembler: the name, such as ".amdhsa_next_free_vgpr", a space and the value.
 struct Directive {
-  std::string_view name{};
-  std::uint32_t value = 0;
+  std::string_view name{};  ///< With its leading dot.
+  std::uint32_t value = 0;  ///< Its operand.
 
   friend constexpr bool operator==(const Directive&, const Directive&) = default;
 };
@@ -39,9 +39,12 @@ constexpr Result<Directives> directives(const Target& target, Usage usage,
 /// A range of `Directive`.
 class Directives {
  public:
+  ///@{
+  /// It is a standard range.
   [[nodiscard]] constexpr const Directive* begin() const { return lines_.data(); }
   [[nodiscard]] constexpr const Directive* end() const { return lines_.data() + size_; }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
+  ///@}
 
   friend constexpr bool operator==(const Directives&, const Directives&) = default;
 

@@ -15,6 +15,7 @@ struct Excess {
   Vgprs spill_vgprs{};
   /// Over one bank.
   Vgprs vgprs{};
+  /// Over the bank of AGPRs.
   Agprs agprs{};
   /// Over both banks of a shared file; 0 on any other.
   TotalVgprs total_vgprs{};

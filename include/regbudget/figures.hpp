@@ -12,6 +12,8 @@
 
 namespace regbudget {
 
+///@{
+/// Calls `visit(key, value)` for each figure of an answer, with its key in JSON.
 constexpr void each_figure(const Target& target, auto visit) {
   visit("name", target.name());
   visit("wave_size", target.wave_size());
@@ -131,11 +133,12 @@ constexpr void each_figure(const Allocation& allocation, auto visit) {
   visit("sgprs", allocation.sgprs);
   visit("accum_offset", allocation.accum_offset);
 }
+///@}
 
 /// Advice that is written with the `code` and the `message` of each piece.
 struct WordedAdvice {
-  const Target* target;
-  std::span<const Advice> advice;
+  const Target* target;            ///< The target that the sentences speak of.
+  std::span<const Advice> advice;  ///< The pieces, in order.
 };
 
 namespace detail {

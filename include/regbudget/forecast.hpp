@@ -25,20 +25,22 @@ constexpr std::string_view name(SpillOutcome outcome) {
 
 /// Vector registers in each bank, and in both together. AVGPRs count only toward the last.
 struct Margin {
-  Vgprs vgprs{};
-  Agprs agprs{};
-  TotalVgprs total_vgprs{};
+  Vgprs vgprs{};             ///< In the bank of ArchVGPRs.
+  Agprs agprs{};             ///< In the bank of AGPRs.
+  TotalVgprs total_vgprs{};  ///< In both together.
 
   friend constexpr bool operator==(const Margin&, const Margin&) = default;
 };
 
 /// docs/model.md says how often it is right.
 struct Forecast {
+  /// The worst that the allocator has to do.
   SpillOutcome outcome = SpillOutcome::fits;
   /// The banks hold it, but with at most a sixteenth to spare. Alignment and fragments usually take more.
   bool tight = false;
-  /// What is left, and what does not fit. Of each pair, one is 0.
+  /// What is left. Where this is not 0, `shortfall` is.
   Margin margin{};
+  /// What does not fit.
   Margin shortfall{};
 
   friend constexpr bool operator==(const Forecast&, const Forecast&) = default;

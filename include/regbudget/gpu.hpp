@@ -10,7 +10,7 @@ namespace regbudget {
 
 /// Where a chip keeps its AGPRs.
 enum class AgprFile : std::uint8_t {
-  none,
+  none,      ///< It has no AGPRs.
   separate,  ///< A second file as large as the first (gfx908).
   shared,    ///< One file, with the AGPRs from `accum_offset` on (gfx90a and later).
 };
@@ -32,22 +32,27 @@ struct Gpu {
   Waves max_waves{10};
   /// Wave sizes that it runs. Wave32 is the default where it exists.
   bool has_wave32 = false;
+  /// It runs wave64.
   bool has_wave64 = true;
   /// Two CUs pool their LDS and barriers, unless CU mode is chosen.
   bool has_wgp = false;
 
   /// Vector registers of a SIMD, and the step of their allocation (a multiple of 4), at the default wave size.
   TotalVgprs vgpr_file{256};
+  /// The step of `vgpr_file`.
   TotalVgprs vgpr_granule{4};
   /// The step of the descriptor's VGPR field at the default wave size.
   TotalVgprs vgpr_encoding_unit{4};
   /// What a wave addresses in one vector bank.
   Vgprs bank_vgprs{256};
+  /// Where its AGPRs are, if it has any.
   AgprFile agpr_file = AgprFile::none;
+  /// A wave can take its VGPRs in blocks at run time.
   bool has_dynamic_vgprs = false;
 
   /// Scalar registers of a SIMD, or 0 where they never limit occupancy; and their step (a multiple of 4).
   Sgprs sgpr_file{800};
+  /// The step of `sgpr_file`.
   Sgprs sgpr_granule{16};
   /// What a wave addresses, without the special SGPRs.
   Sgprs addressable_sgprs{102};
@@ -64,13 +69,16 @@ struct Gpu {
 
   /// The most LDS that a workgroup gets, and the step that the compiler assumes.
   Bytes addressable_lds{65536};
+  /// The step of `addressable_lds`.
   Bytes lds_granule{512};
   /// A CU's LDS and its step in the hardware.
   Bytes hardware_lds{65536};
+  /// The step of `hardware_lds`.
   Bytes hardware_lds_granule{512};
 
   /// Features that a target ID may name.
   bool has_xnack = false;
+  /// A target ID may name `sramecc`.
   bool has_sramecc = false;
 
   /// The most wait states that one `s_nop` gives.
@@ -81,6 +89,7 @@ struct Gpu {
 
   /// The vector file and its step, where the hardware's differ from what compilers assume; otherwise 0.
   TotalVgprs hardware_vgpr_file{};
+  /// The step of `hardware_vgpr_file`.
   TotalVgprs hardware_vgpr_granule{};
 
   /// A tuple of vector registers must begin at an even number.
@@ -92,9 +101,13 @@ struct Gpu {
   friend constexpr bool operator==(const Gpu&, const Gpu&) = default;
 };
 
-/// Whose occupancy arithmetic to follow. LLVM 23 counts the trap handler's SGPRs and rounds LDS up. LLVM 19 is as 22,
-/// but looks only at the largest workgroup size. LLVM 24 is as 23, but knows the LDS of gfx13.
-enum class Rules : std::uint8_t { llvm23, llvm22, llvm19, llvm24 };
+/// Whose occupancy arithmetic to follow.
+enum class Rules : std::uint8_t {
+  llvm23,  ///< As 22, but it counts the trap handler's SGPRs and rounds LDS up.
+  llvm22,  ///< It takes the range over all workgroup sizes.
+  llvm19,  ///< As 22, but it looks only at the largest workgroup size.
+  llvm24,  ///< As 23, but it knows the LDS of gfx13.
+};
 
 /// The enumerator's name, which is also its spelling in flags and JSON.
 constexpr std::string_view name(Rules rules) {
@@ -116,11 +129,16 @@ constexpr bool is_before_llvm23(Rules rules) { return rules == Rules::llvm22 || 
 
 }  // namespace detail
 
-/// A feature of a target ID: left out, `+` or `-`.
-enum class Feature : std::uint8_t { any, on, off };
+/// A feature of a target ID.
+enum class Feature : std::uint8_t {
+  any,  ///< It is left out.
+  on,   ///< It has a `+`.
+  off,  ///< It has a `-`.
+};
 
 /// The choices that a compilation makes for a chip.
 struct Mode {
+  /// The compiler whose arithmetic to follow.
   Rules rules = Rules::llvm23;
   /// 32 or 64, or 0 for the chip's default.
   std::uint32_t wave_size = 0;
@@ -128,7 +146,9 @@ struct Mode {
   bool cu_mode = false;
   /// 16 or 32, or 0 for static allocation.
   std::uint32_t dynamic_vgpr_block = 0;
+  /// As in the target ID.
   Feature xnack = Feature::any;
+  /// As in the target ID.
   Feature sramecc = Feature::any;
   /// Compute runtimes give each wave 16 more SGPRs for a trap handler. A graphics driver may have none.
   bool trap_handler = true;

@@ -33,8 +33,10 @@ u64 hash_of(const T& value) {
 
 }  // namespace regbudget::detail
 
+/// Lets every value type be a key of the unordered containers.
 template <regbudget::detail::ValueType T>
 struct std::hash<T> {  // NOLINT(bugprone-std-namespace-modification): the concept admits only our own types.
+  /// Equal values have equal hashes.
   std::size_t operator()(const T& value) const noexcept {
     return static_cast<std::size_t>(regbudget::detail::hash_of(value));
   }

@@ -13,6 +13,8 @@
 
 namespace regbudget {
 
+///@{
+/// nlohmann_json finds these conversions by itself. docs/protocol.md has their keys.
 template <class Json, detail::WrittenAsFigures T>
 void to_json(Json& json, const T& value) {
   write_figures(detail::JsonWriter<Json>{&json}, value);
@@ -135,5 +137,6 @@ void to_json(Json& json, const SpillPlacement& placement) {
   for (const BlockLocations& block : placement.blocks)
     json["blocks"].push_back({{"entry", name(block.entry)}, {"exit", name(block.exit)}});
 }
+///@}
 
 }  // namespace regbudget

@@ -9,13 +9,15 @@ namespace regbudget {
 
 /// A kernel's counts, and what is known of how it is compiled and launched.
 struct Launch {
+  /// Its counts, and its workgroup sizes.
   Usage usage{};
   /// True if it is launched with `usage.workgroup.max` threads. Otherwise the size is open.
   bool has_size = false;
   /// amdgpu-waves-per-eu, if the kernel asks for it.
   Maybe<Request<Waves>> waves_per_eu{};
-  /// The device that it runs on, and the workgroups of its grid.
+  /// The CUs of the device that it runs on.
   Maybe<ComputeUnits> compute_units{};
+  /// The workgroups of its grid.
   Maybe<Workgroups> grid{};
 
   friend constexpr bool operator==(const Launch&, const Launch&) = default;
@@ -65,9 +67,11 @@ constexpr bool meets_waves_per_eu(const Target& target, const Launch& launch) {
 
 /// How one wave's share of a shared file is filled, from its first register on.
 struct WaveShare {
+  /// The ArchVGPRs.
   Vgprs vgprs{};
   /// Up to `accum_offset`.
   Vgprs padding{};
+  /// From `accum_offset` on.
   Agprs agprs{};
   /// What it could still take at the same waves.
   TotalVgprs unused{};

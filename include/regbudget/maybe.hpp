@@ -10,17 +10,25 @@ template <class T>
 class Maybe {
  public:
   constexpr Maybe() = default;
+  /// Holds `value`.
   constexpr Maybe(T value) : value_(static_cast<T&&>(value)), present_(true) {}
 
+  ///@{
+  /// True if it holds a value.
   [[nodiscard]] constexpr bool has_value() const { return present_; }
   constexpr explicit operator bool() const { return present_; }
+  ///@}
 
+  ///@{
+  /// The value, which must be there.
   constexpr const T& operator*() const {
     if (!present_) detail::fail("there is no value");
     return value_;
   }
   constexpr const T* operator->() const { return &**this; }
   [[nodiscard]] constexpr const T& value() const { return **this; }
+  ///@}
+  /// The value, or else `otherwise`.
   [[nodiscard]] constexpr T value_or(const T& otherwise) const { return present_ ? value_ : otherwise; }
 
   /// To `std::optional<T>`, which is known by its shape so that its header is not needed.

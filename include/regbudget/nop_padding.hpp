@@ -12,12 +12,14 @@ using WaitStates = Count<struct WaitStateKind>;
 
 /// The `s_nop` instructions before one instruction. `s_nop k` gives k + 1 wait states, and full ones come first.
 struct Nops {
+  /// What they give together.
   WaitStates wait_states{};
   /// The most that one `s_nop` gives; at least 1.
   WaitStates per_nop{1};
 
-  /// How many there are, and their size in the code.
+  /// How many there are.
   [[nodiscard]] constexpr std::uint32_t size() const { return detail::divide_up(wait_states.value(), per_nop.value()); }
+  /// Their size in the code.
   [[nodiscard]] constexpr std::uint64_t code_bytes() const { return std::uint64_t{size()} * 4; }
   /// The operand of number `index`, which must be below `size()`.
   [[nodiscard]] constexpr std::uint32_t immediate(std::uint32_t index) const {

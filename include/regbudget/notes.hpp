@@ -39,9 +39,11 @@ constexpr std::string_view describe(Reason reason) {
 
 /// An attribute that was dropped or adjusted.
 struct Note {
+  /// Which one it is.
   Attribute attribute{};
   /// True if it had no effect at all; false if another value took its place.
   bool ignored = false;
+  /// Why that happened.
   Reason reason{};
 
   friend constexpr bool operator==(const Note&, const Note&) = default;
@@ -50,10 +52,13 @@ struct Note {
 /// A list with at most one note for each attribute.
 class Notes {
  public:
+  ///@{
+  /// It is a standard range.
   [[nodiscard]] constexpr const Note* begin() const { return notes_.data(); }
   [[nodiscard]] constexpr const Note* end() const { return notes_.data() + size_; }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  ///@}
 
   /// True if `attribute` was dropped.
   [[nodiscard]] constexpr bool ignored(Attribute attribute) const {

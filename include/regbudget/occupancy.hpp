@@ -63,7 +63,9 @@ constexpr Range<Waves> waves_by_workgroup(const Target& target, Bytes lds, Range
 struct Occupancy {
   /// The footprint that `by_vgprs` follows from.
   TotalVgprs total_vgprs{};
+  /// What the vector registers alone allow.
   Waves by_vgprs{};
+  /// What the SGPRs alone allow.
   Waves by_sgprs{};
   /// By LDS, barriers and workgroup size together.
   Range<Waves> by_workgroup{};
@@ -95,6 +97,7 @@ double occupancy_percent(const Target&, UnitWaves) = delete;  // These are a who
 
 /// The most registers that allow some number of waves.
 struct Limits {
+  /// The footprint of both vector banks.
   TotalVgprs total_vgprs{};
   /// The special SGPRs must fit in these too.
   Sgprs sgprs{};

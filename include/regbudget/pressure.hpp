@@ -10,8 +10,13 @@
 
 namespace regbudget {
 
-/// The bank of a virtual register. An `avgpr` may go in either vector bank, and is charged as a VGPR.
-enum class RegisterKind : std::uint8_t { sgpr, vgpr, agpr, avgpr };
+/// The bank of a virtual register.
+enum class RegisterKind : std::uint8_t {
+  sgpr,   ///< A scalar register.
+  vgpr,   ///< An ArchVGPR.
+  agpr,   ///< An accumulation register.
+  avgpr,  ///< It may go in either vector bank, and is charged as a VGPR.
+};
 
 /// The enumerator's name, which is also its spelling in JSON.
 constexpr std::string_view name(RegisterKind kind) {
@@ -23,14 +28,18 @@ constexpr std::string_view name(RegisterKind kind) {
 struct Pressure {
   /// Without the special SGPRs.
   Sgprs sgprs{};
+  /// Those that must be ArchVGPRs.
   Vgprs vgprs{};
+  /// Those that must be AGPRs.
   Agprs agprs{};
+  /// Those that may be in either bank.
   Avgprs avgprs{};
   /// Tuple weights: the summed full widths of the live values that are wider than 32 bits.
   Sgprs sgpr_tuples{};
+  /// The tuple weight of `vgprs`.
   Vgprs vgpr_tuples{};
-  Agprs agpr_tuples{};
-  Avgprs avgpr_tuples{};
+  Agprs agpr_tuples{};    ///< The tuple weight of `agprs`.
+  Avgprs avgpr_tuples{};  ///< The tuple weight of `avgprs`.
 
   friend constexpr bool operator==(const Pressure&, const Pressure&) = default;
 };

@@ -32,3 +32,6 @@
 #include <regbudget/usage.hpp>
 #include <regbudget/version.hpp>
 // IWYU pragma: end_exports
+
+/// All public names of the library.
+namespace regbudget {}

@@ -18,6 +18,7 @@ class RegisterPool {
   /// With all that a wave can address.
   constexpr explicit RegisterPool(const Target& target) : RegisterPool{target, budget(target, Waves{1})} {}
 
+  /// A pool of the registers that `allowed` has.
   constexpr RegisterPool(const Target& target, const Budget& allowed)
       : target_(target), most_(allowed.total_vgprs), base_{.lds = allowed.lds, .workgroup = allowed.workgroup} {
     Margin room = detail::capacity(target, allowed);

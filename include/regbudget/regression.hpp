@@ -12,7 +12,14 @@
 namespace regbudget {
 
 /// A figure that must not get worse. Counts of registers and LDS are not among them, since only their effect matters.
-enum class Guarded : std::uint8_t { waves, resident_waves, vgpr_spills, sgpr_spills, scratch, dynamic_stack };
+enum class Guarded : std::uint8_t {
+  waves,           ///< The waves per SIMD.
+  resident_waves,  ///< The resident waves of a CU or WGP.
+  vgpr_spills,     ///< The spilled VGPRs.
+  sgpr_spills,     ///< The spilled SGPRs.
+  scratch,         ///< The bytes of scratch.
+  dynamic_stack,   ///< Whether the stack grows at run time.
+};
 
 /// Every `Guarded`, in order.
 inline constexpr std::array guarded_figures{Guarded::waves,       Guarded::resident_waves, Guarded::vgpr_spills,
@@ -45,8 +52,11 @@ struct Standing {
   Maybe<std::uint32_t> assured_waves{};
   /// `comparable_waves` at its launch size.
   Maybe<std::uint32_t> resident_waves{};
+  /// The VGPRs that it spills.
   Maybe<std::uint32_t> vgpr_spills{};
+  /// The SGPRs that it spills.
   Maybe<std::uint32_t> sgpr_spills{};
+  /// Its bytes of scratch for each thread.
   Maybe<std::uint32_t> scratch{};
   /// 1 if its stack grows at run time, and 0 if not.
   Maybe<std::uint32_t> dynamic_stack{};
@@ -58,16 +68,16 @@ struct Standing {
 enum class Trend : std::uint8_t {
   unknown,   ///< It is not compared.
   unjudged,  ///< A regression could hide, since a build lacks the figure.
-  same,
-  better,
-  worse,
+  same,      ///< Both builds have the same.
+  better,    ///< The new build gains.
+  worse,     ///< It is a regression.
 };
 
 /// One figure in two builds.
 struct Shift {
-  Maybe<std::uint32_t> was{};
-  Maybe<std::uint32_t> now{};
-  Trend trend = Trend::unknown;
+  Maybe<std::uint32_t> was{};    ///< In the old build.
+  Maybe<std::uint32_t> now{};    ///< In the new build.
+  Trend trend = Trend::unknown;  ///< Whether that is better or worse.
 };
 
 namespace detail {

@@ -15,6 +15,7 @@ struct Residency {
   Workgroups workgroups{};
   /// Their waves over all SIMDs of the CU or WGP.
   UnitWaves waves{};
+  /// What keeps out a further workgroup.
   ResourceSet limited_by{};
 
   friend constexpr bool operator==(const Residency&, const Residency&) = default;
@@ -80,7 +81,7 @@ constexpr Residency residency(const Target& target, const Usage& usage) {
   const detail::u32 groups = limit.least();
   Residency result{Workgroups{groups}, Waves{groups * limit.group_waves}, {}};
   if (result.waves == target.max_waves() * target.simds()) {
-    result.limited_by.insert(Resource::slots);
+    result.limited_by.insert(Resource::wave_slots);
     return result;
   }
   if (limit.vgprs == groups) result.limited_by.insert(Resource::vgprs);
@@ -100,8 +101,9 @@ constexpr double occupancy_percent(const Target& target, const AnyResidency& res
 struct DeviceFill {
   /// What is resident at once.
   Workgroups workgroups{};
-  /// How often the device fills, and the workgroups of the last time. Absent without a grid, or if it cannot launch.
+  /// How often the device fills. Absent without a grid, or if it cannot launch.
   Maybe<std::uint32_t> rounds{};
+  /// The workgroups of the last round.
   Maybe<Workgroups> last_round{};
 
   friend constexpr bool operator==(const DeviceFill&, const DeviceFill&) = default;

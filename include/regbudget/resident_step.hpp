@@ -49,7 +49,7 @@ constexpr Maybe<NextStep> next_best_case(const Target& target, const Usage& usag
     for (u32 groups = resident_by_lds(target, usage.lds + usage.dynamic_lds);;) {
       step.waves = best_case(target, after_saving(target, usage, step)) * target.simds();
       if (step.waves > now * target.simds()) return step;
-      if (groups >= pool.workgroups.slots()) break;
+      if (groups >= pool.workgroups.wave_slots()) break;
       step.lds = max_lds(target, Workgroups{++groups});
     }
   }

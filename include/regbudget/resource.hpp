@@ -10,18 +10,23 @@
 
 namespace regbudget {
 
+// Qt defines this name as a macro.
+#pragma push_macro("slots")
+#undef slots
 /// Something that limits waves.
 enum class Resource : std::uint8_t {
-  vgprs,
-  sgprs,
-  lds,
-  workgroup,  ///< Barriers, or a size that leaves slots unused.
-  slots,      ///< Every wave slot is filled.
+  vgprs,               ///< The footprint of both vector banks.
+  sgprs,               ///< The SGPRs.
+  lds,                 ///< The LDS.
+  workgroup,           ///< Barriers, or a size that leaves slots unused.
+  slots,               ///< Every wave slot is filled.
+  wave_slots = slots,  ///< The same, for code that has Qt's macro.
 };
+#pragma pop_macro("slots")
 
 /// Every `Resource`, in order.
 inline constexpr std::array resources{Resource::vgprs, Resource::sgprs, Resource::lds, Resource::workgroup,
-                                      Resource::slots};
+                                      Resource::wave_slots};
 
 /// The enumerator's name, which is also its spelling in JSON.
 constexpr std::string_view name(Resource resource) {
@@ -33,12 +38,16 @@ constexpr std::string_view name(Resource resource) {
 class ResourceSet {
  public:
   constexpr ResourceSet() = default;
+  /// The set of `members`.
   constexpr ResourceSet(std::initializer_list<Resource> members) {
     for (const Resource member : members) insert(member);
   }
 
+  /// Adds `resource`.
   constexpr void insert(Resource resource) { bits_ |= bit(resource); }
+  /// True if it has `resource`.
   [[nodiscard]] constexpr bool contains(Resource resource) const { return (bits_ & bit(resource)) != 0; }
+  /// True if it has none.
   [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
 
   friend constexpr bool operator==(ResourceSet, ResourceSet) = default;
@@ -53,6 +62,7 @@ class ResourceSet {
 struct NextStep {
   /// What the saving reaches, which can be more than one up: per SIMD for occupancy, per CU or WGP for residency.
   Waves waves{};
+  /// The footprint of both vector banks.
   Maybe<TotalVgprs> total_vgprs{};
   /// With the special SGPRs.
   Maybe<Sgprs> sgprs{};

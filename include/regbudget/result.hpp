@@ -79,11 +79,13 @@ constexpr std::string_view describe(ErrorCode code) {
 
 /// A code and the place that it refers to.
 struct Error {
+  /// What is wrong. `describe` gives the words.
   ErrorCode code{};
   /// The name or field at fault. It may point into the text that the caller passed.
   std::string_view subject{};
-  /// For a fault in a function or a graph, the index of the block and of the instruction.
+  /// For a fault in a function or a graph, the index of the block.
   Maybe<std::uint32_t> block{};
+  /// The index of the instruction.
   Maybe<std::uint32_t> instruction{};
   /// The number at fault. In a function it is the index of a value.
   Maybe<std::uint32_t> value{};
@@ -96,14 +98,20 @@ template <class T>
 class [[nodiscard]] Result {
  public:
   // Implicit, so that a function returns either one plainly.
+  /// Holds a copy of `value`.
   constexpr Result(const T& value) : value_(value), ok_(true) {}
+  /// Holds `value`.
   constexpr Result(T&& value) : value_(static_cast<T&&>(value)), ok_(true) {}
+  /// Holds `error`.
   constexpr Result(const Error& error) : error_(error) {}
 
   /// True if it holds a value.
   [[nodiscard]] constexpr bool has_value() const { return ok_; }
+  /// The same as `has_value`.
   constexpr explicit operator bool() const { return ok_; }
 
+  ///@{
+  /// The value, which must be there.
   constexpr const T& operator*() const& {
     if (!ok_) detail::fail("the result holds an error", &describe(error_.code).front());
     return value_;
@@ -115,6 +123,8 @@ class [[nodiscard]] Result {
   constexpr const T* operator->() const { return &**this; }
   [[nodiscard]] constexpr const T& value() const& { return **this; }
   [[nodiscard]] constexpr T value() && { return *static_cast<Result&&>(*this); }
+  ///@}
+  /// The value, or else `otherwise`.
   [[nodiscard]] constexpr T value_or(const T& otherwise) const { return ok_ ? value_ : otherwise; }
 
   /// To `std::optional<T>`, as `Maybe` converts. The error is dropped.

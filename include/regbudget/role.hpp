@@ -9,8 +9,15 @@
 namespace regbudget {
 
 /// What a value is for. It is a guess from how the value is made and used.
-enum class Role : std::uint8_t { accumulator, address, load, invariant, other };
+enum class Role : std::uint8_t {
+  accumulator,  ///< A running result.
+  address,      ///< It says where memory is accessed.
+  load,         ///< It came from memory.
+  invariant,    ///< The hot loop carries it and does not write it.
+  other,        ///< None of these.
+};
 
+/// Every `Role`, in order.
 inline constexpr std::array roles{Role::accumulator, Role::address, Role::load, Role::invariant, Role::other};
 
 /// The enumerator's name, which is also its spelling in JSON.
@@ -21,17 +28,18 @@ constexpr std::string_view name(Role role) {
 
 /// The sort of work that an instruction does.
 enum class Work : std::uint8_t {
-  other,
-  copy,
-  fold,  ///< It can fold a term into a running result: a sum, a product, a minimum or a maximum.
-  multiply_add,
-  matrix,
-  load,
-  store,  ///< Or an atomic, or any other that hands data to memory.
+  other,         ///< None of the others.
+  copy,          ///< It passes a value on.
+  fold,          ///< It can fold a term into a running result: a sum, a product, a minimum or a maximum.
+  multiply_add,  ///< It adds a product to an addend.
+  matrix,        ///< It multiplies matrices.
+  load,          ///< It reads memory.
+  store,         ///< Or an atomic, or any other that hands data to memory.
 };
 
 /// What a host says of one instruction, so that roles can be found.
 struct Purpose {
+  /// The sort of instruction that it is.
   Work work = Work::other;
   /// If it is two operations in one, the number of the second one's first operand.
   std::uint8_t second = 0;
@@ -40,6 +48,7 @@ struct Purpose {
 
   /// Operands beyond the 64th cannot be marked.
   constexpr void mark(std::size_t operand) { marked |= operand < 64 ? std::uint64_t{1} << operand : 0; }
+  /// True if `mark` was called for that operand.
   [[nodiscard]] constexpr bool is_marked(std::size_t operand) const {
     return operand < 64 && ((marked >> operand) & 1) != 0;
   }
@@ -54,6 +63,7 @@ struct RoleSplit {
   /// Those in no value, which only pad the ArchVGPRs up to `accum_offset`.
   std::uint32_t padding = 0;
 
+  /// The registers that have `role`.
   constexpr std::uint32_t operator[](Role role) const { return registers[static_cast<std::size_t>(role)]; }
 
   /// The role with the most registers, or the first of those that tie.

@@ -10,16 +10,16 @@ namespace regbudget {
 
 /// What such an instruction does.
 enum class SpillKind : std::uint8_t {
-  store,
-  reload,
-  scratch,  ///< It touches scratch and has no mark, so it may be a spill or a private variable.
-  lane_write,
-  lane_read,
-  agpr_write,
-  agpr_read,
-  agpr_move,  ///< It copies one AGPR to another.
-  save,       ///< A called function puts away a register of its caller, which shows no shortage.
-  restore,
+  store,       ///< It spills a register to scratch.
+  reload,      ///< It brings one back.
+  scratch,     ///< It touches scratch and has no mark, so it may be a spill or a private variable.
+  lane_write,  ///< It spills an SGPR to a lane of a VGPR.
+  lane_read,   ///< It brings one back.
+  agpr_write,  ///< It copies an ArchVGPR to an AGPR.
+  agpr_read,   ///< It copies an AGPR to an ArchVGPR.
+  agpr_move,   ///< It copies one AGPR to another.
+  save,        ///< A called function puts away a register of its caller, which shows no shortage.
+  restore,     ///< It brings back what `save` put away.
 };
 
 /// Every `SpillKind`, in order.

@@ -11,6 +11,7 @@ namespace regbudget {
 struct SpillSlot {
   /// Which of the spill VGPRs, from 0.
   std::uint32_t vgpr = 0;
+  /// Which lane of that VGPR, from 0.
   std::uint32_t lane = 0;
 
   friend constexpr bool operator==(const SpillSlot&, const SpillSlot&) = default;
@@ -22,10 +23,12 @@ template <std::uint32_t WaveSize>
 class SpillLanes {
  public:
   constexpr SpillLanes() = default;
+  /// The lanes for `spilled` SGPRs.
   constexpr explicit SpillLanes(Sgprs spilled) : sgprs_(spilled) {}
 
-  /// The SGPRs held, and the VGPRs that hold them.
+  /// The SGPRs held.
   [[nodiscard]] constexpr Sgprs sgprs() const { return sgprs_; }
+  /// The VGPRs that hold them.
   [[nodiscard]] constexpr Vgprs vgprs() const { return Vgprs{(detail::u64{sgprs_.value()} + WaveSize - 1) / WaveSize}; }
   /// How many more SGPRs can spill without another VGPR.
   [[nodiscard]] constexpr Sgprs free_lanes() const {
@@ -34,6 +37,7 @@ class SpillLanes {
   /// The place of the spilled SGPR number `index`, from 0.
   [[nodiscard]] static constexpr SpillSlot slot(std::uint32_t index) { return {index / WaveSize, index % WaveSize}; }
 
+  /// With `more` SGPRs spilled.
   friend constexpr SpillLanes operator+(SpillLanes lanes, Sgprs more) { return SpillLanes{lanes.sgprs_ + more}; }
   friend constexpr bool operator==(SpillLanes, SpillLanes) = default;
 

@@ -47,8 +47,9 @@ constexpr bool compiler_knows_lds(const Gpu& gpu, const Mode& mode) {
 /// A validated chip and mode, with lookup tables for the hot queries. It is about 1 KiB: pass it by reference.
 class Target {
  public:
-  /// The row and the mode that it was made from. The mode's `wave_size` is filled in.
+  /// The row that it was made from.
   [[nodiscard]] constexpr const Gpu& gpu() const { return gpu_; }
+  /// The mode that it was made from, with its `wave_size` filled in.
   [[nodiscard]] constexpr const Mode& mode() const { return mode_; }
   /// The processor, such as "gfx942".
   [[nodiscard]] constexpr std::string_view name() const { return gpu_.name; }
@@ -66,8 +67,9 @@ class Target {
   /// Its LDS as the compiler assumes it.
   [[nodiscard]] constexpr Bytes lds_bytes() const { return lds_bytes_; }
 
-  /// Vector registers of a SIMD in this wave size, and the step in which a wave gets them.
+  /// Vector registers of a SIMD in this wave size.
   [[nodiscard]] constexpr TotalVgprs vgpr_file() const { return TotalVgprs{pools_.vgprs.size()}; }
+  /// The step in which a wave gets vector registers.
   [[nodiscard]] constexpr TotalVgprs vgpr_granule() const { return TotalVgprs{pools_.vgprs.granule()}; }
   /// The largest footprint that a wave can address.
   [[nodiscard]] constexpr TotalVgprs addressable_vgprs() const {
@@ -89,13 +91,13 @@ class Target {
     if (mode_.wave_size == 0) mode_.wave_size = gpu.has_wave32 ? 32 : 64;
     // On a wave32 chip, a wave64 takes two registers for each of its own.
     const detail::u32 width = gpu.has_wave32 && mode_.wave_size == 64 ? 2 : 1;
-    const detail::u32 slots = gpu.max_waves.value();
+    const detail::u32 wave_slots = gpu.max_waves.value();
     const detail::u32 cus = wgp_mode() ? 2 : 1;
     lds_bytes_ = (detail::compiler_knows_lds(gpu, mode) ? gpu.hardware_lds : gpu.addressable_lds) * cus;
     const auto vector_division = [&](TotalVgprs file, TotalVgprs granule) {
       return detail::Division{file.value() / width,
                               mode.dynamic_vgpr_block != 0 ? mode.dynamic_vgpr_block : granule.value() / width, 0,
-                              slots};
+                              wave_slots};
     };
     pools_.vgprs = detail::RegisterFile{vector_division(gpu.vgpr_file, gpu.vgpr_granule)};
     pools_.hardware_vgprs = gpu.hardware_vgpr_file == TotalVgprs{}
@@ -103,9 +105,9 @@ class Target {
                                 : vector_division(gpu.hardware_vgpr_file, gpu.hardware_vgpr_granule);
     const detail::u32 for_traps = mode.trap_handler ? detail::trap_handler_sgprs : 0;
     pools_.sgprs = detail::RegisterFile{
-        {gpu.sgpr_file.value(), gpu.sgpr_granule.value(), for_traps, slots},
+        {gpu.sgpr_file.value(), gpu.sgpr_granule.value(), for_traps, wave_slots},
         detail::is_before_llvm23(mode.rules) ? gpu.llvm22_sgpr_steps : detail::RegisterFile::Steps{}};
-    pools_.workgroups = {mode_.wave_size, gpu.has_wgp ? 2 * cus : 4, slots, 16 * cus};
+    pools_.workgroups = {mode_.wave_size, gpu.has_wgp ? 2 * cus : 4, wave_slots, 16 * cus};
     if (!detail::is_before_llvm23(mode.rules))
       pools_.lds_granule = (detail::compiler_knows_lds(gpu, mode) ? gpu.hardware_lds_granule : gpu.lds_granule).value();
     pools_.least_size_counted = mode.rules == Rules::llvm19 ? detail::largest_workgroup : 1;

@@ -80,7 +80,9 @@ inline constexpr std::array gpus{
 
 /// A card as a program sees it. Each of the two dies of an MI250 is a device of this size.
 struct Card {
+  /// Such as "MI300X".
   std::string_view name{};
+  /// Its processor, such as "gfx942".
   std::string_view gpu{};
   /// Absent where AMD gives no figure, or the name stands for two cards.
   Maybe<ComputeUnits> compute_units{};
@@ -182,8 +184,11 @@ constexpr Maybe<Rules> find_rules(std::string_view text) {
 
 /// The headline targets, in their default mode. Any other is `constexpr Target t = *find_target("gfx1100");`.
 inline constexpr Target gfx900 = detail::headline_target(0x2c);
+/// The MI100.
 inline constexpr Target gfx908 = detail::headline_target(0x30);
+/// The MI200 series.
 inline constexpr Target gfx90a = detail::headline_target(0x3f);
+/// The MI300 series.
 inline constexpr Target gfx942 = detail::headline_target(0x4c);
 
 }  // namespace regbudget

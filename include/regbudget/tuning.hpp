@@ -53,13 +53,19 @@ constexpr Maybe<Waves> fewer_waves_to_try(const Target& target, TotalVgprs more_
 
 /// What one build made of a kernel.
 struct Attempt {
+  /// As `held_waves` counts them.
   UnitWaves resident{};
+  /// The footprint of both vector banks.
   TotalVgprs total_vgprs{};
-  /// The spilled registers, and the spills and reloads in loops. Those of its callees count too.
+  /// The spilled VGPRs. In every count of spills, those of its callees count too.
   Vgprs vgpr_spills{};
+  /// The spilled SGPRs.
   Sgprs sgpr_spills{};
+  /// The spills and reloads in loops.
   std::uint32_t loop_spills = 0;
+  /// For each thread.
   Bytes scratch{};
+  /// With those of its callees.
   std::uint32_t instructions = 0;
   /// How much its recipe asks of the author. Less is plainer.
   std::uint32_t effort = 0;

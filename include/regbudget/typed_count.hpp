@@ -79,18 +79,21 @@ constexpr bool set_counts(Count<Kind>& field, const Request<std::uint32_t>& coun
   return !counts.max;
 }
 
+/// The same for a range, which one number makes exact.
 template <class T>
 constexpr bool set_counts(Range<T>& field, const Request<std::uint32_t>& counts) {
   field = {T{counts.min}, T{counts.max.value_or(counts.min)}};
   return true;
 }
 
+/// The same for a request.
 template <class T>
 constexpr bool set_counts(Request<T>& field, const Request<std::uint32_t>& counts) {
   field = detail::typed<T>(counts);
   return true;
 }
 
+/// The same for a field that may be absent.
 template <class T>
 constexpr bool set_counts(Maybe<T>& field, const Request<std::uint32_t>& counts) {
   T value{};

@@ -14,7 +14,9 @@ inline constexpr Range<Threads> any_workgroup{Threads{1}, Threads{detail::larges
 
 /// The resources of a finished kernel. A count may exceed what the GPU has.
 struct Usage {
+  /// One more than its highest ArchVGPR.
   Vgprs vgprs{};
+  /// One more than its highest AGPR.
   Agprs agprs{};
   /// With the special SGPRs, as the compiler prints it.
   Sgprs sgprs{};

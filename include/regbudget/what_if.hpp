@@ -9,16 +9,16 @@ namespace regbudget {
 
 /// A launch as a person or a script states it.
 struct LaunchRequest {
-  Vgprs vgprs{};
-  Agprs agprs{};
-  Maybe<TotalVgprs> total_vgprs{};
-  Sgprs sgprs{};
-  Bytes lds{};
-  Bytes dynamic_lds{};
-  Maybe<Range<Threads>> workgroup{};
-  Maybe<Request<Waves>> waves_per_eu{};
-  Maybe<Workgroups> grid{};
-  Maybe<ComputeUnits> compute_units{};
+  Vgprs vgprs{};                         ///< The ArchVGPRs.
+  Agprs agprs{};                         ///< The AGPRs.
+  Maybe<TotalVgprs> total_vgprs{};       ///< In place of `vgprs`: the footprint, which includes the AGPRs.
+  Sgprs sgprs{};                         ///< With the special ones.
+  Bytes lds{};                           ///< The static LDS.
+  Bytes dynamic_lds{};                   ///< The LDS that the launch adds.
+  Maybe<Range<Threads>> workgroup{};     ///< The launch size, or the range that the kernel allows.
+  Maybe<Request<Waves>> waves_per_eu{};  ///< The kernel's amdgpu-waves-per-eu.
+  Maybe<Workgroups> grid{};              ///< The workgroups of the grid.
+  Maybe<ComputeUnits> compute_units{};   ///< The CUs of the device.
 };
 
 /// Calls `visit(key, field, help)` for each field. The key names it in JSON, in Python, in a link and as a flag.
@@ -56,18 +56,25 @@ inline constexpr std::array headline_gpus{gfx900.name(), gfx908.name(), gfx90a.n
 
 /// What is resident at one workgroup size.
 struct SizedResidency {
-  Threads threads{};
-  Residency resident{};
+  Threads threads{};     ///< The workgroup size.
+  Residency resident{};  ///< What is resident at it.
 };
 
 /// All that the library says of a launch.
 struct WhatIf {
+  /// What was asked about.
   Target target;
+  /// The launch that was asked about.
   Launch launch{};
+  /// What the compiler prints.
   Occupancy occupancy{};
+  /// What holds that where it is.
   ResourceSet limited_by{};
+  /// The saving that raises it.
   Maybe<NextStep> next{};
+  /// What may be added before it falls.
   Headroom headroom{};
+  /// True if one workgroup fits.
   bool can_launch = false;
   /// On a shared file with AGPRs in use.
   Maybe<Vgprs> accum_offset{};
@@ -75,6 +82,7 @@ struct WhatIf {
   Maybe<bool> meets_waves_per_eu{};
   /// With a launch size.
   Maybe<Residency> resident{};
+  /// The saving that makes one more workgroup resident.
   Maybe<NextStep> next_workgroup{};
   /// With the CUs too.
   Maybe<DeviceFill> device{};
@@ -113,11 +121,13 @@ constexpr WhatIf what_if(const Target& target, const Launch& launch) {
   return answer;
 }
 
+/// As in figures.hpp, for one size.
 constexpr void each_figure(const SizedResidency& size, auto visit) {
   visit("threads", size.threads);
   each_figure(size.resident, visit);
 }
 
+/// As in figures.hpp, for the whole answer.
 constexpr void each_figure(const WhatIf& answer, auto visit) {
   each_figure(answer.occupancy, visit);
   visit("max_waves", answer.target.max_waves());

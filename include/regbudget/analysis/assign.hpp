@@ -9,6 +9,7 @@ namespace regbudget {
 
 /// What a host may choose about `assign`.
 struct AssignOptions {
+  /// The registers that the host keeps for itself.
   std::span<const Reserved> reserved{};
   /// The search stops once it has these waves, and otherwise at the lower bound.
   Maybe<Waves> aim{};

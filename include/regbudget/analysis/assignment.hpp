@@ -12,6 +12,7 @@ namespace regbudget {
 struct Register {
   /// Never `RegisterKind::avgpr`.
   RegisterKind kind = RegisterKind::vgpr;
+  /// Its number within that kind.
   std::uint32_t first = 0;
 
   friend constexpr bool operator==(const Register&, const Register&) = default;
@@ -19,13 +20,14 @@ struct Register {
 
 /// Registers that the host keeps for itself. Only a value that is fixed there may have them, and they are not counted.
 struct Reserved {
-  Register from{};
-  std::uint32_t count = 1;
+  Register from{};          ///< The first of them.
+  std::uint32_t count = 1;  ///< How many there are.
 };
 
 /// A use whose value is not in the registers of its result, so that the host must move it there: at a copy, on the
 /// edge into a phi, or just before an instruction with a tie. Those of one edge or one instruction happen at once.
 struct RemainingCopy {
+  /// The instruction that has the use.
   InstructionId instruction{};
   /// The number of the use among the instruction's operands.
   std::uint32_t operand = 0;
@@ -45,6 +47,7 @@ struct Assignment {
   Sgprs sgprs{};
   /// The kernel, with every special SGPR that it could need.
   Usage usage{};
+  /// The footprint of `usage`.
   TotalVgprs total_vgprs{};
   /// No assignment that keeps the live values apart has a smaller footprint than this.
   TotalVgprs least{};

@@ -10,15 +10,17 @@ namespace regbudget {
 
 /// The vector registers that code takes: in each bank, one more than the highest that it names.
 struct TakenRegisters {
-  Vgprs vgprs{};
-  Agprs agprs{};
+  Vgprs vgprs{};  ///< In the bank of ArchVGPRs.
+  Agprs agprs{};  ///< In the bank of AGPRs.
 
   friend constexpr bool operator==(const TakenRegisters&, const TakenRegisters&) = default;
 };
 
 /// The count of a function together with all that it may call.
 struct CallCount {
+  /// The most that any of them takes in each bank.
   TakenRegisters taken{};
+  /// The footprint of `taken`.
   TotalVgprs total_vgprs{};
   /// The index of the callee that takes the most, if the function's own code takes less than the count.
   Maybe<std::size_t> set_by{};
@@ -43,20 +45,25 @@ constexpr CallCount count_with_callees(const Target& target, TakenRegisters own,
 
 /// What the code and the metadata of a finished function show of its calls and its scratch.
 struct CallEvidence {
+  /// It calls some function.
   bool has_calls = false;
   /// The code of everything that it may call has been read.
   bool knows_callees = false;
   /// It, or something that it calls, calls through a pointer.
   bool has_indirect_call = false;
-  /// Its count if a callee sets that, and the most that is live in that callee if that is known.
+  /// Its count, if a callee sets that.
   Maybe<TotalVgprs> set_by_callee{};
+  /// The most that is live in that callee, if that is known.
   Maybe<TotalVgprs> live_in_callee{};
+  /// It saves registers for its caller.
   bool saves_registers = false;
   /// It is a kernel with scratch.
   bool has_scratch = false;
+  /// Some instruction of it reads or writes scratch.
   bool accesses_scratch = false;
   /// False only if its metadata counts none, and its code shows none.
   bool may_spill_vgprs = true;
+  /// The same for SGPRs.
   bool may_spill_sgprs = true;
 };
 

@@ -33,10 +33,10 @@ constexpr std::string_view name(FaultCode code) {
 
 /// A code, and those of the places that it has.
 struct AssignmentFault {
-  FaultCode code{};
-  Maybe<ValueId> value{};
-  Maybe<ValueId> other{};
-  Maybe<InstructionId> instruction{};
+  FaultCode code{};                    ///< What is wrong.
+  Maybe<ValueId> value{};              ///< The value at fault.
+  Maybe<ValueId> other{};              ///< The value that it overlaps or is tied to.
+  Maybe<InstructionId> instruction{};  ///< Where that happens.
 
   friend constexpr bool operator==(const AssignmentFault&, const AssignmentFault&) = default;
 };

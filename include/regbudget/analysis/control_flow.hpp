@@ -11,7 +11,9 @@ namespace regbudget {
 
 /// A possible jump.
 struct Edge {
+  /// The block that jumps.
   BlockId from{};
+  /// The block that it reaches.
   BlockId to{};
   /// How likely it is beside the other edges from that block. If all of those are 0, the likelihood is unknown.
   std::uint32_t weight = 0;
@@ -25,9 +27,11 @@ Result<ControlFlow> make_control_flow(std::uint32_t blocks, std::span<const Edge
 /// A validated graph. Asking about a block that it lacks is a caller's bug.
 class ControlFlow {
  public:
+  /// The id of every block.
   [[nodiscard]] IdRange<BlockId> blocks() const { return {{0}, {out_.size()}}; }
-  /// The edges that leave and enter `block`, in the order given.
+  /// The edges that leave `block`, in the order given.
   [[nodiscard]] std::span<const Edge> edges_from(BlockId block) const { return out_[checked(block)]; }
+  /// The edges that enter `block`, in the order given.
   [[nodiscard]] std::span<const Edge> edges_to(BlockId block) const { return in_[checked(block)]; }
   /// Every edge, by source block.
   [[nodiscard]] std::span<const Edge> edges() const { return out_.all(); }

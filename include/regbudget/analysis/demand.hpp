@@ -11,9 +11,11 @@ namespace regbudget {
 
 /// The registers that a region needs. The allocator's own losses, to alignment and fragments, come on top.
 struct Demand {
-  /// Each bank's peak, with AVGPRs counted as VGPRs.
+  /// The peak of the SGPRs.
   Sgprs sgprs{};
+  /// The peak of the ArchVGPRs, with the AVGPRs.
   Vgprs vgprs{};
+  /// The peak of the AGPRs.
   Agprs agprs{};
   /// The most that one instruction needs. The kernel takes `footprint`.
   TotalVgprs total_vgprs{};

@@ -12,6 +12,7 @@ namespace regbudget {
 struct Expected {
   /// The finished kernel. Its vector registers are within the budget, since the allocator spills what is over.
   Usage usage{};
+  /// The footprint of `usage`.
   TotalVgprs total_vgprs{};
   /// The printed occupancy of `usage`, at most the budget's maximum.
   Waves waves{};

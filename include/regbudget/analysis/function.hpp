@@ -16,9 +16,11 @@ using Tag = std::uint64_t;
 
 /// A virtual register.
 struct Value {
+  /// The bank that it needs.
   RegisterKind kind = RegisterKind::vgpr;
   /// A multiple of 16, from 16 to 1024.
   std::uint32_t bits = 32;
+  /// The host's own name for it.
   Tag tag = 0;
   /// All of it is defined on entry to the function, before block 0 first runs. Instructions may define it again.
   bool argument = false;
@@ -28,12 +30,15 @@ struct Value {
 
 /// A use or a definition of a value. `use`, `def` and the functions after them make one.
 struct Operand {
+  /// The value that it reads or writes.
   ValueId value{};
+  /// True if it writes the value.
   bool is_def = false;
   /// A use reads nothing; a definition discards the parts that it does not write.
   bool undef = false;
   /// A definition is written before the uses are read.
   bool early_clobber = false;
+  /// The parts of the value that it touches.
   Parts parts = Parts::all();
   /// For a use, the number of the operand that it must share a register with, which is a definition. The two name
   /// equally many bits of one kind, where an AVGPR goes with either vector kind. A definition has one tie at most.
@@ -55,10 +60,12 @@ constexpr Operand undef(Operand operand) {
   operand.undef = true;
   return operand;
 }
+/// That definition, written before the uses are read.
 constexpr Operand early_clobber(Operand operand) {
   operand.early_clobber = true;
   return operand;
 }
+/// That use, in the registers of the instruction's definition number `def_number`.
 constexpr Operand tied(Operand operand, std::uint32_t def_number) {
   operand.tied_to = def_number;
   return operand;
@@ -66,8 +73,11 @@ constexpr Operand tied(Operand operand, std::uint32_t def_number) {
 
 /// One instruction, or one bundle.
 struct Instruction {
+  /// The block that holds it.
   BlockId block{};
+  /// True if `add_phi` made it.
   bool is_phi = false;
+  /// The host's own name for it.
   Tag tag = 0;
   /// It only moves its one use into its one result.
   bool is_copy = false;
@@ -82,15 +92,21 @@ class Ties;
 /// A validated function. Asking about an id that it lacks is a caller's bug.
 class Function {
  public:
+  /// Its blocks and edges.
   [[nodiscard]] const ControlFlow& control_flow() const { return flow_; }
 
-  /// Every id of each sort, and the instructions of one block.
+  /// The id of every block.
   [[nodiscard]] IdRange<BlockId> blocks() const { return flow_.blocks(); }
+  /// The id of every value.
   [[nodiscard]] IdRange<ValueId> values() const { return {{0}, {detail::size_of(values_)}}; }
+  /// The id of every instruction.
   [[nodiscard]] Region instructions() const { return {{0}, {detail::size_of(instructions_)}}; }
+  /// The instructions of one block.
   [[nodiscard]] Region instructions(BlockId block) const { return at(blocks_, block); }
 
+  /// The value with that id.
   [[nodiscard]] const Value& value(ValueId id) const { return at(values_, id); }
+  /// The instruction with that id.
   [[nodiscard]] const Instruction& instruction(InstructionId id) const { return at(instructions_, id); }
   /// In the order given, with `Parts::all()` cut to each value's width.
   [[nodiscard]] std::span<const Operand> operands(InstructionId id) const {

@@ -29,10 +29,12 @@ class FunctionBuilder {
     return {detail::size_of(function_.blocks_) - 1};
   }
 
+  /// Adds a possible jump.
   void add_edge(const Edge& edge) { edges_.push_back(edge); }
 
   /// Leave out physical registers and debug instructions.
   InstructionId add_instruction(std::span<const Operand> operands, Tag tag = 0) { return add(operands, tag, false); }
+  /// The same for operands in braces.
   InstructionId add_instruction(std::initializer_list<Operand> operands, Tag tag = 0) {
     return add(operands, tag, false);
   }
@@ -48,6 +50,7 @@ class FunctionBuilder {
 
   /// Phis come first in their block, with one definition and `incoming` uses.
   InstructionId add_phi(std::span<const Operand> operands, Tag tag = 0) { return add(operands, tag, true); }
+  /// The same for operands in braces.
   InstructionId add_phi(std::initializer_list<Operand> operands, Tag tag = 0) { return add(operands, tag, true); }
 
   /// The function, or the first fault with its block and instruction. The builder is empty afterwards.

@@ -7,8 +7,8 @@ namespace regbudget {
 
 /// A loop, and the values that are live all through it although it neither reads nor writes them.
 struct IdleValues {
-  BlockId loop_header{};
-  std::vector<PeakValue> values{};
+  BlockId loop_header{};            ///< The first block of the loop.
+  std::vector<PeakValue> values{};  ///< The values that only wait.
 };
 
 /// The header of the innermost loop around `top`, or for a peak outside all loops, of the one with the highest

@@ -12,7 +12,7 @@ namespace regbudget {
 /// The number of a block, instruction or value, from 0 in the order of creation.
 template <class Kind>
 struct Id {
-  std::uint32_t index = 0;
+  std::uint32_t index = 0;  ///< The bare number.
 
   friend constexpr auto operator<=>(Id, Id) = default;
 };
@@ -27,10 +27,15 @@ using ValueId = Id<struct ValueKind>;
 /// The ids from `first` up to, but without, `last`. It is a random-access view, whose iterators may outlive it.
 template <class AnyId>
 struct IdRange {
+  /// The first id.
   AnyId first{};
+  /// One past the last id.
   AnyId last{};
 
+  /// A random-access iterator, which holds its id.
   struct Iterator {
+    ///@{
+    /// What the standard asks of such an iterator.
     using value_type = AnyId;
     using difference_type = std::int64_t;
 
@@ -54,12 +59,17 @@ struct IdRange {
       return difference_type{a.id.index} - b.id.index;
     }
     friend constexpr auto operator<=>(Iterator, Iterator) = default;
+    ///@}
   };
 
+  ///@{
+  /// It is a standard range.
   [[nodiscard]] constexpr Iterator begin() const { return {first}; }
   [[nodiscard]] constexpr Iterator end() const { return {detail::greater(first, last)}; }
   [[nodiscard]] constexpr std::uint32_t size() const { return detail::over(last.index, first.index); }
   [[nodiscard]] constexpr bool empty() const { return size() == 0; }
+  ///@}
+  /// True if `id` is one of them.
   [[nodiscard]] constexpr bool contains(AnyId id) const { return first <= id && id < last; }
 
   friend constexpr bool operator==(IdRange, IdRange) = default;
@@ -70,6 +80,7 @@ using Region = IdRange<InstructionId>;
 
 /// A set of the 16-bit parts of a value, which is LLVM's lane mask. Bits 2n and 2n + 1 are register n.
 struct Parts {
+  /// One bit for each part.
   std::uint64_t mask = 0;
 
   /// All that a value has, whatever its width.
@@ -93,13 +104,16 @@ struct Parts {
                                       56);
   }
 
+  /// The parts of either.
   friend constexpr Parts operator|(Parts a, Parts b) { return {a.mask | b.mask}; }
   friend constexpr bool operator==(Parts, Parts) = default;
 };
 
 }  // namespace regbudget
 
+/// \cond
 template <class AnyId>
 inline constexpr bool std::ranges::enable_view<regbudget::IdRange<AnyId>> = true;
 template <class AnyId>
 inline constexpr bool std::ranges::enable_borrowed_range<regbudget::IdRange<AnyId>> = true;
+/// \endcond

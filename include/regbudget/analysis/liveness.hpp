@@ -17,8 +17,8 @@ namespace regbudget {
 
 /// The parts of one value that are live.
 struct LiveParts {
-  ValueId value{};
-  Parts parts{};
+  ValueId value{};  ///< The value.
+  Parts parts{};    ///< Those of its parts that are live.
 
   friend constexpr bool operator==(const LiveParts&, const LiveParts&) = default;
 };
@@ -42,11 +42,14 @@ const Ties& ties_of(const Liveness& liveness);
 /// and some definition can reach. An argument has one on entry to the function.
 class Liveness {
  public:
+  /// The function that was analysed.
   [[nodiscard]] const Function& function() const { return function_; }
+  /// Its loops.
   [[nodiscard]] const Loops& loops() const { return loops_; }
 
   /// By value. A phi's result is not live into its block, and its operands are live out of the predecessors.
   [[nodiscard]] std::span<const LiveParts> live_in(BlockId block) const { return live_[2 * checked(block)]; }
+  /// As `live_in`, at the end of the block.
   [[nodiscard]] std::span<const LiveParts> live_out(BlockId block) const { return live_[(2 * checked(block)) + 1]; }
 
   /// For each count, the larger of: what is live before the instruction, with its early-clobber results and the copies

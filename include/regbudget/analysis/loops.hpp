@@ -16,6 +16,7 @@ class Loops {
   Loops() = default;
 
   // Havlak's method: inner loops first, each collapsed into its header.
+  /// Finds the loops of `flow`.
   explicit Loops(const ControlFlow& flow) : nodes_(flow.blocks().size()) {
     const detail::Traversal traversal{flow};
     detail::DisjointSets collapsed{flow.blocks().size()};

@@ -12,8 +12,14 @@
 
 namespace regbudget {
 
-/// What a peak counts: one `RegisterKind`, or the footprint. As in LLVM, `vgpr` leaves AVGPRs out.
-enum class PeakKind : std::uint8_t { sgpr, vgpr, agpr, avgpr, total_vgpr };
+/// What a peak counts: one `RegisterKind`, or the footprint.
+enum class PeakKind : std::uint8_t {
+  sgpr,        ///< The SGPRs.
+  vgpr,        ///< The ArchVGPRs. As in LLVM, AVGPRs are left out.
+  agpr,        ///< The AGPRs.
+  avgpr,       ///< Those that may be in either bank.
+  total_vgpr,  ///< The footprint of both banks.
+};
 
 /// The enumerator's name, which is also its spelling in flags and JSON.
 constexpr std::string_view name(PeakKind kind) {
@@ -29,10 +35,10 @@ constexpr std::uint32_t register_count(const Target& target, const Pressure& pre
 
 /// An instruction, with its block and innermost loop.
 struct Place {
-  InstructionId instruction{};
-  BlockId block{};
-  Maybe<BlockId> loop_header{};
-  std::uint32_t loop_depth = 0;
+  InstructionId instruction{};   ///< The instruction.
+  BlockId block{};               ///< The block that holds it.
+  Maybe<BlockId> loop_header{};  ///< Absent outside loops.
+  std::uint32_t loop_depth = 0;  ///< The number of loops around it.
 };
 
 /// The place of `id`.
@@ -43,7 +49,9 @@ inline Place place_of(const Liveness& liveness, InstructionId id) {
 
 /// A value that is live at a peak.
 struct PeakValue {
+  /// The value.
   ValueId value{};
+  /// Those of its parts that are live there.
   Parts parts{};
   /// What it adds to the count.
   std::uint32_t registers = 0;
@@ -51,17 +59,21 @@ struct PeakValue {
   bool single_def = true;
   /// Over the whole function, in order. An argument's definition on entry has no place, so `defs` can be empty.
   std::vector<Place> defs{};
+  /// Over the whole function, in order.
   std::vector<Place> uses{};
 };
 
 /// The registers of one kind at one instruction.
 struct Peak {
+  /// What is counted.
   PeakKind kind{};
+  /// The 32-bit registers that are live.
   std::uint32_t count = 0;
   /// Absent if there is no instruction.
   Maybe<Place> place{};
-  /// The registers in values with a single definition, and the rest. They add up to `count`.
+  /// The registers in values with a single definition. With `multi_def` they add up to `count`.
   std::uint32_t single_def = 0;
+  /// In values with several definitions.
   std::uint32_t multi_def = 0;
   /// How many of the rest are in no value, but pad the ArchVGPRs up to `accum_offset`.
   std::uint32_t padding = 0;
@@ -93,7 +105,7 @@ inline std::vector<PeakValue> values_at(const Liveness& liveness, InstructionId 
   std::vector<PeakValue> values;
   for (const Access& access : here) {
     const u64 after = live.parts(access.value);
-    const bool reading = moments.reading.slots[access.kind] > moments.writing.slots[access.kind];
+    const bool reading = moments.reading.figures[access.kind] > moments.writing.figures[access.kind];
     const u64 held = reading ? live_before(access, after) : after & ~access.written;
     const u32 results = reading ? access.clobbered_registers + copies[access.value] : access.defined_registers;
     values.push_back({{access.value}, {held | (results != 0 ? access.written : 0)}, registers_in(held) + results});
@@ -107,21 +119,21 @@ inline std::vector<PeakValue> values_at(const Liveness& liveness, InstructionId 
 
 inline void add_defs_and_uses(const Liveness& liveness, std::vector<PeakValue>& values) {
   const Function& function = liveness.function();
-  std::vector<u32> slots(function.values().size(), none);
+  std::vector<u32> slot_of(function.values().size(), none);
   std::vector<u64> defined(values.size());
   for (u32 i = 0; i < values.size(); ++i) {
-    slots[values[i].value.index] = i;
+    slot_of[values[i].value.index] = i;
     if (function.value(values[i].value).argument) defined[i] = Parts::all().mask;
   }
   for (const InstructionId id : function.instructions()) {
     for (const Access& access : accesses(liveness, id)) {
-      const u32 slot = slots[access.value];
+      const u32 slot = slot_of[access.value];
       if (slot == none) continue;
       if ((defined[slot] & access.written) != 0) values[slot].single_def = false;
       defined[slot] |= access.written;
     }
     for (const Operand& operand : function.operands(id)) {
-      const u32 slot = slots[operand.value.index];
+      const u32 slot = slot_of[operand.value.index];
       if (slot == none) continue;
       std::vector<Place>& places = operand.is_def ? values[slot].defs : values[slot].uses;
       if (places.empty() || places.back().instruction != id) places.push_back(place_of(liveness, id));

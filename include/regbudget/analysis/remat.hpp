@@ -18,7 +18,9 @@ struct Plan {
   Rewrite rewrite{};
   /// The sum of the moves' costs.
   double cost = 0;
+  /// Of the function as it is.
   Demand before{};
+  /// Of the function with the moves.
   Demand after{};
   /// True if `after` passes the goal. Otherwise the plan gets as near as the planner could.
   bool reached = false;

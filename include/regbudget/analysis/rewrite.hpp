@@ -38,6 +38,7 @@ struct InstructionTraits {
   double cost = 1;
   /// State outside the values, such as EXEC or MODE, as bits of the host's choosing.
   std::uint32_t reads_state = 0;
+  /// The state that it changes, in the same bits.
   std::uint32_t writes_state = 0;
   /// Nothing may be put right before it: a second terminator, say. The planner goes further up the block.
   bool attached = false;
@@ -94,6 +95,7 @@ constexpr std::string_view describe(Hindrance hindrance) {
 
 /// One value recomputed at one place.
 struct Move {
+  /// The value that is recomputed.
   ValueId value{};
   /// The new value that the copy defines.
   ValueId copy{};
@@ -111,12 +113,14 @@ struct Origin {
   InstructionId instruction{};
   /// Where it stands: `instruction` itself, or the one that a copy goes in front of.
   InstructionId position{};
+  /// True if a move added it.
   bool is_copy = false;
 };
 
 /// A function with moves applied. Blocks and old values keep their ids, and copies have the tags of their originals.
 /// A definition that nothing reads any more is left out.
 struct Rewrite {
+  /// The function with the moves.
   Function function{};
   /// For each instruction of `function`.
   std::vector<Origin> origins{};

@@ -11,23 +11,26 @@
 namespace regbudget {
 
 /// Where a value is kept.
-enum class Location : std::uint8_t { in_register, in_memory };
+enum class Location : std::uint8_t {
+  in_register,  ///< It can be used.
+  in_memory,    ///< It is spilled.
+};
 
 /// "register" or "memory", as in JSON.
 constexpr std::string_view name(Location location) { return location == Location::in_register ? "register" : "memory"; }
 
 /// A value's location at the two ends of a block.
 struct BlockLocations {
-  Location entry{};
-  Location exit{};
+  Location entry{};  ///< At its start.
+  Location exit{};   ///< At its end.
 
   friend constexpr bool operator==(const BlockLocations&, const BlockLocations&) = default;
 };
 
 /// The cheapest locations. Each change along a block's entry, needs and exit costs the block's frequency.
 struct SpillPlacement {
-  double cost = 0;
-  std::vector<BlockLocations> blocks{};
+  double cost = 0;                       ///< The sum over all those changes.
+  std::vector<BlockLocations> blocks{};  ///< One for each block.
 };
 
 /// An exact minimum cut. `needs` lists, for each block in order, where the value must be: in a register at a use or

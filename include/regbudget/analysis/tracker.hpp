@@ -1,8 +1,4 @@
 // Pressure while a scheduler places the instructions of a region in a new order.
-//
-// The order must respect every dependence between parts of values. A tracker keeps a reference to its Liveness, and
-// allocates only when it is made. Both also have `pressure`, `live_parts`, `max_pressure`, `max_total_vgprs`, `ready`,
-// `check_order` and `undo`, which detail/placing.hpp describes.
 #pragma once
 
 #include <regbudget/analysis/detail/placing.hpp>
@@ -21,15 +17,48 @@ struct TrackerStep {
   friend constexpr bool operator==(const TrackerStep&, const TrackerStep&) = default;
 };
 
-/// Places instructions from the bottom of a region up.
-class UpwardTracker : public detail::Tracker {
+/// What both trackers can do. The new order must respect every dependence between parts of values. A tracker keeps a
+/// reference to its `Liveness`, and allocates only when it is made.
+class Tracker : protected detail::Placing {
  public:
+  /// What is live at the tracker's position.
+  [[nodiscard]] Pressure pressure() const { return cursor_.live.counts().pressure(); }
+  /// The parts of `value` that are live there.
+  [[nodiscard]] Parts live_parts(ValueId value) const {
+    if (!liveness_->function().values().contains(value)) detail::fail("no such value");
+    return {cursor_.live.parts(value.index)};
+  }
+  /// Each count's maximum since `reset`.
+  [[nodiscard]] Pressure max_pressure() const { return most_.counts.pressure(); }
+  /// The largest footprint since `reset`. It can be less than that of `max_pressure`, since the banks can peak apart.
+  [[nodiscard]] TotalVgprs max_total_vgprs(const Target& target) const {
+    return detail::pools(target).stacked_agpr_mask != 0 ? most_.stacked : most_.side_by_side;
+  }
+
+  /// True if `id` is in the region, is not placed, and waits for no other instruction through a value.
+  [[nodiscard]] bool ready(InstructionId id) const { return is_ready(id); }
+
+  /// While this is on, placing an instruction that is not `ready` traps.
+  void check_order(bool on = true) { checks_order_ = on; }
+
+  /// Takes back the last placement, and returns its instruction. Having detail::none is a caller's bug.
+  InstructionId undo() { return take_back(); }
+
+ protected:
+  using Placing::Placing;
+};
+
+/// Places instructions from the bottom of a region up.
+class UpwardTracker : public Tracker {
+ public:
+  /// Call `reset` before anything else.
   explicit UpwardTracker(const Liveness& liveness) : Tracker(liveness, &Link::next) {}
   UpwardTracker(const Liveness&&) = delete;
 
   /// Starts at the end of `region`, which is some instructions of one block. An empty region stands just before its
   /// `first`; name its block if it is at the end of one.
   void reset(Region region) { reset(block_of(region), region); }
+  /// The same for a region of `block`.
   void reset(BlockId block, Region region) {
     start(block, region);
     restart_peaks();
@@ -59,14 +88,16 @@ class UpwardTracker : public detail::Tracker {
 };
 
 /// Places instructions from the top of a region down.
-class DownwardTracker : public detail::Tracker {
+class DownwardTracker : public Tracker {
  public:
+  /// Call `reset` before anything else.
   explicit DownwardTracker(const Liveness& liveness)
       : Tracker(liveness, &Link::previous), live_at_end_(heads_.size()) {}
   DownwardTracker(const Liveness&&) = delete;
 
   /// Starts at the top of `region`, which is as for `UpwardTracker`.
   void reset(Region region) { reset(block_of(region), region); }
+  /// The same for a region of `block`.
   void reset(BlockId block, Region region) {
     start(block, region);
     for (const InstructionId id : region) {

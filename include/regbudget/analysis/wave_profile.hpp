@@ -11,6 +11,7 @@ namespace regbudget {
 
 /// What was measured, on the blocks of the source function.
 struct WaveProfile {
+  /// The graph of the source function.
   ControlFlow source{};
   /// The waves that entered the function; 0 means no profile.
   std::uint64_t entry_waves = 0;
@@ -34,19 +35,21 @@ constexpr std::string_view describe(Mismatch mismatch) {
 
 /// A measured source block that was left out.
 struct Rejection {
-  BlockId source{};
-  Mismatch reason{};
+  BlockId source{};   ///< The block of the source function.
+  Mismatch reason{};  ///< Why it was left out.
 };
 
 /// Frequencies of the machine blocks, with what the profile did to them.
 struct ProfiledFrequencies {
+  /// One for each machine block.
   std::vector<double> frequencies{};
   /// False if there was no profile.
   bool profiled = false;
-  /// Counts that were taken, and those of them that changed a frequency.
+  /// Counts that were taken.
   std::uint32_t accepted = 0;
+  /// Those of `accepted` that changed a frequency.
   std::uint32_t changed = 0;
-  std::vector<Rejection> rejections{};
+  std::vector<Rejection> rejections{};  ///< The counts that were not taken.
 };
 
 namespace detail {

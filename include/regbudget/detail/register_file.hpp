@@ -12,11 +12,11 @@ struct Division {
   u32 granule = 1;
   // What is added to every wave.
   u32 overhead = 0;
-  u32 slots = 1;
+  u32 wave_slots = 1;
 
   [[nodiscard]] constexpr u32 waves(u32 registers) const {
-    if (size == 0) return slots;
-    return within(size / saturate(round_up(greater(registers, 1U), granule) + overhead), 1U, slots);
+    if (size == 0) return wave_slots;
+    return within(size / saturate(round_up(greater(registers, 1U), granule) + overhead), 1U, wave_slots);
   }
 
   // The inverse, for `count` waves of 1 or more.

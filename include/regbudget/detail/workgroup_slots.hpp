@@ -32,7 +32,7 @@ class WorkgroupSlots {
 
   [[nodiscard]] constexpr u32 wave_size() const { return 1U << wave_shift_; }
   [[nodiscard]] constexpr u32 simds() const { return last_simd_ + 1; }
-  [[nodiscard]] constexpr u32 slots() const { return slots_; }
+  [[nodiscard]] constexpr u32 wave_slots() const { return slots_; }
   [[nodiscard]] constexpr u32 barriers() const { return barriers_; }
 
   // The waves of a workgroup, whose size is held within the legal ones.

@@ -29,36 +29,36 @@ constexpr u32 registers_in(u64 parts) { return Parts{parts}.register_count(); }
 
 // A pressure that can be indexed by kind: four counts, then four weights.
 struct Counts {
-  std::array<u32, 8> slots{};
+  std::array<u32, 8> figures{};
 
   constexpr void add(u8 kind, u32 registers, u32 weight) {
-    slots[kind] += registers;
-    slots[kind + 4] += registers != 0 ? weight : 0;
+    figures[kind] += registers;
+    figures[kind + 4] += registers != 0 ? weight : 0;
   }
 
   constexpr void add(const Counts& other) {
-    for (u32 i = 0; i < slots.size(); ++i) slots[i] += other.slots[i];
+    for (u32 i = 0; i < figures.size(); ++i) figures[i] += other.figures[i];
   }
 
   constexpr void change(u8 kind, u32 weight, u64 from, u64 to) {
     if (from == to) return;
     // Most values are one register, which has no weight and needs no counting.
     if ((from | to) <= 3) {
-      slots[kind] += (to != 0 ? 1U : 0U) - (from != 0 ? 1U : 0U);
+      figures[kind] += (to != 0 ? 1U : 0U) - (from != 0 ? 1U : 0U);
       if (weight == 0) return;
     } else {
-      slots[kind] += registers_in(to) - registers_in(from);
+      figures[kind] += registers_in(to) - registers_in(from);
     }
-    slots[kind + 4] += (to != 0 ? weight : 0) - (from != 0 ? weight : 0);
+    figures[kind + 4] += (to != 0 ? weight : 0) - (from != 0 ? weight : 0);
   }
 
   constexpr void raise_to(const Counts& other) {
-    for (u32 i = 0; i < slots.size(); ++i) slots[i] = greater(slots[i], other.slots[i]);
+    for (u32 i = 0; i < figures.size(); ++i) figures[i] = greater(figures[i], other.figures[i]);
   }
 
   [[nodiscard]] constexpr Pressure pressure() const {
-    return {Sgprs{slots[0]}, Vgprs{slots[1]}, Agprs{slots[2]}, Avgprs{slots[3]},
-            Sgprs{slots[4]}, Vgprs{slots[5]}, Agprs{slots[6]}, Avgprs{slots[7]}};
+    return {Sgprs{figures[0]}, Vgprs{figures[1]}, Agprs{figures[2]}, Avgprs{figures[3]},
+            Sgprs{figures[4]}, Vgprs{figures[5]}, Agprs{figures[6]}, Avgprs{figures[7]}};
   }
 };
 

@@ -11,51 +11,7 @@
 
 namespace regbudget::detail {
 
-class Tracker {
- public:
-  /// What is live at the tracker's position.
-  [[nodiscard]] Pressure pressure() const { return cursor_.live.counts().pressure(); }
-  [[nodiscard]] Parts live_parts(ValueId value) const {
-    if (!liveness_->function().values().contains(value)) fail("no such value");
-    return {cursor_.live.parts(value.index)};
-  }
-  /// Each count's maximum since `reset`.
-  [[nodiscard]] Pressure max_pressure() const { return most_.counts.pressure(); }
-  /// The largest footprint since `reset`. It can be less than that of `max_pressure`, since the banks can peak apart.
-  [[nodiscard]] TotalVgprs max_total_vgprs(const Target& target) const {
-    return pools(target).stacked_agpr_mask != 0 ? most_.stacked : most_.side_by_side;
-  }
-
-  /// True if `id` is in the region, is not placed, and waits for no other instruction through a value.
-  [[nodiscard]] bool ready(InstructionId id) const {
-    if (!region_.contains(id) || placed_[id.index] != 0) return false;
-    const std::span<const Access> all = all_accesses(*liveness_);
-    for (const Access& access : accesses(*liveness_, id)) {
-      for (u32 i = links_[cursor_.number(access)].*waits_for_; i != none; i = links_[i].*waits_for_) {
-        if (conflicts(access, all[i]) || conflicts(all[i], access)) return false;
-      }
-    }
-    return true;
-  }
-
-  /// While this is on, placing an instruction that is not `ready` traps.
-  void check_order(bool on = true) { checks_order_ = on; }
-
-  /// Takes back the last placement, and returns its instruction. Having none is a caller's bug.
-  InstructionId undo() {
-    if (depth_ == 0) fail("there is no placement to undo");
-    const Placement& last = history_[--depth_];
-    for (const Access& access : accesses(*liveness_, last.id)) {
-      const u32 number = cursor_.number(access);
-      cursor_.live.set(access, replaced_[number]);
-      join(access.value, links_[number].previous, number);
-      join(access.value, number, links_[number].next);
-    }
-    placed_[last.id.index] = 0;
-    most_ = last.most;
-    return last.id;
-  }
-
+class Placing {
  protected:
   struct Link {
     u32 previous;
@@ -63,7 +19,7 @@ class Tracker {
   };
 
   // An instruction waits for the accesses on one side of its own.
-  Tracker(const Liveness& liveness, u32 Link::* waits_for)
+  Placing(const Liveness& liveness, u32 Link::* waits_for)
       : liveness_(&liveness),
         cursor_(liveness),
         links_(all_accesses(liveness).size()),
@@ -83,12 +39,37 @@ class Tracker {
     return at_very_end ? BlockId{over(function.blocks().size(), 1U)} : function.instruction(region.first).block;
   }
 
+  [[nodiscard]] bool is_ready(InstructionId id) const {
+    if (!region_.contains(id) || placed_[id.index] != 0) return false;
+    const std::span<const Access> all = all_accesses(*liveness_);
+    for (const Access& access : accesses(*liveness_, id)) {
+      for (u32 i = links_[cursor_.number(access)].*waits_for_; i != none; i = links_[i].*waits_for_) {
+        if (conflicts(access, all[i]) || conflicts(all[i], access)) return false;
+      }
+    }
+    return true;
+  }
+
+  InstructionId take_back() {
+    if (depth_ == 0) fail("there is no placement to undo");
+    const Placement& last = history_[--depth_];
+    for (const Access& access : accesses(*liveness_, last.id)) {
+      const u32 number = cursor_.number(access);
+      cursor_.live.set(access, replaced_[number]);
+      join(access.value, links_[number].previous, number);
+      join(access.value, number, links_[number].next);
+    }
+    placed_[last.id.index] = 0;
+    most_ = last.most;
+    return last.id;
+  }
+
   // Moves to the end of `region`, with nothing placed.
   void start(BlockId block, Region region) {
     const Region whole = liveness_->function().instructions(block);
     if (region.first < whole.first || region.last < region.first || region.last > whole.last)
       fail("a region is some of one block");
-    while (depth_ > 0) undo();
+    while (depth_ > 0) take_back();
     cursor_.move_to(block, region.last);
     region_ = region;
     const Lists<Access>& lists = access_lists(*liveness_);
@@ -116,7 +97,7 @@ class Tracker {
   // `next` gives the parts of an access's value that are live at the new position.
   template <class Next>
   void advance(InstructionId id, const Moments& moments, Next next) {
-    if (checks_order_ && !ready(id)) fail("the instruction is placed before one that it depends on");
+    if (checks_order_ && !is_ready(id)) fail("the instruction is placed before one that it depends on");
     history_[depth_++] = {id, most_};
     most_.raise_to(moments.larger());
     for (const Access& access : unplaced(id)) {
@@ -133,7 +114,6 @@ class Tracker {
   std::vector<Link> links_;
   std::vector<u32> heads_;
 
- private:
   // The footprint is kept for both sorts of file, so that a tracker needs no target.
   struct Peaks {
     Counts counts;
