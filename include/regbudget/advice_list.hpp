@@ -26,25 +26,25 @@ enum class AdviceCode : std::uint8_t {
   no_next_wave,           ///< No saving gains a wave.
   next_workgroup,         ///< These limits make another workgroup resident, for `waves` per CU or WGP.
   better_workgroup,       ///< Workgroups of `threads` keep `waves` resident per CU or WGP.
-  printed_for_best_size,  ///< This and the next five: why `waves` are resident where the printed figure means `wanted`.
-  dynamic_lds_unseen,
-  trap_handler_sgprs,
-  lds_granule,
-  hardware_has_more,
-  whole_workgroups,
-  capped,                ///< The budget is `total_vgprs` because of `cap`.
-  launch_bound,          ///< A launch bound of `threads` gives a budget of `total_vgprs`.
-  force_waves,           ///< amdgpu-waves-per-eu of `waves` would force the step before, at an unknown price.
-  hardware_has_less,     ///< The hardware's vector file is smaller than the compiler assumes.
-  small_grid,            ///< The `grid` is less than the `workgroups` that the device holds.
-  partial_round,         ///< The last round has only `grid` of those `workgroups`.
-  grid_unanswered,       ///< A grid needs the CUs and the workgroup size.
-  fits,                  ///< Nothing spills, and `spare` vector registers are left.
-  spills_to_lanes,       ///< The SGPRs of `saving` spill to lanes.
-  copies_between_banks,  ///< The registers of `saving` do not fit their bank.
-  spills_to_memory,      ///< The registers of `saving` do not fit at all.
-  tight,                 ///< The `spare` registers are fewer than the allocator usually loses.
-  lower_bound,           ///< The function calls others, which may need more.
+  printed_for_best_size,  ///< `waves` are resident and not `wanted`, since the printed figure is for another size.
+  dynamic_lds_unseen,     ///< The same, since the compiler cannot see dynamic LDS.
+  trap_handler_sgprs,     ///< The same, since the compiler leaves out the trap handler's SGPRs.
+  lds_granule,            ///< The same, since the hardware hands out LDS in larger steps.
+  hardware_has_more,      ///< The same, since the hardware has more LDS or SGPRs than the compiler assumes.
+  whole_workgroups,       ///< The same, since the compiler counts parts of workgroups.
+  capped,                 ///< The budget is `total_vgprs` because of `cap`.
+  launch_bound,           ///< A launch bound of `threads` gives a budget of `total_vgprs`.
+  force_waves,            ///< amdgpu-waves-per-eu of `waves` would force the step before, at an unknown price.
+  hardware_has_less,      ///< The hardware's vector file is smaller than the compiler assumes.
+  small_grid,             ///< The `grid` is less than the `workgroups` that the device holds.
+  partial_round,          ///< The last round has only `grid` of those `workgroups`.
+  grid_unanswered,        ///< A grid needs the CUs and the workgroup size.
+  fits,                   ///< Nothing spills, and `spare` vector registers are left.
+  spills_to_lanes,        ///< The SGPRs of `saving` spill to lanes.
+  copies_between_banks,   ///< The registers of `saving` do not fit their bank.
+  spills_to_memory,       ///< The registers of `saving` do not fit at all.
+  tight,                  ///< The `spare` registers are fewer than the allocator usually loses.
+  lower_bound,            ///< The function calls others, which may need more.
   metadata_disagrees,   ///< The descriptor asks for `total_vgprs`, which is more than the metadata says and no padding.
   largest_launch,       ///< That size cannot launch, but `threads` can.
   expected_allocation,  ///< Of `live` registers the allocator is likely to make `total_vgprs`, which give `waves`.
@@ -61,13 +61,15 @@ enum class AdviceCode : std::uint8_t {
   beyond_allocation,  ///< The code names `saving` more than the descriptor's `total_vgprs`, `accum_offset` or `sgprs`.
   overdeclared,       ///< A descriptor of `total_vgprs` is enough, and gives `wanted` per CU or WGP for `waves`.
   lds_limits,         ///< Its `lds`, and no register, holds it to `waves` per CU or WGP.
+  spills_unknown,     ///< It accesses scratch, and its file does not show whether those are spills.
+  lds_unknown,        ///< Its launch adds LDS, and its file does not show how much.
 };
 
 /// How a kernel's author asks the compiler for waves or a launch bound.
 enum class Dialect : std::uint8_t {
   attributes,  ///< Those of HIP and OpenCL.
-  triton,
-  none,  ///< No compiler is known to have made the kernel.
+  triton,      ///< Triton's options.
+  none,        ///< No compiler is known to have made the kernel.
 };
 
 /// The enumerator's name.
@@ -78,28 +80,41 @@ constexpr std::string_view name(Dialect dialect) {
 
 /// A code, and those of the figures that it has.
 struct Advice {
+  /// What it says. docs/advice.md lists the figures of each code.
   AdviceCode code{};
+  /// What keeps a kernel from launching.
   ResourceSet resources{};
+  /// Per SIMD, or per CU or WGP, as the code says.
   Maybe<Waves> waves{};
+  /// The waves that `waves` are held against.
   Maybe<Waves> wanted{};
+  /// A workgroup size or a launch bound.
   Maybe<Threads> threads{};
   /// The most that each resource may use. The SGPRs include the special ones.
   Maybe<TotalVgprs> total_vgprs{};
+  /// As `total_vgprs`.
   Maybe<Sgprs> sgprs{};
+  /// As `total_vgprs`, with the dynamic LDS.
   Maybe<Bytes> lds{};
   /// What must go to get there.
   Maybe<Saving> saving{};
+  /// The attribute that was dropped or adjusted.
   Maybe<Note> note{};
+  /// What sets the budget.
   Maybe<Cap> cap{};
   /// True if the kernel has AGPRs, which `total_vgprs` then covers.
   bool with_agprs = false;
+  /// The vector registers that are left.
   Maybe<TotalVgprs> spare{};
+  /// The workgroups of a round.
   Maybe<Workgroups> grid{};
+  /// The workgroups that the device holds.
   Maybe<Workgroups> workgroups{};
   /// The footprint of what is live, where that is known.
   Maybe<TotalVgprs> live{};
   /// The VGPRs that were spilled.
   Maybe<Vgprs> spills{};
+  /// How its sentence spells a remedy.
   Dialect dialect = Dialect::attributes;
   /// True if a forecast rests on a budget that was assumed.
   bool assumed = false;
@@ -112,10 +127,13 @@ struct Advice {
 /// Advice in order, the most useful first.
 class AdviceList {
  public:
+  ///@{
+  /// It is a standard range.
   [[nodiscard]] constexpr const Advice* begin() const { return items_.data(); }
   [[nodiscard]] constexpr const Advice* end() const { return items_.data() + size_; }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  ///@}
 
   /// The first advice with `code`, if there is one.
   [[nodiscard]] constexpr Maybe<Advice> find(AdviceCode code) const {
@@ -125,6 +143,7 @@ class AdviceList {
     return {};
   }
 
+  /// Adds `advice` at the end.
   constexpr void push_back(const Advice& advice) {
     if (size_ == items_.size()) detail::fail("the list of advice is full");
     items_[size_++] = advice;

@@ -9,7 +9,9 @@ namespace regbudget {
 
 /// Some instructions of one function.
 struct ByLoop {
+  /// Those inside some loop.
   std::uint32_t in_loops = 0;
+  /// The others.
   std::uint32_t outside = 0;
 
   /// Both together.
@@ -20,8 +22,9 @@ struct ByLoop {
 struct SpillTally {
   /// True for a compiler's assembly, which marks every spill to memory.
   bool marks_spills = false;
-  /// The marked stores and reloads, and the registers of those stores.
+  /// The marked stores and reloads.
   ByLoop marked{};
+  /// The VGPRs that the marked stores write out.
   std::uint32_t stored_vgprs = 0;
   /// The SGPRs that it writes to lanes.
   std::uint32_t stored_sgprs = 0;
@@ -29,19 +32,27 @@ struct SpillTally {
   ByLoop fixed{};
   /// True if a VGPR gives the address of some access to scratch, which shows a private array.
   bool has_array = false;
+  /// Its calls.
   ByLoop calls{};
 };
 
+/// True if the code may spill to memory without showing it. `counted_vgprs` is the count of spills in its metadata,
+/// which only a kernel has.
+constexpr bool may_hide_spills(const SpillTally& code, Maybe<std::uint32_t> counted_vgprs) {
+  return !code.marks_spills && code.fixed.all() != 0 && !counted_vgprs;
+}
+
 /// What was found, and whether there may be more.
 struct AtLeast {
-  std::uint32_t count = 0;
-  bool is_exact = true;
+  std::uint32_t count = 0;  ///< What was found.
+  bool is_exact = true;     ///< False if there may be more.
 };
 
 /// The spills that a kernel's metadata does not tell.
 struct SpillAudit {
-  /// The registers that its callees spill.
+  /// The VGPRs that its callees spill.
   AtLeast callee_vgprs{};
+  /// The SGPRs that its callees spill.
   AtLeast callee_sgprs{};
   /// The spills to memory and the reloads in loops, its callees' included.
   AtLeast in_loops{};

@@ -65,6 +65,8 @@ constexpr std::string_view name(AdviceCode code) {
     case beyond_allocation: return "beyond_allocation";
     case overdeclared: return "overdeclared";
     case lds_limits: return "lds_limits";
+    case spills_unknown: return "spills_unknown";
+    case lds_unknown: return "lds_unknown";
   }
   return "unknown";
 }
@@ -360,6 +362,9 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
       return out.say(
           "It saves and restores registers for its caller. That is the price of the call and no shortage, "
           "and inlining the function removes it");
+    case spills_unknown:
+      return out.say("It may spill: it accesses scratch, and only a compiler's assembly tells spills from variables");
+    case lds_unknown: return out.say("Its launch adds LDS, so no step is known until you give --dynamic-lds");
     case private_memory:
       return out.say(
           "It spills nothing to memory and calls nothing, so its scratch holds private variables. The usual "

@@ -110,3 +110,15 @@ TEST_CASE("scratch without spills or calls is a private variable, with its lines
     }
   }
 }
+
+TEST_CASE("a callee's spills are unknown in a binary, and it gets no step") {
+  const support::Scratch dir;
+  build_three_forms(dir, calls_kernel, "-DWAVES=4");
+  support::require_text(support::read_file(dir / "k.s"), "Folded Reload");
+  for (const std::string form : three_forms) {
+    const nlohmann::json callee = reports_of_form(dir, "peak", form)["rates"];
+    CHECK(callee["demand"]["outcome"] == (form == "k.s" ? nlohmann::json("memory") : nlohmann::json()));
+    CHECK(is_advised(callee, form == "k.s" ? "spilled" : "spills_unknown"));
+    CHECK(!is_advised(callee, "next_wave"));
+  }
+}

@@ -10,9 +10,14 @@ namespace regbudget {
 
 /// How far the reading of a function can be relied on.
 struct Reading {
+  /// It calls other functions, which may need more.
   bool has_calls = false;
   /// Some registers or paths are hidden, so the live registers are not known.
   bool is_approximate = false;
+  /// `may_hide_spills` holds for it.
+  bool may_hide_spills = false;
+  /// Its launch adds LDS of a size that is not known.
+  bool lacks_lds = false;
 };
 
 namespace detail {
@@ -81,7 +86,7 @@ constexpr AdviceList with_code_advice(const Target& target, const Maybe<Finished
   Maybe<Advice> too_much;
   const bool can_compare = kernel && kernel->allocation && kernel->named;
   if (can_compare) broken = detail::beyond_allocation(target, *kernel->allocation, *kernel->named);
-  if (kernel && !broken && !detail::is_above_bound(*kernel)) {
+  if (kernel && !broken && !reading.lacks_lds && !detail::is_above_bound(*kernel)) {
     const Launch allocated{detail::as_allocated(target, *kernel), launch_to_advise(*kernel).has_size};
     by_lds = detail::lds_limits(target, allocated);
     if (can_compare && !reading.has_calls && !reading.is_approximate && !advice.find(AdviceCode::spilled))
@@ -91,8 +96,11 @@ constexpr AdviceList with_code_advice(const Target& target, const Maybe<Finished
   for (const Maybe<Advice>& lead : {broken, by_lds}) {
     if (lead) list.push_back(*lead);
   }
+  if (reading.may_hide_spills) list.push_back({.code = AdviceCode::spills_unknown});
+  if (reading.lacks_lds) list.push_back({.code = AdviceCode::lds_unknown});
   // Without a descriptor, the steps start from the live registers.
-  const bool has_steps = !broken && !too_much && (kernel || !reading.is_approximate);
+  const bool has_steps =
+      !broken && !too_much && !reading.may_hide_spills && !reading.lacks_lds && (kernel || !reading.is_approximate);
   for (Advice item : advice) {
     if (!has_steps && detail::is_about_steps(item.code)) continue;
     if (reading.is_approximate && item.code == AdviceCode::allocation_costs) continue;

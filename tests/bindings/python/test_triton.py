@@ -187,3 +187,15 @@ def test_gluon_and_the_debug_option_are_compiled_as_a_launch_would(tmp_path, mon
         assert verdicts.kept == configs
     [record] = (tmp_path / "cache").glob("*/checked.json")
     assert json.loads(record.read_text())["debug"]
+
+
+def test_peak_gives_no_step_without_the_record_of_the_lds(example, tmp_path):
+    alone = tmp_path / "matmul.amdgcn"
+    alone.write_text(Path(example.dropped[0].kernel.file).with_suffix(".amdgcn").read_text())
+
+    def codes(**launch):
+        return {advice.code for advice in regbudget.peak(alone, **launch).functions[0].advice}
+
+    assert "lds_unknown" in codes()
+    assert not {"next_wave", "next_workgroup", "force_waves", "no_next_wave"} & codes()
+    assert "lds_unknown" not in codes(dynamic_lds=65536)

@@ -21,6 +21,7 @@ struct Allocated {
   MaybeNumber sgpr_spills{};
   MaybeNumber scratch{};
   MaybeNumber dynamic_stack{};
+  bool lacks_lds = false;
 };
 
 struct Analysis {

@@ -123,11 +123,16 @@ Analysis CodeAnalyst::analysis(const isa::FunctionText& text, const isa::Documen
     result.budget =
         budget(result.target, {.workgroup = sizes_in_file(kernel).value_or(any_workgroup), .lds = usage.lds});
     if (is_callee) return result;
-    result.allocated = Allocated{*finished,           allocated_vgprs(result.target, *finished),
-                                 kernel.agprs,        kernel.sgprs,
-                                 row->waves->max,     kernel.vgpr_spills,
-                                 kernel.sgpr_spills,  kernel.scratch,
-                                 kernel.dynamic_stack};
+    result.allocated = Allocated{*finished,
+                                 allocated_vgprs(result.target, *finished),
+                                 kernel.agprs,
+                                 kernel.sgprs,
+                                 row->waves->max,
+                                 kernel.vgpr_spills,
+                                 kernel.sgpr_spills,
+                                 kernel.scratch,
+                                 kernel.dynamic_stack,
+                                 row->lacks_lds};
   }
   return result;
 }

@@ -5,6 +5,7 @@
 #include <regbudget/analysis/finished.hpp>
 
 #include "answers/listings/call_findings.hpp"
+#include "answers/listings/spill_tally.hpp"
 #include "answers/stored_advice.hpp"
 
 namespace regbudget::tool {
@@ -51,8 +52,13 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
   const AdviceList advice =
       with_causes(advise_finished(analysis.target, as_taken(analysis, whole), kernel, legend.has_calls),
                   call_evidence(analysis, whole.forecast.outcome));
-  heading.advice =
-      stored(with_code_advice(analysis.target, kernel, {legend.has_calls, !legend.doubts.empty()}, advice));
+  const Reading reading{legend.has_calls, !legend.doubts.empty(),
+                        whole.forecast.outcome != SpillOutcome::memory &&
+                            may_hide_spills(own_spills(analysis).tally,
+                                            analysis.allocated ? analysis.allocated->vgpr_spills : MaybeNumber{}),
+                        analysis.allocated && analysis.allocated->lacks_lds};
+  heading.knows_outcome = !reading.may_hide_spills;
+  heading.advice = stored(with_code_advice(analysis.target, kernel, reading, advice));
   add_calls(analysis, heading);
   return heading;
 }

@@ -27,6 +27,8 @@ struct FunctionHeading {
   Calls calls{};
   // It is called and not launched, so `allocated` is what its code and that of its callees take.
   bool is_called = false;
+  // Otherwise the outcome in `demand` is only the least that happened.
+  bool knows_outcome = true;
 
   // Its first advice then says why.
   [[nodiscard]] bool is_broken() const {

@@ -97,6 +97,7 @@ Json heading_json(const FunctionHeading& heading, const char* demand_key) {
   json["target"] = heading.target.name();
   json["budget"] = heading.budget;
   json[demand_key] = heading.demand;
+  if (!heading.knows_outcome) json[demand_key]["outcome"] = nullptr;
   json["advice"] = WordedAdvice{&heading.target, heading.advice};
   json["stage"] = heading.stage == Stage::mir ? "mir" : "final";
   json["origin"] = text_or_null(heading.origin);

@@ -222,7 +222,8 @@ std::string summary_lines(const std::vector<std::pair<const FunctionHeading*, co
     if (heading->expected) allocated = fmt::format("about {}", heading->expected->total_vgprs);
     table.add(heading->target.name(), heading->waves(), allocated,
               fmt::format("{}{}", heading->doubts.empty() ? "" : "~", live.total_vgprs), live.sgprs,
-              homes[static_cast<std::size_t>(live.forecast.outcome)], trim(largest), name_words(*heading));
+              heading->knows_outcome ? homes[static_cast<std::size_t>(live.forecast.outcome)] : "?", trim(largest),
+              name_words(*heading));
     if (!heading->doubts.empty()) notes = "Figures with ~ are approximate.\n";
     if (heading->stage == Stage::mir) notes = "These are forecasts from MIR, and the finished kernels can differ.\n";
   }

@@ -175,7 +175,7 @@ class Excess(Margin):
 
 
 class Forecast(Record):
-    outcome: str
+    outcome: str | None
     tight: bool
     margin: Margin
     excess: Excess
