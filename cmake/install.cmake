@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack deliver.
+# What `cmake --install` delivers, for this project or inside a host's.
 include(CMakePackageConfigHelpers)
 
 # The library is only headers, so its package files go where any architecture finds them.
@@ -16,7 +16,9 @@ configure_file(cmake/regbudget.pc.in regbudget.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/regbudget.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
 # The C interface is installed if it was built, so that the headers alone need no build.
-install(TARGETS regbudget_c OPTIONAL)
+install(TARGETS regbudget_c EXPORT regbudget-c OPTIONAL)
+# This export only lets a host export a target that links ours. It is never installed, since it would ask for C++.
+install(EXPORT regbudget-c NAMESPACE regbudget:: FILE unused.cmake DESTINATION ${package_dir} EXCLUDE_FROM_ALL)
 install(DIRECTORY bindings/c/include/regbudget TYPE INCLUDE)
 file(RELATIVE_PATH pkgconfig_to_libraries ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH package_to_libraries ${CMAKE_INSTALL_FULL_DATADIR}/cmake/regbudget ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -25,21 +27,7 @@ configure_file(cmake/regbudget-c.cmake.in regbudget-c.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/regbudget-c.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 install(FILES ${PROJECT_BINARY_DIR}/regbudget-c.cmake DESTINATION ${package_dir})
 
-install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
-# `./dev page` writes it.
-install(FILES ${PROJECT_BINARY_DIR}/regbudget.html TYPE DOC OPTIONAL)
-
 if(REGBUDGET_COMMAND)
   install(TARGETS regbudget_command EXPORT regbudget-command)
   install(EXPORT regbudget-command NAMESPACE regbudget:: DESTINATION ${package_dir})
 endif()
-
-set(CPACK_GENERATOR TGZ DEB)
-set(CPACK_PACKAGE_CONTACT "The regbudget authors")
-set(CPACK_PACKAGE_VENDOR "The regbudget authors")
-set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-include(CPack)

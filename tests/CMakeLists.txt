@@ -1,6 +1,6 @@
 find_package(Catch2 REQUIRED)
 
-add_library(test_support STATIC support/shell.cpp)
+add_library(test_support STATIC support/files.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE
   REGBUDGET_SOURCE_DIR="${PROJECT_SOURCE_DIR}" REGBUDGET_BINARY_DIR="${PROJECT_BINARY_DIR}")
@@ -66,6 +66,7 @@ if(NOT REGBUDGET_COMMAND)
   return()
 endif()
 
+target_sources(test_support PRIVATE support/shell.cpp)
 add_test_program(tools FOLDERS tools tools/* bindings/c LIBRARIES regbudget_render regbudget_c)
 add_dependencies(tools_tests regbudget_command)
 

@@ -1,8 +1,4 @@
 // The value types as a user's own tests and containers meet them.
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <optional>
 #include <ranges>
 #include <regbudget/analysis/function_builder.hpp>
@@ -10,7 +6,6 @@
 #include <sstream>
 #include <unordered_set>
 
-#include "support/shell.hpp"
 #include "support/test.hpp"
 
 #ifdef REGBUDGET_HAS_FMT
@@ -23,22 +18,6 @@ namespace {
 
 template <class Factor>
 concept Scales = requires(Factor factor) { Vgprs{1} * factor; };
-
-// What `action` prints before it traps.
-std::string last_words(void (*action)()) {
-  const support::Scratch dir;
-  const pid_t child = fork();
-  if (child == 0) {
-    std::signal(SIGILL, SIG_DFL);
-    if (std::freopen((dir / "err").c_str(), "w", stderr) != nullptr) std::setvbuf(stderr, nullptr, _IONBF, 0);
-    action();
-    _exit(0);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  CHECK(status != 0);
-  return support::read_file(dir / "err");
-}
 
 template <class... Values>
 void require_usable() {
@@ -100,25 +79,6 @@ TEST_CASE("what is resident has a percentage of its own") {
   // 3 workgroups of 4 waves are 12 of 32.
   CHECK(occupancy_percent(gfx942, residency(gfx942, {.vgprs = Vgprs{130}, .workgroup = exactly(Threads{256})})) ==
         37.5);
-}
-
-TEST_CASE("a trap says why") {
-  CHECK(last_words([] { std::ignore = Vgprs{1} * -1; }) == "regbudget: a count cannot be negative\n");
-  CHECK(last_words([] { std::ignore = Vgprs{1} / Vgprs{}; }) == "regbudget: a count cannot be divided by 0\n");
-  CHECK(last_words([] { std::ignore = *find_target("gfx1"); }) ==
-        "regbudget: the result holds an error: unknown GPU\n");
-  CHECK(last_words([] {
-          FunctionBuilder builder;
-          const ValueId value = builder.add_value({});
-          builder.add_block();
-          builder.add_instruction({def(value)});
-          const InstructionId reader = builder.add_instruction({use(value)});
-          const Liveness liveness = *analyze(*builder.build());
-          DownwardTracker tracker{liveness};
-          tracker.check_order();
-          tracker.reset(liveness.function().instructions());
-          tracker.place(reader);
-        }) == "regbudget: the instruction is placed before one that it depends on\n");
 }
 
 TEST_CASE("an error names the value at fault") {

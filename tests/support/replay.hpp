@@ -2,8 +2,8 @@
 
 #include <sstream>
 
+#include "support/files.hpp"
 #include "support/json.hpp"
-#include "support/shell.hpp"
 
 namespace support {
 

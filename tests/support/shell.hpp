@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/files.hpp"
+
 namespace support {
 
 struct Outcome {
@@ -12,11 +14,6 @@ struct Outcome {
   std::string out;
   std::string err;
 };
-
-std::string read_file(const std::filesystem::path& path);
-
-// A file of the source tree, from its root.
-std::filesystem::path source_file(std::string_view path);
 
 // A fresh folder, removed afterwards.
 class Scratch {

@@ -1,9 +1,12 @@
-# A project that takes regbudget in the way that HOW names.
+# A project that takes regbudget in the way that HOW names. scripts/check-packaging gives it the README's example as main.cpp.
 cmake_minimum_required(VERSION 3.22)
 project(consumer CXX)
 
-if(HOW STREQUAL "package")
+if(HOW MATCHES "package|conan")
   find_package(regbudget 1.0 REQUIRED)
+elseif(HOW STREQUAL "host")
+  find_package(host REQUIRED)
+  link_libraries(host::host)
 elseif(HOW STREQUAL "subdirectory")
   add_subdirectory(${SOURCE} regbudget)
 else()
@@ -12,12 +15,16 @@ else()
   FetchContent_MakeAvailable(regbudget)
 endif()
 
+# Conan takes the standard from its profile, and not from a target.
+if(HOW STREQUAL "conan")
+  set(CMAKE_CXX_STANDARD 20)
+endif()
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE regbudget::regbudget)
 enable_testing()
 add_test(NAME consumer COMMAND consumer)
 
-if(HOW STREQUAL "package")
+if(HOW MATCHES "package")
   add_library(kernels STATIC host.o)
   set_target_properties(kernels PROPERTIES LINKER_LANGUAGE CXX)
   regbudget_add_check(within_budget TARGET kernels MIN_WAVES 2 NO_SPILLS BASELINE baseline-format1.json)

@@ -1,0 +1,3 @@
+include(CMakeFindDependencyMacro)
+find_dependency(regbudget 1.2)
+include(${CMAKE_CURRENT_LIST_DIR}/host.cmake)
