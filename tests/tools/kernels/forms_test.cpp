@@ -220,3 +220,12 @@ TEST_CASE("names with half-precision types are demangled, and a name that explod
   dir.write("deep.s", replaced(dir.text("small.s"), "wide", symbol));
   require_text(dir.succeed("regbudget inspect deep.s"), "_Z1k4PairIiiES_IS0_S0_E");
 }
+
+TEST_CASE("text that was copied from a web page gives the same kernels") {
+  const Samples dir;
+  for (const char* name : {"radeonsi.log", "openmp.log", "grepped.txt", "notes.txt", "info.txt", "small.log"}) {
+    const std::string text = support::read_file(dir / name);
+    const std::string line = "regbudget inspect --target gfx942 --json -";
+    CHECK(dir.succeed(line, replaced(text, " ", "\xC2\xA0")) == dir.succeed(line, text));
+  }
+}

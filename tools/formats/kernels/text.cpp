@@ -12,6 +12,13 @@ Findings read_text(std::string_view text, const Expand& expand) {
     std::ranges::replace(unwrapped = text, '\r', '\n');
     text = unwrapped;
   }
+  // Text that was copied from a web page has spaces that do not break.
+  std::string spaced;
+  if (constexpr std::string_view hard_space = "\xC2\xA0"; contains(text, hard_space)) {
+    for (std::size_t at = 0; (at = text.find(hard_space)) != std::string_view::npos; text.remove_prefix(at + 2))
+      spaced.append(text.substr(0, at)) += ' ';
+    text = spaced.append(text);
+  }
   Findings all;
   all.attempt([&] { all.add(read_assembly(text, expand)); });
   all.attempt([&] { all.add(read_summaries(text)); });
