@@ -14,13 +14,13 @@ namespace regbudget {
 #pragma push_macro("slots")
 #undef slots
 /// Something that limits waves.
-enum class Resource : std::uint8_t {
-  vgprs,               ///< The footprint of both vector banks.
-  sgprs,               ///< The SGPRs.
-  lds,                 ///< The LDS.
-  workgroup,           ///< Barriers, or a size that leaves slots unused.
-  slots,               ///< Every wave slot is filled.
-  wave_slots = slots,  ///< The same, for code that has Qt's macro.
+enum class Resource : std::uint8_t {  // NOLINT(readability-enum-initial-value): the last is a second name.
+  vgprs,                              ///< The footprint of both vector banks.
+  sgprs,                              ///< The SGPRs.
+  lds,                                ///< The LDS.
+  workgroup,                          ///< Barriers, or a size that leaves slots unused.
+  slots,                              ///< Every wave slot is filled.
+  wave_slots = slots,                 ///< The same, for code that has Qt's macro.
 };
 #pragma pop_macro("slots")
 

@@ -162,12 +162,16 @@ class Collector {
       return profiles_.read(file, job.name, job.siblings, job.is_named);
     }
     Findings found = read_kernel_file(file, job.name, *options_);
-    if (!code.empty()) add_triton_record(*job.siblings, code, found.kernels, job.source);
-    // Triton's assembly marks its spills, and needs no disassembler.
-    if (const std::string assembly = options_->wants_code ? with_extension(code, ".amdgcn") : "";
-        !code.empty() && !assembly.empty() && job.siblings->has(assembly))
-      options_->keep_code(job.siblings->open(assembly).text(), found.kernels);
+    if (!code.empty()) add_triton_files(job, code, found);
     return found;
+  }
+
+  void add_triton_files(Job& job, const std::string& code, Findings& found) const {
+    add_triton_record(*job.siblings, code, found.kernels, job.source);
+    // Triton's assembly marks its spills, and needs no disassembler.
+    if (const std::string assembly = with_extension(code, ".amdgcn");
+        options_->wants_code && job.siblings->has(assembly))
+      options_->keep_code(job.siblings->open(assembly).text(), found.kernels);
   }
 
   Findings add_kpack(const Job& job, const std::function<Buffer()>& open, const std::string& binary) {

@@ -68,7 +68,7 @@ TEST_CASE("an output spares the files of an input folder, and keeps the mode of 
   for (const std::string command : {"pressure out --svg ", "check out --min-waves 1 --sarif "}) {
     for (const char* name : {"out/k.s", "link"}) dir.refuse("regbudget " + command + name, "overwrite the input");
     const std::string write = "regbudget " + command + "out/result >/dev/null && ";
-    CHECK(dir.succeed(write + "chmod 604 out/result && " + write + "stat -c %a out/result && rm out/result") ==
-          "604\n");
+    dir.succeed(write + "chmod 604 out/result");
+    CHECK(dir.succeed(write + "stat -c %a out/result && rm out/result") == "604\n");
   }
 }

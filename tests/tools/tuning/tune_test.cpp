@@ -98,7 +98,7 @@ TEST_CASE("tune finds the command in compile_commands.json") {
   dir.write("src/a b.hip", "");
   dir.write("src/other.hip", "");
   const std::string compiler = support::source_file("tests/data/fake-compiler");
-  for (const json& entry : {json{{"command", "'" + compiler + "' -DN=\\\"x\\\" -c \"../src/a b.hip\""}},
+  for (const json& entry : {json{{"command", "'" + compiler + R"(' -DN=\"x\" -c "../src/a b.hip")"}},
                             json{{"arguments", {compiler, "-DN=\"x\"", "-c", "../src/a b.hip"}}}}) {
     json whole{{"directory", dir / "build"}, {"file", "../src/a b.hip"}};
     whole.update(entry);

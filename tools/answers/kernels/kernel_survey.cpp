@@ -274,10 +274,11 @@ KernelSurvey survey_kernels(const KernelRequest& request, const std::function<bo
   // A bad flag is refused before any file is read.
   const KernelFilter filter{request};
   ReadOptions options = request.reading();
-  if (wants_code)
+  if (wants_code) {
     options.wants_code = [&](const Kernel& kernel) {
       return wants_code(kernel) && filter.selects(kernel.name, kernel.target);
     };
+  }
   KernelSurvey survey = survey_of(collect_kernels(request.paths, options), request);
   if (survey.rows.empty() && survey.found.errors.empty()) refuse_empty_choice(request, survey.found.kernels.size());
   return survey;

@@ -57,9 +57,10 @@ class Tuner {
     run_from(0, "builds as given");
     double slowest = 0;
     for (const Build& original : builds) {
-      if (!original.error.empty())
+      if (!original.error.empty()) {
         throw OriginalFails{"the command as given fails: " + original.error,
                             original.message == original.error ? "" : original.message};
+      }
       slowest = std::max(slowest, original.compiler_seconds);
     }
     for (const auto& setting : std::span{settings}.subspan(1)) {
@@ -78,9 +79,10 @@ class Tuner {
     }
     run_from(originals, "remedies");
     const std::size_t first_pair = builds.size();
-    for (std::size_t i = 0; i < originals; ++i)
+    for (std::size_t i = 0; i < originals; ++i) {
       std::ranges::move(paired_remedies(builds[i], singles[i], aim_, limit::builds - 1 - singles[i].size()),
                         std::back_inserter(builds));
+    }
     run_from(first_pair, "pairs of remedies");
   }
 
@@ -148,9 +150,10 @@ TuneAnswer answer(const TuneRequest& request) {
   TuneAnswer result = tally_builds(tuner.builds, request.name);
   result.language = command.is_opencl ? Language::opencl : Language::hip;
   const Rules rules = tuner.builds.front().kernels.front().target->mode().rules;
-  if (!command.is_opencl && command.may_use_lto && (rules == Rules::llvm23 || rules == Rules::llvm24))
+  if (!command.is_opencl && command.may_use_lto && (rules == Rules::llvm23 || rules == Rules::llvm24)) {
     result.notes.emplace_back(
         "from clang 23 on the link may generate the code; with -fno-offload-lto it is generated as it was here");
+  }
   if (!request.keep.empty()) tuner.keep_code_objects(result);
   return result;
 }

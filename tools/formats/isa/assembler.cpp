@@ -34,7 +34,7 @@ std::string processor_named(const std::string& id) {
 std::string features_of(std::string_view id) {
   std::string features;
   for (const std::string feature : {"xnack", "sramecc"}) {
-    if (contains(id, feature)) features += (contains(id, feature + "-") ? "-" : "+") + feature + ",";
+    if (contains(id, feature)) features += fmt::format("{}{},", contains(id, feature + "-") ? '-' : '+', feature);
   }
   return features;
 }
@@ -75,6 +75,13 @@ std::vector<std::string> find_assemblers(const std::string& objdump) {
   throw LineError{source.own_lines[complaint.line - 1], why};
 }
 
+// From gfx10 on, the wave size is a flag of the assembler. Code for the other size does not assemble.
+std::vector<bool> wave64_guesses(std::string_view text, std::string_view processor, const AssemblerOptions& options) {
+  if (!processor.starts_with("gfx1")) return {false};
+  const bool says_64 = options.is_wave64 || contains_any(text, {"wavefront_size32 0", "wavefront_size: 64"});
+  return {says_64, !says_64};
+}
+
 }  // namespace
 
 Assembled assemble(const DerivedText& source, Output output, const AssemblerOptions& options) {
@@ -84,12 +91,7 @@ Assembled assemble(const DerivedText& source, Output output, const AssemblerOpti
   if (id.empty())
     refuse("it needs an assembler and names no GPU; give --target, or assemble the file and give the object");
   const std::string processor = processor_named(id);
-  // From gfx10 on, the wave size is a flag of the assembler. Code for the other size does not assemble.
-  std::vector<bool> sizes{false};
-  if (processor.starts_with("gfx1")) {
-    const bool says_64 = options.is_wave64 || contains_any(text, {"wavefront_size32 0", "wavefront_size: 64"});
-    sizes = {says_64, !says_64};
-  }
+  const std::vector<bool> sizes = wave64_guesses(text, processor, options);
   Complaint furthest{0, "there is no llvm-mc"};
   for (const std::string& assembler : find_assemblers(options.objdump)) {
     for (const bool is_wave64 : sizes) {

@@ -271,9 +271,10 @@ isa::Need need_of_figures(std::string_view text) {
 }  // namespace
 
 Findings read_assembly(std::string_view text, const Expand& expand) {
-  if (!contains_any(text, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"}) &&
-      !(contains(text, ".include") && contains(text, "s_endpgm") && !contains(text, "#include")))
-    return {};
+  const bool may_hold_kernels =
+      contains_any(text, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"}) ||
+      (contains(text, ".include") && contains(text, "s_endpgm") && !contains(text, "#include"));
+  if (!may_hold_kernels) return {};
   const isa::Need need = expand ? need_of_figures(text) : isa::Need::none;
   if (need == isa::Need::none) return AssemblyReader{}.read(text);
   std::string expanded;

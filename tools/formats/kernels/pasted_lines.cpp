@@ -112,9 +112,10 @@ Findings read_grepped_metadata(std::string_view text) {
   const auto finish_kernel = [&] {
     entries.try_emplace(".name", "");
     std::string yaml = "amdhsa.kernels:\n-\n";
-    for (const auto& [key, value] : std::exchange(entries, {}))
+    for (const auto& [key, value] : std::exchange(entries, {})) {
       yaml +=
           fmt::format("  {}: {}\n", key, value.empty() ? fmt::format("kernel {}", found.kernels.size() + 1) : value);
+    }
     for (Kernel& kernel : read_yaml_metadata(yaml)) found.add_kernel() = std::move(kernel);
   };
   for (std::size_t i = 0; i < lines.size(); ++i) {

@@ -59,9 +59,10 @@ void read_triton_record(const Json& json, Kernels& kernels, Source& source) {
       options += fmt::format("{}{}={}", options.empty() ? "" : " ", key, json[key].dump());
   }
   for (const char* key : {"debug", "enable_fp_fusion", "allow_flush_denorm", "schedule_hint", "num_ctas"}) {
-    if (!source.specialization.empty() && json.contains(key) && json[key].is_primitive())
+    if (!source.specialization.empty() && json.contains(key) && json[key].is_primitive()) {
       source.specialization +=
           fmt::format(" {}={}", key, json[key].is_string() ? json[key].get<std::string>() : json[key].dump());
+    }
   }
 }
 

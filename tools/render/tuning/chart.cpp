@@ -46,9 +46,10 @@ std::string tuning_chart(const TuneAnswer& answer) {
     draw_variants(svg, top, kernel, answer.language);
     top += tuning_panel_height;
   }
-  if (answer.kernels.size() > most_panels)
+  if (answer.kernels.size() > most_panels) {
     svg.text({24, top - 14},
              fmt::format("{} more are not drawn; --name chooses some.", answer.kernels.size() - most_panels), "faint");
+  }
   return svg.finish(title, top);
 }
 

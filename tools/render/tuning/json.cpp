@@ -40,9 +40,10 @@ void write_json(const TuneAnswer& answer, const Sink& sink) {
               {"side_effects", Json::array()},
               {"together_with", kernel.together_with}};
     for (const Variant& variant : kernel.variants) json["variants"].push_back(variant_json(variant, answer.language));
-    for (const auto& [name, before, after] : kernel.side_effects)
+    for (const auto& [name, before, after] : kernel.side_effects) {
       json["side_effects"].push_back(
           {{"name", name}, {"before", attempt_json(before)}, {"after", attempt_json(after)}});
+    }
     out.object([&] { out.members(json); });
   };
   const auto milliseconds = [](double seconds) { return static_cast<std::uint64_t>(seconds * 1000); };

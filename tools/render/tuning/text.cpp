@@ -80,12 +80,14 @@ std::string recipe_lines(const KernelTuning& kernel, Language language) {
   if (kernel.best == 0) return "  Nothing that was tried beats the original.\n";
   if (language == Language::triton) return fmt::format("  For the best, set: {}\n", recipe_words(recipe, language));
   std::string text;
-  if (!recipe.attributes.empty())
+  if (!recipe.attributes.empty()) {
     text += fmt::format("  On the kernel, in place of any such request: {}\n",
                         attributes_to_paste(recipe.attributes, language));
-  for (const auto& [name, attributes] : kernel.together_with)
+  }
+  for (const auto& [name, attributes] : kernel.together_with) {
     text += fmt::format("  On {}, if it calls the same functions: {}\n", kernel_words(name),
                         attributes_to_paste(attributes, language));
+  }
   if (!recipe.arguments().empty())
     text += fmt::format("  In the command: {}\n", printable(join_words(recipe.arguments())));
   return text + side_effect_lines(kernel);
