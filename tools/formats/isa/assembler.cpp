@@ -82,6 +82,28 @@ std::vector<bool> wave64_guesses(std::string_view text, std::string_view process
   return {says_64, !says_64};
 }
 
+struct Machine {
+  std::string processor;
+  std::string features;
+  bool is_wave64 = false;
+};
+
+Completed run_assembler(const std::string& assembler, const std::string& text, const Machine& machine, Output output,
+                        const std::string& folder) {
+  Completed run =
+      run_program(assembler,
+                  {contains(text, ".amdgpu_pal_metadata") ? "-triple=amdgcn-amd-amdpal" : "-triple=amdgcn-amd-amdhsa",
+                   "-mcpu=" + machine.processor,
+                   "-mattr=" + machine.features + (machine.is_wave64 ? "-wavefrontsize32,+wavefrontsize64" : ""),
+                   output == Output::object ? "-filetype=obj" : "-filetype=asm", "-I", folder.empty() ? "." : folder},
+                  {.input = text, .is_limited = true});
+  if (run.passed_limit) {
+    refuse("the assembler took more than {} seconds, or wrote more than {} MiB", limit::assembler_seconds,
+           limit::text_file / limit::mib);
+  }
+  return run;
+}
+
 }  // namespace
 
 Assembled assemble(const DerivedText& source, Output output, const AssemblerOptions& options) {
@@ -95,17 +117,7 @@ Assembled assemble(const DerivedText& source, Output output, const AssemblerOpti
   Complaint furthest{0, "there is no llvm-mc"};
   for (const std::string& assembler : find_assemblers(options.objdump)) {
     for (const bool is_wave64 : sizes) {
-      Completed run = run_program(
-          assembler,
-          {contains(text, ".amdgpu_pal_metadata") ? "-triple=amdgcn-amd-amdpal" : "-triple=amdgcn-amd-amdhsa",
-           "-mcpu=" + processor, "-mattr=" + features_of(id) + (is_wave64 ? "-wavefrontsize32,+wavefrontsize64" : ""),
-           output == Output::object ? "-filetype=obj" : "-filetype=asm", "-I",
-           options.folder.empty() ? "." : options.folder},
-          {.input = text, .is_limited = true});
-      if (run.passed_limit) {
-        refuse("the assembler took more than {} seconds, or wrote more than {} MiB", limit::assembler_seconds,
-               limit::text_file / limit::mib);
-      }
+      Completed run = run_assembler(assembler, text, {processor, features_of(id), is_wave64}, output, options.folder);
       // An LLVM that is older than the GPU only warns.
       const bool knows_gpu = !contains(run.errors, "not a recognized processor");
       if (run.succeeded && knows_gpu) return {std::move(run.output), assembler, own_target, is_wave64};

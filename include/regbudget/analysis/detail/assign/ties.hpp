@@ -123,12 +123,12 @@ class TiedWebs {
     if (distance_to_coincide(*tie.input, *tie.result) != 0) return false;
     if (tie.input->value == tie.result->value) return true;
     if (clobbers_another_read(tie)) return false;
-    u32 small = leader(tie.input->value).index;
-    u32 large = leader(tie.result->value).index;
-    if (small == large) return true;
-    if (webs_[small].stays.size() > webs_[large].stays.size()) std::swap(small, large);
-    Web& from = webs_[small];
-    Web& into = webs_[large];
+    u32 smaller = leader(tie.input->value).index;
+    u32 larger = leader(tie.result->value).index;
+    if (smaller == larger) return true;
+    if (webs_[smaller].stays.size() > webs_[larger].stays.size()) std::swap(smaller, larger);
+    Web& from = webs_[smaller];
+    Web& into = webs_[larger];
     if (from.kind != into.kind && from.kind != RegisterKind::avgpr && into.kind != RegisterKind::avgpr) return false;
     if (from.fixed != into.fixed && (!spreads_fixed_ || (from.fixed && into.fixed) || from.width != into.width))
       return false;
@@ -139,7 +139,7 @@ class TiedWebs {
     if (into.kind == RegisterKind::avgpr) into.kind = from.kind;
     if (!into.fixed) into.fixed = from.fixed;
     into.width = greater(into.width, from.width);
-    leaders_[small] = large;
+    leaders_[smaller] = larger;
     return true;
   }
 
