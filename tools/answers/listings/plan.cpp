@@ -1,6 +1,7 @@
 #include "answers/listings/plan.hpp"
 
 #include <regbudget/analysis/remat.hpp>
+#include <regbudget/fmt.hpp>
 
 #include "formats/mir/plan_edits.hpp"
 #include "formats/mir/source_blocks.hpp"
