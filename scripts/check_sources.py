@@ -1,6 +1,6 @@
 """check_sources.py BUILD tidy|includes [PATTERN]: checks each of the project's files in BUILD/compile_commands.json.
 
-`tidy` runs clang-tidy. `includes` only parses, which finds a missing include if BUILD has -DREGBUDGET_UNITY=OFF.
+`tidy` runs clang-tidy. `includes` finds a missing include that the other files of its group would hide.
 A file that passed is not checked again until it, a project file that it includes, its flags or the tool has changed.
 """
 
@@ -8,12 +8,13 @@ import hashlib
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+
+from group_includes import parse_apart
 
 ROOT = Path(__file__).resolve().parents[1]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "regbudget" / "passed"
@@ -33,11 +34,9 @@ def inputs(file: Path) -> list[Path]:
     return found
 
 
-def command_for(build: str, job: str, entry: dict[str, str]) -> list[str]:
-    if job == "tidy":
-        return ["clang-tidy-22", "--quiet", "-p", build, entry["file"]]
-    words = shlex.split(entry["command"])
-    return [*words[: words.index("-o")], "-w", "-fsyntax-only", entry["file"]]
+def tidy(build: str, entry: dict[str, str]) -> subprocess.CompletedProcess[str]:
+    command = ["clang-tidy-22", "--quiet", "-p", build, entry["file"]]
+    return subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True)
 
 
 def check(build: str, job: str, setup: str, entry: dict[str, str]) -> bool:
@@ -45,7 +44,7 @@ def check(build: str, job: str, setup: str, entry: dict[str, str]) -> bool:
     stamp = PASSED / hashlib.sha256("\0".join(texts).replace(str(ROOT), "").encode()).hexdigest()
     if stamp.exists():
         return True
-    run = subprocess.run(command_for(build, job, entry), cwd=entry["directory"], capture_output=True, text=True)
+    run = tidy(build, entry) if job == "tidy" else parse_apart(entry)
     if run.returncode == 0:
         stamp.touch()
     else:

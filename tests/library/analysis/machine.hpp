@@ -6,6 +6,7 @@
 #include <bit>
 #include <regbudget/analysis/assignment.hpp>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "support/random.hpp"
