@@ -28,8 +28,12 @@ need() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2 </dev/null
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+  # Jobs that run side by side take turns, because apt does not wait for its own lock.
+  {
+    flock 9
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" 9<&-
+  } 9<"${BASH_SOURCE[0]}" >&2 </dev/null
 }
 
 # Installs the named PyPI packages into the virtual environment $venv, unless it has them.

@@ -163,12 +163,17 @@ TEST_CASE("no damage lets a bad kernel through while a line still shows it") {
   const Scratch dir;
   dir.write("good/b.s", assembly_of({{"fine", 8}}));
   dir.write("out/b.s", assembly_of({{"fine", 8}}));
+  std::vector<std::string> baselines;
+  baselines.reserve(builds.size());
+  for (const auto& [clean, fault] : builds) {
+    dir.write("good/a.txt", replaced(clean, fault, replaced(replaced(fault, "2", "8"), "169", "10")));
+    baselines.push_back(dir.succeed("regbudget inspect good --json --target gfx942"));
+  }
   int shown = 0;
   for (std::uint32_t seed = 0; seed < 400; ++seed) {
     Random random{seed};
     const auto& [clean, fault] = builds[seed % builds.size()];
-    dir.write("good/a.txt", replaced(clean, fault, replaced(replaced(fault, "2", "8"), "169", "10")));
-    const std::string baseline = dir.succeed("regbudget inspect good --json --target gfx942");
+    const std::string& baseline = baselines[seed % builds.size()];
     const bool harms_baseline = random.chance(20);
     const std::string build = harms_baseline ? clean : damaged(clean, random);
     if (build.find(fault) == std::string::npos) continue;
