@@ -19,7 +19,7 @@ void add_assignment() {
   add({"`expected` on an attention kernel", "llc's greedy allocator passes", first_fit,
        llc_passes(finishing, "Greedy Register Allocator"), true});
   add({"`assign --output` on that kernel", "llc finishing the same MIR",
-       command(fmt::format("'" REGBUDGET_BINARY_DIR "/regbudget' assign '{}' --output - 2>/dev/null", attention_mir)),
+       command(fmt::format("'" REGBUDGET_BINARY_DIR "/regbudget' assign '{}' --output -", attention_mir)),
        command(fmt::format("llc-22 {} -o /dev/null", finishing)), true});
 }
 

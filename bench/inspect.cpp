@@ -26,7 +26,7 @@ void add_inspect() {
   output_of("test -d " + profiles + " || python3 '" REGBUDGET_SOURCE_DIR "/scripts/make_profiles.py' " + profiles +
             " 1000000");
   const auto listing = [&](const std::string& name) {
-    return command(R"(sh -c '"$0" inspect --target MI300X "$1" 2>&1' )" + ours + profiles + "/" + name);
+    return command(ours + "inspect --target MI300X " + profiles + "/" + name);
   };
   add({"`inspect` on a database of a million dispatches", "the same rows as CSV", listing("1_results.db"),
        listing("1_kernel_trace.csv"), true});

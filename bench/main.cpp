@@ -85,9 +85,10 @@ Body command(const std::string& line) {
   return [line](benchmark::State& state) {
     while (state.KeepRunning()) {
       // GNU time reports the child alone; a fork of this process would start at this process's size.
-      std::string kib;
-      state.SetIterationTime(seconds_for([&] { kib = output_of("/usr/bin/time -f %M " + line + " 2>&1 >/dev/null"); }));
-      state.counters["MiB"] = std::stod(kib) / 1024;
+      std::string errors;
+      state.SetIterationTime(
+          seconds_for([&] { errors = output_of("/usr/bin/time -f =%M " + line + " 2>&1 >/dev/null"); }));
+      state.counters["MiB"] = std::stod(errors.substr(errors.rfind('=') + 1)) / 1024;
     }
   };
 }
