@@ -12,18 +12,25 @@
 namespace regbudget::tool {
 namespace {
 
-// The inner query goes through the dispatches once. Each GPU has its own symbols, which the outer one joins up.
+// GROUP BY would sort every dispatch, through a temporary file. This table has one row for each distinct launch.
+constexpr const char* tally_table = R"(
+  CREATE TEMP TABLE tally (kernel_id, gx, gy, gz, x, y, z, lds, agent_id, guid, launches, time, shortest,
+                           UNIQUE (kernel_id, gx, gy, gz, x, y, z, lds, agent_id, guid)))";
+constexpr const char* tally_dispatches = R"(
+  INSERT INTO temp.tally
+  SELECT kernel_id, grid_size_x, grid_size_y, grid_size_z, workgroup_size_x, workgroup_size_y, workgroup_size_z,
+         group_segment_size, agent_id, guid, 1, coalesce("end" - start, -1), coalesce("end" - start, -1)
+  FROM rocpd_kernel_dispatch WHERE true
+  ON CONFLICT DO UPDATE SET launches = launches + 1, time = time + excluded.time, shortest = min(shortest, excluded.time))";
+
+// Each GPU has its own symbols, which this joins up.
 constexpr const char* launches_query = R"(
   SELECT s.kernel_name, a.name, a.product_name,
          CASE WHEN json_valid(a.extdata) THEN json_extract(a.extdata, '$.cu_count') END,
          s.arch_vgpr_count, s.accum_vgpr_count, s.sgpr_count, s.group_segment_size, s.private_segment_size,
          max(d.lds - s.group_segment_size, 0), x * y * z,
          ((gx + x - 1) / x) * ((gy + y - 1) / y) * ((gz + z - 1) / z), sum(launches), sum(time), min(shortest)
-  FROM (SELECT guid, agent_id, kernel_id, group_segment_size AS lds,
-               workgroup_size_x AS x, workgroup_size_y AS y, workgroup_size_z AS z,
-               grid_size_x AS gx, grid_size_y AS gy, grid_size_z AS gz,
-               count(*) AS launches, sum("end" - start) AS time, min("end" - start) AS shortest
-        FROM rocpd_kernel_dispatch GROUP BY 3, 8, 9, 10, 5, 6, 7, 4, 2, 1) AS d
+  FROM temp.tally AS d
   LEFT JOIN rocpd_info_kernel_symbol AS s ON s.id = d.kernel_id AND s.guid = d.guid
   LEFT JOIN rocpd_info_agent AS a ON a.id = d.agent_id AND a.guid = d.guid
   GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)";
@@ -129,7 +136,7 @@ void add_launches(Row row, Findings& found) {
   seen.grid = count_of<Workgroups>(row.count());
   seen.count = row.number().value_or(0);
   seen.time_ns = row.number();
-  // A dispatch that ends before it starts spoils the sum.
+  // A dispatch that lacks a time, or ends before it starts, spoils the sum.
   if (!row.number()) seen.time_ns = {};
   kernel.dispatches = std::make_shared<Dispatches>(std::move(seen));
 }
@@ -146,6 +153,7 @@ Findings read_database(std::string_view bytes, const std::string& path) {
         if (const std::string_view version = row.text(); before_any(version, ".") != "3")
           refuse("its schema has the version {}, and this release reads 3; {}", version.substr(0, 20), way_out);
       });
+  for (const char* statement : {tally_table, tally_dispatches}) database.each_row(statement, [](Row) {});
   Findings found;
   database.each_row(launches_query, [&](Row row) { add_launches(row, found); });
   if (found.kernels.empty())
