@@ -11,12 +11,12 @@ namespace {
 template <class Visit>
 void each_mark(std::string_view text, Visit visit) {
   std::size_t depth = 0;
-  bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
-    if (c == '"') in_string = !in_string;
-    if (in_string) {
-      if (c == '\\') ++i;
+    if (c == '"') {
+      for (++i; i < text.size() && text[i] != '"'; ++i) {
+        if (text[i] == '\\') ++i;
+      }
       continue;
     }
     if (c == '[' || c == '{') visit(c, i, ++depth);
