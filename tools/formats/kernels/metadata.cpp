@@ -58,7 +58,10 @@ class MetadataCollector {
     } else if (in_kernel()) {
       names_kernel_ = text == ".name";
       names_symbol_ = text == ".symbol" || (is_pal() && text.starts_with(".entry_point"));
-      const auto* const known = std::ranges::find(figures, text, [](const auto& figure) { return figure.first; });
+      // Many keys are equally long, and the letter after the dot tells most of those apart.
+      const auto* const known = std::ranges::find_if(figures, [&](const auto& figure) {
+        return figure.first.size() == text.size() && figure.first[1] == text[1] && figure.first == text;
+      });
       key_ = known == figures.end() ? "workgroup size" : known->first;
       figure_ = known == figures.end() ? nullptr : known->second;
       in_launch_size_ = text == ".reqd_workgroup_size" || text == ".threadgroup_dimensions";
@@ -177,7 +180,8 @@ bool is_metadata_key(std::string_view key) {
          std::ranges::count(figures, key, [](const auto& figure) { return figure.first; }) != 0;
 }
 
-Kernels read_msgpack_metadata(std::string_view bytes) {
+// This is half the time of reading a library, and the parser makes a call for each value unless it is flattened.
+[[gnu::flatten]] Kernels read_msgpack_metadata(std::string_view bytes) {
   MsgpackVisitor visitor;
   if (!msgpack::parse(bytes.data(), bytes.size(), visitor)) refuse("the metadata is not valid MessagePack");
   return visitor.collector.finish();
