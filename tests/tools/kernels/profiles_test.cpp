@@ -115,6 +115,9 @@ TEST_CASE("rocprofv3's database gives the rows of its CSV, and the dynamic LDS")
   const json timeless = json::parse(
       dir.succeed(after("UPDATE rocpd_kernel_dispatch_0 SET start = NULL WHERE id = 69") + " --json --name step19"));
   require_contains(timeless["kernels"][0], {{"dispatches", 3}, {"time_ns", nullptr}});
+  const json without_lds = json::parse(
+      dir.succeed(after("UPDATE rocpd_kernel_dispatch_0 SET group_segment_size = NULL") + " --json --name step19"));
+  require_contains(without_lds["kernels"][0], {{"dispatches", 3}, {"time_ns", 957}, {"dynamic_lds", nullptr}});
   dir.refuse(after("UPDATE rocpd_metadata_0 SET value = 4"), "rocpd convert");
   dir.refuse(after("DROP VIEW rocpd_info_agent"), "rocpd convert");
   dir.refuse(after("DROP VIEW rocpd_metadata; CREATE VIEW rocpd_metadata AS WITH RECURSIVE r(tag, value) AS (SELECT 1, "

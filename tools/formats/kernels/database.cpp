@@ -13,13 +13,14 @@ namespace regbudget::tool {
 namespace {
 
 // GROUP BY would sort every dispatch, through a temporary file. This table has one row for each distinct launch.
+// Of its key only the LDS may be NULL, which would equal no other row's, so an empty text stands for that.
 constexpr const char* tally_table = R"(
   CREATE TEMP TABLE tally (kernel_id, gx, gy, gz, x, y, z, lds, agent_id, guid, launches, time, shortest,
                            UNIQUE (kernel_id, gx, gy, gz, x, y, z, lds, agent_id, guid)))";
 constexpr const char* tally_dispatches = R"(
   INSERT INTO temp.tally
   SELECT kernel_id, grid_size_x, grid_size_y, grid_size_z, workgroup_size_x, workgroup_size_y, workgroup_size_z,
-         group_segment_size, agent_id, guid, 1, coalesce("end" - start, -1), coalesce("end" - start, -1)
+         coalesce(group_segment_size, ''), agent_id, guid, 1, coalesce("end" - start, -1), coalesce("end" - start, -1)
   FROM rocpd_kernel_dispatch WHERE true
   ON CONFLICT DO UPDATE SET launches = launches + 1, time = time + excluded.time, shortest = min(shortest, excluded.time))";
 
@@ -28,7 +29,7 @@ constexpr const char* launches_query = R"(
   SELECT s.kernel_name, a.name, a.product_name,
          CASE WHEN json_valid(a.extdata) THEN json_extract(a.extdata, '$.cu_count') END,
          s.arch_vgpr_count, s.accum_vgpr_count, s.sgpr_count, s.group_segment_size, s.private_segment_size,
-         max(d.lds - s.group_segment_size, 0), x * y * z,
+         max(nullif(d.lds, '') - s.group_segment_size, 0), x * y * z,
          ((gx + x - 1) / x) * ((gy + y - 1) / y) * ((gz + z - 1) / z), sum(launches), sum(time), min(shortest)
   FROM temp.tally AS d
   LEFT JOIN rocpd_info_kernel_symbol AS s ON s.id = d.kernel_id AND s.guid = d.guid
