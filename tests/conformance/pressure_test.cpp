@@ -1,6 +1,4 @@
 // Pressure and peaks against llc 22, on kernels compiled on the spot.
-#include <sstream>
-
 #include "corpus.hpp"
 #include "support/json.hpp"
 #include "support/shell.hpp"
@@ -16,17 +14,7 @@ json functions_of(const std::string& line) { return json::parse(Scratch{}.succee
 
 void compare_with_print_rp(const std::string& build, const std::string& file) {
   INFO(file);
-  std::map<std::string, std::vector<std::pair<int, int>>> want;
-  std::istringstream lines{Scratch{}.succeed(corpus::llc(build, file, "-run-pass=amdgpu-print-rp -o /dev/null 2>&1"))};
-  std::string name;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("name: ")) name = line.substr(6);
-    std::pair<int, int> counts;
-    // LLVM counts a phi's operands at the phi, where they are not live, so -1 stands for "any".
-    if (std::string word; std::istringstream{line} >> counts.first >> counts.second >> word) {
-      want[name].push_back(contains(line, "= PHI ") ? std::pair{-1, -1} : counts);
-    }
-  }
+  auto want = corpus::print_rp(build, file);
   for (const json& function : functions_of("regbudget pressure " + file)) {
     const auto& expected = want[function["name"]];
     REQUIRE(function["instructions"].size() == expected.size());
@@ -34,10 +22,22 @@ void compare_with_print_rp(const std::string& build, const std::string& file) {
       const json& at = function["instructions"][i];
       const std::pair<int, int> got{at["sgprs"],
                                     std::max(at["vgprs"].get<int>() + at["avgprs"].get<int>(), at["agprs"].get<int>())};
-      if (got != expected[i] && expected[i].first >= 0)
-        FAIL(at << " but LLVM has " << expected[i].first << " " << expected[i].second);
+      if (expected[i] && got != expected[i])
+        FAIL(at << " but LLVM has " << expected[i]->first << " " << expected[i]->second);
     }
   }
+}
+
+// llc crashes on a function that has no virtual register of a kind, and then starts again with the next function.
+std::string dump_of(const std::string& build) {
+  const std::string llc = corpus::llc(build, "in.mir",
+                                      "-run-pass=machine-scheduler -opt-bisect=$first-9999 -o /dev/null "
+                                      "-amdgpu-print-max-reg-pressure-regusage-before-scheduler 2>dump");
+  return corpus::remembered(build + ".mir", "first=1; while :; do " + llc + R"(; status=$?
+    grep -E '^([*]+ Register|Max pressure|Live registers)' dump
+    reached=$(grep -c ^BISECT: dump)
+    [ $status != 0 ] && [ $reached -ge $first ] || exit $status
+    first=$((reached + 1)); done)");
 }
 
 }  // namespace
@@ -69,16 +69,14 @@ TEST_CASE("every peak has the count, place and split of LLVM's dump") {
       ours["(VGPRs) for " + function["name"].get<std::string>()] = function["peaks"][0];
       ours["(SGPRs) for " + function["name"].get<std::string>()] = function["peaks"][1];
     }
-    const std::string dump = Scratch{}.succeed(
-        corpus::llc(
-            build, build + ".mir",
-            "-run-pass=machine-scheduler -amdgpu-print-max-reg-pressure-regusage-before-scheduler -o /dev/null 2>&1") +
-        " | grep -E '^([*]+ Register|Max pressure|Live registers)'");
+    const std::string dump = dump_of(build);
     for (std::string_view rest = dump; !rest.empty();) {
       const std::string_view title = after(take_line(rest), "info ");
       const std::string_view place = take_line(rest);
       INFO(title << "\n" << place);
-      const json& peak = ours.at(std::string{title.substr(0, title.size() - 4)});
+      const auto compared = ours.extract(std::string{title.substr(0, title.size() - 4)});
+      REQUIRE(!compared.empty());
+      const json& peak = compared.mapped();
       REQUIRE(peak["count"] == *leading_number(after(place, " is ")));
       REQUIRE(peak["single_def"] == *leading_number(after(take_line(rest), "(")));
       REQUIRE(peak["multi_def"] == *leading_number(after(take_line(rest), "(")));
@@ -92,6 +90,11 @@ TEST_CASE("every peak has the count, place and split of LLVM's dump") {
         return before_any(text.substr(text.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ")), " ;");
       };
       REQUIRE(opcode(after(place, ": ")) == opcode(lines[peak["line"].get<std::size_t>() - 1]));
+    }
+    // Only an empty peak has no dump.
+    for (const auto& [title, peak] : ours) {
+      INFO(title);
+      REQUIRE(peak["count"] == 0);
     }
   }
 }

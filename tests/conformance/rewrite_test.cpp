@@ -1,6 +1,4 @@
 // The MIR that plan and pad write, given to llc 22.
-#include <sstream>
-
 #include "corpus.hpp"
 #include "support/json.hpp"
 #include "support/shell.hpp"
@@ -15,18 +13,10 @@ void check_plan(const std::string& build, const std::string& file, const std::st
   const Scratch dir;
   const json plans =
       json::parse(dir.succeed("regbudget plan --json --output out.mir " + flags + " " + file))["functions"];
-  std::istringstream lines{
-      dir.succeed(corpus::llc(build, "out.mir", "-verify-machineinstrs -run-pass=amdgpu-print-rp -o /dev/null 2>&1"))};
   std::map<std::string, std::pair<int, int>> peaks;
-  std::string name;
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("name: ")) name = line.substr(6);
-    // LLVM counts a phi's operands at the phi, where they are not live.
-    if (line.find("= PHI ") != std::string::npos) continue;
-    int sgprs = 0;
-    int vgprs = 0;
-    if (std::string word; std::istringstream{line} >> sgprs >> vgprs >> word) {
-      peaks[name] = {std::max(peaks[name].first, sgprs), std::max(peaks[name].second, vgprs)};
+  for (const auto& [name, pressures] : corpus::print_rp(build, dir / "out.mir")) {
+    for (const corpus::Pressure& at : pressures) {
+      if (at) peaks[name] = {std::max(peaks[name].first, at->first), std::max(peaks[name].second, at->second)};
     }
   }
   for (const json& plan : plans) {
