@@ -1,7 +1,7 @@
 """check_sources.py BUILD tidy|includes [PATTERN]: checks each of the project's files in BUILD/compile_commands.json.
 
 `tidy` runs clang-tidy. `includes` finds a missing include that the other files of its group would hide.
-A file that passed is not checked again until it, a project file that it includes, its flags or the tool has changed.
+A file that passed is not checked again until it, a project file that it includes, its flags or the check has changed.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from group_includes import parse_apart
+from group_includes import parse_unity_file
 
 ROOT = Path(__file__).resolve().parents[1]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "regbudget" / "passed"
@@ -44,7 +44,7 @@ def check(build: str, job: str, setup: str, entry: dict[str, str]) -> bool:
     stamp = PASSED / hashlib.sha256("\0".join(texts).replace(str(ROOT), "").encode()).hexdigest()
     if stamp.exists():
         return True
-    run = tidy(build, entry) if job == "tidy" else parse_apart(entry)
+    run = tidy(build, entry) if job == "tidy" else parse_unity_file(entry)
     if run.returncode == 0:
         stamp.touch()
     else:
@@ -57,7 +57,8 @@ def main(build: str, job: str, pattern: str = "") -> int:
     entries = [entry for entry in entries if re.search(pattern, entry["file"]) and "/nanobind/" not in entry["file"]]
     # The largest go first, so that no core idles at the end.
     entries.sort(key=lambda entry: -len(inputs(Path(entry["file"]))))
-    setup = subprocess.check_output(["clang-22", "--version"], text=True) + (ROOT / ".clang-tidy").read_text()
+    rules = [Path(__file__), ROOT / (".clang-tidy" if job == "tidy" else "scripts/group_includes.py")]
+    setup = subprocess.check_output(["clang-22", "--version"], text=True) + "".join(map(Path.read_text, rules))
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failed = list(pool.map(lambda entry: check(build, job, setup, entry), entries)).count(False)

@@ -1,12 +1,13 @@
-"""Finds each include that is missing from a file which is compiled in a group with others.
+"""group_includes.py 'CLANG FLAGS' HEADER...: finds each include that is missing from one of a group of files.
 
-Parsing every file alone would take many minutes. So Clang parses each group once, with each of our files as a
+Parsing every file alone would take many minutes. So Clang parses the group once, with each of our files as a
 submodule, which sees only what it includes itself.
 """
 
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -38,20 +39,32 @@ def write_parts(folder: Path, sources: list[Path]) -> list[Path]:
     parts |= {f"{i}.hpp": f'#include "first.hpp"\n#include "{source}"\n' for i, source in enumerate(sources)}
     for name, text in parts.items():
         (folder / name).write_text(text)
-    (folder / "all.cpp").write_text("".join(f'#include "{name}"\n' for name in parts))
     return [folder / name for name in parts]
 
 
-def parse_apart(entry: dict[str, str]) -> subprocess.CompletedProcess[str]:
-    words, group = shlex.split(entry["command"]), Path(entry["file"])
-    # Python.h defines that macro, and all submodules must agree on it.
-    compiler = [*words[: words.index("-o")], "-w", "-D_FILE_OFFSET_BITS=64"]
+def parse_apart(compiler: list[str], files: list[Path], shared: set[Path]) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as folder:
-        sources = [Path(name) for name in find_all(r'^#include "(.+)"', [group])]
-        headers = [*write_parts(Path(folder), sources), *shared_headers(compiler, group)]
-        submodules = "".join(f'module m{i} {{ header "{path}" export * }}\n' for i, path in enumerate(headers))
+        submodules = "".join(
+            f'module m{i} {{ header "{path}" export * }}\n' for i, path in enumerate([*files, *shared])
+        )
         Path(folder, "map").write_text(f"module all {{\n{submodules}}}\n")
+        Path(folder, "all.cpp").write_text("".join(f'#include "{path}"\n' for path in files))
         apart = ["-Xclang", "-fmodules-local-submodule-visibility", "-fmodule-name=all", "-fmodule-map-file=map"]
         return subprocess.run(
             [*compiler, *apart, "-fsyntax-only", "all.cpp"], cwd=folder, capture_output=True, text=True
         )
+
+
+def parse_unity_file(entry: dict[str, str]) -> subprocess.CompletedProcess[str]:
+    words, group = shlex.split(entry["command"]), Path(entry["file"])
+    # Python.h defines that macro, and all submodules must agree on it.
+    compiler = [*words[: words.index("-o")], "-w", "-D_FILE_OFFSET_BITS=64"]
+    sources = [Path(name) for name in find_all(r'^#include "(.+)"', [group])]
+    with tempfile.TemporaryDirectory() as folder:
+        return parse_apart(compiler, write_parts(Path(folder), sources), shared_headers(compiler, group))
+
+
+if __name__ == "__main__":
+    run = parse_apart(shlex.split(sys.argv[1]), [Path(name).resolve() for name in sys.argv[2:]], set())
+    sys.stderr.write(run.stderr)
+    sys.exit(run.returncode)
