@@ -15,6 +15,14 @@ lint_packages=(clang-format-22 clang-tidy-22 libclang-rt-22-dev shellcheck)
 python_test_packages=(nanobind pytest pandas sarif-pydantic)
 python_linters=(ruff~=0.14.0 mypy~=1.18)
 
+# in_turn COMMAND...: jobs that run side by side take turns to install, because apt, pip and npm do not wait for a lock.
+in_turn() {
+  {
+    flock 9
+    "$@" 9<&-
+  } 9<"${BASH_SOURCE[0]}" >&2 </dev/null
+}
+
 # Installs those of the named packages that are missing. Without apt, it lists them and goes on.
 need() {
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -28,12 +36,8 @@ need() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
-  # Jobs that run side by side take turns, because apt does not wait for its own lock.
-  {
-    flock 9
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" 9<&-
-  } 9<"${BASH_SOURCE[0]}" >&2 </dev/null
+  in_turn "${as_root[@]}" apt-get update -qq
+  in_turn "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
 # Installs the named PyPI packages into the virtual environment $venv, unless it has them.
@@ -41,16 +45,16 @@ need_python() {
   local stamp
   stamp=${venv:?}/.has-$(cksum <<<"$*" | cut -d' ' -f1)
   [[ -f $stamp ]] && return
-  [[ -x $venv/bin/pip ]] || { need python3-venv && python3 -m venv "$venv"; }
-  "$venv/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 </dev/null && touch "$stamp"
+  [[ -x $venv/bin/pip ]] || { need python3-venv && in_turn python3 -m venv "$venv"; }
+  in_turn "$venv/bin/pip" install --quiet --disable-pip-version-check "$@"
+  touch "$stamp"
 }
 
 # Installs what package-lock.json names into bindings/web/node_modules, unless that is up to date.
 need_node() {
   command -v npm >/dev/null || need nodejs npm
-  local web=${root:?}/bindings/web
-  [[ $web/node_modules/.package-lock.json -nt $web/package-lock.json ]] ||
-    (cd "$web" && npm ci --silent --no-audit --no-fund >&2 </dev/null)
+  (cd "${root:?}/bindings/web" &&
+    in_turn bash -c '[[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --silent --no-audit --no-fund')
 }
 
 # need_conda FOLDER PACKAGE: installs a program that Debian lacks from conda-forge into build/FOLDER, unless it is there.
