@@ -14,8 +14,7 @@ endif()
 
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(test_support PUBLIC nlohmann_json::nlohmann_json)
-# Optimising the tests would take longer than running them.
-target_compile_options(test_support PUBLIC -O0)
+target_compile_options(test_support PRIVATE -O0)
 
 # One program for the *_test.cpp files of some folders, and one CTest test for each file. Its label is the program's name.
 function(add_test_program program)
@@ -24,6 +23,8 @@ function(add_test_program program)
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${arg_FOLDERS})
   add_executable(${program}_tests ${sources})
   target_link_libraries(${program}_tests PRIVATE test_support ${arg_LIBRARIES})
+  # Optimising most tests would take longer than running them.
+  target_compile_options(${program}_tests PRIVATE -O0)
   set_target_properties(${program}_tests PROPERTIES UNITY_BUILD ${REGBUDGET_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   foreach(source IN LISTS sources)
     get_filename_component(file ${source} NAME_WE)
@@ -35,6 +36,8 @@ endfunction()
 
 add_test_program(library FOLDERS library)
 add_test_program(analysis FOLDERS library/analysis)
+# These search and plan, so they run ten times as fast with a little optimisation.
+target_compile_options(analysis_tests PRIVATE -Og)
 find_package(fmt QUIET)
 if(fmt_FOUND)
   target_link_libraries(library_tests PRIVATE fmt::fmt)

@@ -24,7 +24,7 @@ add_layer(render regbudget_answers regbudget_uses_rapidjson)
 add_layer(cli regbudget_render PRIVATE regbudget_uses_cli11)
 # Optimising the flags would take longer than all their runs. But the linker may keep this file's copy of an inline
 # function for everyone, so -O0 would slow the readers down.
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,None>:-O1>)
 
 add_executable(regbudget_command cli/main.cpp)
 add_executable(regbudget::command ALIAS regbudget_command)
