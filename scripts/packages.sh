@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian packages that each job needs, and their installation. Sourced by ./dev and .ci/run.
+# The Debian packages that each job needs, and their installation. Sourced by ./dev.
 
 build_packages=(g++ ccache cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
   libarchive-dev libbz2-dev liblzma-dev libcsv-dev libelf-dev libiberty-dev libminizip-dev libmsgpack-cxx-dev libsqlite3-dev libyaml-dev libzstd-dev zlib1g-dev)

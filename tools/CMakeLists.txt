@@ -24,6 +24,7 @@ add_layer(render regbudget_answers regbudget_uses_rapidjson)
 add_layer(cli regbudget_render PRIVATE regbudget_uses_cli11)
 # Optimising the flags would take longer than all their runs. But the linker may keep this file's copy of an inline
 # function for everyone, so -O0 would slow the readers down.
+# The sanitized build has the type None, and its tests start the command thousands of times.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,None>:-O1>)
 
 add_executable(regbudget_command cli/main.cpp)
