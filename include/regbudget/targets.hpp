@@ -90,12 +90,33 @@ struct Card {
   friend constexpr bool operator==(const Card&, const Card&) = default;
 };
 
-/// `id` without what tools print before a name: a triple, or the brand of a card. It need not name a known GPU.
+namespace detail {
+
+// Whether a triple that starts with "amdgpu" and `version` is for the processor `name`. "9.42" is for gfx942, "9.4" for
+// gfx9-4-generic, "9" for gfx9-generic, and "12.50s" for gfx1250-strict.
+constexpr bool is_subarch_of(std::string_view version, std::string_view name) {
+  const std::string_view major = take_until(version, '.');
+  if (!consume_folded(name, "gfx") || !consume_folded(name, major)) return false;
+  if (version.empty()) return name == "-generic";
+  if (version.size() == 1) return consume_folded(name, "-") && consume_folded(name, version) && name == "-generic";
+  const bool is_strict = lower_case(version.back()) == 's';
+  version.remove_suffix(is_strict ? 1 : 0);
+  return consume_folded(name, version) && name == (is_strict ? "-strict" : "");
+}
+
+}  // namespace detail
+
+/// `id` without what tools print before a name: a triple, or the brand of a card. It need not name a known GPU. A
+/// triple of LLVM 24 that stands alone, such as "amdgpu9.42-amd-amdhsa", gives the processor that it is for.
 constexpr std::string_view bare_target_id(std::string_view id) {
   id = detail::trim(id);
-  // LLVM's main branch writes "amdgpu9.42-amd-amdhsa-".
   if (detail::starts_folded(id, "amdgcn-") || detail::starts_folded(id, "amdgpu")) {
+    std::string_view version = detail::take_until(id, '-');
     while (!id.empty() && !detail::starts_folded(id, "gfx")) detail::take_until(id, '-');
+    if (!id.empty() || !detail::consume_folded(version, "amdgpu")) return id;
+    for (const Gpu& gpu : gpus) {
+      if (detail::is_subarch_of(version, gpu.name)) return gpu.name;
+    }
   }
   detail::consume_folded(id, "AMD ");
   detail::consume_folded(id, "Instinct ");

@@ -32,6 +32,13 @@ TEST_CASE("cards are found as people and rocminfo name them") {
   STATIC_REQUIRE(find_target("90010")->name() == "gfx90a");
   STATIC_REQUIRE(find_target("120001")->name() == "gfx1201");
   STATIC_REQUIRE(find_target("amdgpu9.0a-amd-amdhsa-unknown-gfx90a")->name() == "gfx90a");
+  STATIC_REQUIRE(find_target("amdgpu9.42-amd-amdhsa")->name() == "gfx942");
+  STATIC_REQUIRE(find_target("amdgpu11.00-amd-amdhsa")->name() == "gfx1100");
+  STATIC_REQUIRE(find_target("amdgpu9.4-amd-amdhsa")->name() == "gfx9-4-generic");
+  STATIC_REQUIRE(find_target("amdgpu11-amd-amdhsa")->name() == "gfx11-generic");
+  STATIC_REQUIRE(find_target("amdgpu12.50s-amd-amdhsa")->name() == "gfx1250-strict");
+  STATIC_REQUIRE(!find_target("amdgpu8-amd-amdhsa"));
+  STATIC_REQUIRE(!find_target("amdgcn-amd-amdhsa"));
   CHECK(find_target("gfx941")->gpu().elf_machine == 0x4b);
 }
 
