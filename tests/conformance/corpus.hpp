@@ -27,10 +27,15 @@ inline std::set<std::string> builds(std::string_view prefix = "") {
 
 inline std::string gpu_of(const std::string& build) { return build.substr(build.rfind('-') + 1); }
 
-// A shell line that runs llc on the MIR `file`. llc 22 cannot read back the $vcc_lo that it prints on wave32 branches.
+// A shell line that runs llc on the MIR `file`.
 inline std::string llc(const std::string& build, const std::string& file, const std::string& flags) {
-  return R"(sed -E '/S_CBRANCH_VCC|V_DIV_FMAS/s/implicit (killed |undef )?\$vcc_lo/implicit undef $vcc/; /^  scavengeFI:/d' )" +
-         file + " | llc-22 -x mir -mcpu=" + gpu_of(build) + " " + flags;
+  return "llc-22 -mcpu=" + gpu_of(build) + " " + flags + " " + file;
+}
+
+// llc 22 cannot read back all that it prints. This writes `file` into `dir` with no change but the mends for that.
+inline std::string readable(const support::Scratch& dir, const std::string& file) {
+  dir.succeed("regbudget pad --wait-states 0 --output readable.mir " + file);
+  return dir / "readable.mir";
 }
 
 // What the shell line `line` prints about `file`, which it knows as in.mir. llc takes minutes over the corpus, so its

@@ -14,7 +14,8 @@ json functions_of(const std::string& line) { return json::parse(Scratch{}.succee
 
 void compare_with_print_rp(const std::string& build, const std::string& file) {
   INFO(file);
-  auto want = corpus::print_rp(build, file);
+  const Scratch dir;
+  auto want = corpus::print_rp(build, corpus::readable(dir, file));
   for (const json& function : functions_of("regbudget pressure " + file)) {
     const auto& expected = want[function["name"]];
     REQUIRE(function["instructions"].size() == expected.size());
@@ -33,7 +34,8 @@ std::string dump_of(const std::string& build) {
   const std::string llc = corpus::llc(build, "in.mir",
                                       "-run-pass=machine-scheduler -opt-bisect=$first-9999 -o /dev/null "
                                       "-amdgpu-print-max-reg-pressure-regusage-before-scheduler 2>dump");
-  return corpus::remembered(build + ".mir", "first=1; while :; do " + llc + R"(; status=$?
+  const Scratch dir;
+  return corpus::remembered(corpus::readable(dir, build + ".mir"), "first=1; while :; do " + llc + R"(; status=$?
     grep -E '^([*]+ Register|Max pressure|Live registers)' dump
     reached=$(grep -c ^BISECT: dump)
     [ $status != 0 ] && [ $reached -ge $first ] || exit $status

@@ -63,13 +63,13 @@ TEST_CASE("padded MIR has the instructions that llc gives it") {
     // The padding exceeds every hazard of these kernels, so they count as free of them.
     dir.succeed("llc-22 -O3 -mcpu=" + corpus::gpu_of(build) + " -stop-before=post-RA-hazard-rec " + build +
                 ".ll -o k.mir");
-    dir.succeed(R"(sed -Ei 's/(implicit[a-z -]*)\$vcc_lo/\1$vcc/g' k.mir)");
     dir.succeed("regbudget pad k.mir --wait-states 130 --output ours.mir");
     const std::string instructions =
         " -o - | sed -n '/^body:/,/^[.][.][.]/p' | grep -E 'S_NOP|S_ENDPGM|S_BRANCH|BUNDLE|DBG_VALUE' >";
     dir.succeed(corpus::llc(build, "ours.mir", "-run-pass=none") + instructions + "ours");
-    dir.succeed(corpus::llc(build, "k.mir", "-run-pass=post-RA-hazard-rec -amdgpu-snop-padding=130") + instructions +
-                "llvm");
+    dir.succeed(
+        corpus::llc(build, corpus::readable(dir, "k.mir"), "-run-pass=post-RA-hazard-rec -amdgpu-snop-padding=130") +
+        instructions + "llvm");
     CHECK(dir.succeed("diff ours llvm | head").empty());
   }
 }

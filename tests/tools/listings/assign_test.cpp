@@ -112,7 +112,6 @@ TEST_CASE("assign leaves a function that misses its budget") {
 TEST_CASE("assign leaves what it does not model, and says why") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"calls", "$sgpr30_sgpr31 = SI_CALL undef $sgpr4_sgpr5, @f, csr_amdgpu"},
-      {"ssa", "%1:vreg_64_align2 = REG_SEQUENCE %0, %subreg.sub0, %0, %subreg.sub1"},
       {"ssa", "%1:vgpr_32 = V_FMAC_F32_e32 %0, %0, %0, implicit $mode, implicit $exec"},
       {"whole_wave", "%1:sreg_64 = ENTER_STRICT_WWM -1, implicit-def $exec"},
       {"whole_wave", "$exec = S_WQM_B64 $exec, implicit-def $scc"},
@@ -123,14 +122,13 @@ TEST_CASE("assign leaves what it does not model, and says why") {
       {"debug_value", "DBG_VALUE %0, $noreg, !7, !DIExpression()"},
       {"stack", "%1:vgpr_32 = V_MOV_B32_e32 %stack.0, implicit $exec"},
       {"indexing", "%1:vgpr_32 = V_MOVRELS_B32_e32 %0, implicit $m0, implicit $exec"},
-      {"unknown_instruction", "SI_KILL_I1_TERMINATOR 0, 0"},
+      {"unknown_instruction", "SI_EARLY_TERMINATE_SCC0"},
       {"unknown_operand", "S_NOP 0, implicit-def $vgpr3_lo16"},
       {"physical_register", "S_NOP 0, implicit-def $vgpr279"},
       {"undefined_value", "S_NOP 0, implicit $vgpr1"},
       {"register_class", "%1:vreg_1 = IMPLICIT_DEF"}};
   for (const auto& [code, line] : cases)
     require_left(kernel_with(one_value + ("    " + line) + "\n    S_ENDPGM 0, implicit %0\n"), code);
-  require_left(kernel_with(one_value, "isSSA: true\n"), "ssa");
   require_left(kernel_with(one_value, "machineFunctionInfo:\n  wwmReservedRegs:\n    - '$vgpr2'\n"),
                "reserved_register");
   require_left(replaced(kernel_with(one_value), "amdgpu_kernel ", ""), "not_a_kernel");
@@ -148,4 +146,36 @@ TEST_CASE("assign leaves a value outside the range of its class") {
     reads += ", implicit %" + std::to_string(i);
   }
   require_left(kernel_with(body + "    S_ENDPGM 0" + reads + "\n", "", "gfx1100"), "register_class");
+}
+
+TEST_CASE("a dump of Triton names its GPU by the triple, and its graph is not written") {
+  const std::string mir = replaced(replaced(kernel_with(one_value), R"("target-cpu"="gfx942")", ""), "  define",
+                                   "  target triple = \"amdgpu9.0a-amd-amdhsa\"\n  define");
+  const Assigned result =
+      assigned(mir + "---\n========== SCHEDULING DAG ==========\nregion 0 0\nnode 0 %0 V_MOV_B32_e32");
+  CHECK(result.report["target"] == "gfx90a");
+  CHECK(result.output == assigned(mir).output);
+  CHECK(result.output.ends_with("...\n"));
+}
+
+TEST_CASE("assign reports on MIR from before the scheduler, and does not write it") {
+  for (const char* line : {"%1:vreg_64_align2 = REG_SEQUENCE %0, %subreg.sub0, %0, %subreg.sub1",
+                           "%1:vgpr_32 = STRICT_WWM %0, implicit $exec", "SI_KILL_I1_TERMINATOR 0, 0"}) {
+    const std::string mir = kernel_with(one_value + std::string{"    "} + line + "\n");
+    Scratch{}.refuse("regbudget assign - --output out.mir", "-stop-after=machine-scheduler", mir);
+    require_text(Scratch{}.succeed("regbudget assign -", mir), "k on gfx942");
+  }
+}
+
+TEST_CASE("a function that was not chosen can still keep the file from being written") {
+  const std::string other = "---\nname: early\nisSSA: true\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n";
+  Scratch{}.refuse("regbudget assign - --function k --output out.mir", "because of 'early'",
+                   kernel_with(one_value) + other);
+}
+
+TEST_CASE("the slot for scavenging is numbered as llc reads it") {
+  const std::string keys = "stack:\n  - { id: 0, size: 4 }\n  - { id: 7, size: 4 }\nmachineFunctionInfo:\n";
+  const Scratch dir;
+  dir.succeed("regbudget pad - --wait-states 0 --output out.mir", kernel_with("", keys + "  scavengeFI: '%stack.7'\n"));
+  CHECK(read_file(dir / "out.mir") == kernel_with("", keys + "  scavengeFI: '%stack.1'\n"));
 }

@@ -130,9 +130,7 @@ AssignAnswer answer(const AssignRequest& request) {
     return FunctionAssigner{request, input, analysis, i}.run(edits[i]);
   });
   result.notes = input.notes();
-  std::vector<Edit> all;
-  for (std::vector<Edit>& some : edits) std::ranges::move(some, std::back_inserter(all));
-  if (request.with_rewrite) result.rewritten = apply_edits(input.text(), std::move(all));
+  if (request.with_rewrite) result.rewritten = input.rewritten(std::move(edits), mir::Resume::after_scheduler);
   return result;
 }
 

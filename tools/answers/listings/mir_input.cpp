@@ -8,11 +8,18 @@ MirInput::MirInput(const ListingRequest& request)
 MirInput::MirInput(const ListingRequest& request, InputFile file)
     : request_(&request), file_(std::move(file)), sources_(std::filesystem::path{request.path}.parent_path()) {
   at_place(display_name(request.path), [&] {
-    text_ = file_.text();
+    text_ = mir::without_graph(file_.text());
     documents_ = mir::split_documents(text_);
     for (const mir::FunctionText& function : documents_.functions) chosen_.push_back(&function);
     keep_named(chosen_, request.function, &mir::FunctionText::name);
   });
+}
+
+std::string MirInput::rewritten(std::vector<std::vector<Edit>> edits, mir::Resume resume) const {
+  std::vector<Edit> all;
+  for (std::vector<Edit>& some : edits) std::ranges::move(some, std::back_inserter(all));
+  return at_place(display_name(request_->path),
+                  [&] { return mir::for_llc(apply_edits(text_, std::move(all)), resume); });
 }
 
 Analysis MirInput::analysis(std::size_t index) const {

@@ -6,6 +6,7 @@
 #include "answers/listings/analysis.hpp"
 #include "answers/listings/listing_request.hpp"
 #include "formats/mir/machine_function.hpp"
+#include "formats/mir/round_trip.hpp"
 #include "support/input_file.hpp"
 #include "support/parallel.hpp"
 
@@ -23,6 +24,9 @@ class MirInput {
   }
   // In the file's order.
   [[nodiscard]] const std::vector<const mir::FunctionText*>& chosen() const { return chosen_; }
+
+  // The whole file with the edits of each function, for llc to finish from `resume`.
+  [[nodiscard]] std::string rewritten(std::vector<std::vector<Edit>> edits, mir::Resume resume) const;
 
   // What `report` makes of each function's Analysis and index. Memory holds only the analyses that are being worked on.
   template <class Report>

@@ -15,8 +15,8 @@ PadAnswer answer(const PadRequest& request) {
       padder.pad(*text, nops(target, {}, request.wait_states));
     }
   });
-  return {padder.instructions, padder.code_bytes, request.with_rewrite ? apply_edits(input.text(), padder.edits()) : "",
-          input.notes()};
+  return {padder.instructions, padder.code_bytes,
+          request.with_rewrite ? input.rewritten({padder.edits()}, mir::Resume::before_hazards) : "", input.notes()};
 }
 
 }  // namespace regbudget::tool

@@ -128,9 +128,7 @@ PlanAnswer answer(const PlanRequest& request) {
     return plan_function(request, input, analysis, i, weigh(analysis, input.module(), profile), edits[i]);
   });
   result.notes = input.notes();
-  std::vector<Edit> all;
-  for (std::vector<Edit>& some : edits) std::ranges::move(some, std::back_inserter(all));
-  if (request.with_rewrite) result.rewritten = apply_edits(input.text(), std::move(all));
+  if (request.with_rewrite) result.rewritten = input.rewritten(std::move(edits), mir::Resume::before_scheduler);
   return result;
 }
 

@@ -78,11 +78,8 @@ class Splitter {
       function_.no_virtual_registers = trim(value) == "true";
     } else if (key == "isSSA") {
       function_.says_ssa = trim(value) == "true";
-    } else if (key == "liveins") {
-      section_ = &function_.live_ins;
-      *section_ = value;
-    } else if (key == "registers" || key == "machineFunctionInfo") {
-      section_ = key == "registers" ? &function_.registers : &function_.info;
+    } else if (std::string_view* const section = section_of(key)) {
+      section_ = section;
       *section_ = value;
     } else if (key == "body") {
       // It starts with the end of this line, so that its lines count from `body_line`.
@@ -90,6 +87,14 @@ class Splitter {
       *section_ = line.substr(line.size());
       function_.body_line = number;
     }
+  }
+
+  std::string_view* section_of(std::string_view key) {
+    if (key == "registers") return &function_.registers;
+    if (key == "liveins") return &function_.live_ins;
+    if (key == "frameInfo") return &function_.frame;
+    if (key == "stack") return &function_.stack;
+    return key == "machineFunctionInfo" ? &function_.info : nullptr;
   }
 
   void finish_function() {
@@ -116,6 +121,13 @@ class Splitter {
 };
 
 }  // namespace
+
+std::string_view without_graph(std::string_view text) {
+  const std::size_t heading = text.rfind("\n========== SCHEDULING DAG");
+  if (heading == std::string_view::npos) return text;
+  const std::string_view before = trim(text.substr(0, heading));
+  return {start_of(text), end_of(before) - (before.ends_with("\n---") ? 3 : 0)};
+}
 
 Documents split_documents(std::string_view text) {
   Splitter splitter;

@@ -19,6 +19,8 @@ struct FunctionText {
   // The text under these keys.
   std::string_view registers;
   std::string_view live_ins;
+  std::string_view frame;
+  std::string_view stack;
   std::string_view info;
   std::string_view body;
   // The line of `name:`, and of `body:`.
@@ -34,6 +36,9 @@ struct Documents {
   // Why the file looks cut short, or empty.
   std::string warning;
 };
+
+// `text` without the scheduler's graph that Triton puts after its dump.
+std::string_view without_graph(std::string_view text);
 
 // Refuses text that is no MIR for AMDGPU. The result points into `text`.
 Documents split_documents(std::string_view text);

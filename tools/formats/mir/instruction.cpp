@@ -194,6 +194,8 @@ class Parser {
       out_->debug_location = text;
     } else if (text.starts_with("debug-instr-number ")) {
       out_->debug_number = {comma, end_of(text)};
+    } else if (text.starts_with("mmra ")) {
+      out_->memory_model = {comma, end_of(text)};
     } else {
       OperandText& other = out_->operands.emplace_back();
       if (consume(text, "%bb.")) other.sort = Sort::block;

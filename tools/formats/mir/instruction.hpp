@@ -36,6 +36,8 @@ struct InstructionText {
   std::string_view debug_location;
   // "debug-instr-number N" with the comma before it.
   std::string_view debug_number;
+  // "mmra !N" with the comma before it.
+  std::string_view memory_model;
   // What follows "::".
   std::string_view memory;
   bool opens_bundle = false;

@@ -48,7 +48,7 @@ std::string_view word_before_new_group(std::string_view definition) {
 
 std::string take_ir_name(std::string_view& text) {
   if (!consume(text, "\"")) {
-    const std::string_view name = before_any(text, " \t(),:;]");
+    const std::string_view name = before_any(text, " \t\r\n(),:;]");
     text.remove_prefix(name.size());
     return std::string{name};
   }
@@ -83,6 +83,10 @@ void IrModule::add_line(std::string_view whole) {
       attribute_groups_[*id] = line;
       unused_group_ = std::max(unused_group_, std::uint64_t{*id} + 1);
     }
+  } else if (consume(line, "@")) {
+    const std::string name = take_ir_name(line);
+    if (line.starts_with(" = external") && contains(line, "addrspace(3) global [0 x")) dynamic_lds_.insert(name);
+    if (contains(line, "amdgcn.named.barrier")) named_barriers_.insert(name);
   } else if (consume(line, "target triple")) {
     triple_ = before_any(after(line, "\""), "\"");
   }
@@ -122,6 +126,30 @@ bool IrModule::is_graphics(const std::string& function) const {
 
 bool IrModule::is_kernel(const std::string& function) const {
   return contains(before_any(definition(function).header, "@"), " amdgpu_kernel ");
+}
+
+bool IrModule::is_pixel_shader(const std::string& function) const {
+  return contains(before_any(definition(function).header, "@"), " amdgpu_ps ");
+}
+
+bool IrModule::names_any(const std::string& function, const std::set<std::string>& variables) const {
+  if (variables.empty()) return false;
+  for (std::string_view rest = after(definition(function).text, "@"); !rest.empty(); rest = after(rest, "@")) {
+    if (variables.contains(take_ir_name(rest))) return true;
+  }
+  return false;
+}
+
+bool IrModule::uses_named_barrier(const std::string& function) const { return names_any(function, named_barriers_); }
+
+Maybe<Edit> IrModule::declare_dynamic_lds(const std::string& kernel, std::string_view line_end) const {
+  if (!names_any(kernel, dynamic_lds_) || dynamic_lds_.contains("llvm.amdgcn." + kernel + ".dynlds")) return {};
+  const Definition found = definition(kernel);
+  std::string_view name = after(found.header, "@");
+  name = consume(name, "\"") ? before_any(name, "\"") : before_any(name, "(");
+  return Edit{found.header.substr(0, 0),
+              fmt::format(R"(@"llvm.amdgcn.{}.dynlds" = external addrspace(3) global [0 x i8]{}{})", name, line_end,
+                          found.indent)};
 }
 
 std::vector<IrBlock> IrModule::blocks(const std::string& function) const {

@@ -4,6 +4,7 @@
 #include <map>
 #include <regbudget/gpu.hpp>
 #include <regbudget/maybe.hpp>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -40,6 +41,10 @@ class IrModule {
   // True for a graphics shader, whose workgroup is one wave by default.
   [[nodiscard]] bool is_graphics(const std::string& function) const;
   [[nodiscard]] bool is_kernel(const std::string& function) const;
+  [[nodiscard]] bool is_pixel_shader(const std::string& function) const;
+  [[nodiscard]] bool uses_named_barrier(const std::string& function) const;
+  // If the kernel names LDS whose size the launch gives, the edit that declares LLVM's own variable for that.
+  [[nodiscard]] Maybe<Edit> declare_dynamic_lds(const std::string& kernel, std::string_view line_end) const;
   // Empty if the module lacks the function.
   [[nodiscard]] std::vector<IrBlock> blocks(const std::string& function) const;
 
@@ -55,7 +60,11 @@ class IrModule {
 
   [[nodiscard]] Definition definition(const std::string& function) const;
 
+  [[nodiscard]] bool names_any(const std::string& function, const std::set<std::string>& variables) const;
+
   std::string_view triple_;
+  std::set<std::string> dynamic_lds_;
+  std::set<std::string> named_barriers_;
   Maybe<Rules> rules_;
   std::unordered_map<std::string, Definition> definitions_;
   Definition* open_ = nullptr;

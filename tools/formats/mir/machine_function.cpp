@@ -268,7 +268,8 @@ Compilation read_compilation(const FunctionText& text, const IrModule& module) {
   auto attributes = module.attributes(text.name);
   const bool has_attributes = !attributes.empty();
   const std::string_view features = attributes["target-features"];
-  return {.target = std::string{attributes["target-cpu"]},
+  const std::string_view cpu = attributes["target-cpu"];
+  return {.target = std::string{cpu.empty() ? bare_target_id(module.triple()) : cpu},
           .rules = module.rules(),
           .wave64 = contains(features, "+wavefrontsize64"),
           .cu_mode = contains(features, "+cumode"),

@@ -37,10 +37,7 @@ Maybe<Obstacle> obstacle_of_opcode(const InstructionText& text) {
   if (text.opens_bundle) return found("bundle", "it has a bundle");
   if (opcode.starts_with("INLINEASM"))
     return found("inline_asm", "it has inline assembly, which may name any register");
-  if (is_one_of(opcode, {"PHI", "REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG", "SUBREG_TO_REG", "SI_IF", "SI_ELSE",
-                         "SI_LOOP", "SI_END_CF"}) ||
-      has_open_tie(text))
-    return found("ssa", too_early);
+  if (shows_ssa(text) || has_open_tie(text)) return found("ssa", too_early);
   if (contains_any(opcode, {"WWM", "WQM", "WHOLE_WAVE", "SET_INACTIVE", "IMAGE_SAMPLE", "IMAGE_GATHER"}))
     return found("whole_wave", wider_modes);
   if (opcode.starts_with("SI_SPILL")) return found("spill_lanes", "it has spills already");
@@ -83,6 +80,11 @@ Maybe<Obstacle> obstacle_of_header(const FunctionText& text, const IrModule& mod
 }
 
 }  // namespace
+
+bool shows_ssa(const InstructionText& text) {
+  return is_one_of(text.opcode, {"PHI", "REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG", "SUBREG_TO_REG", "SI_IF",
+                                 "SI_ELSE", "SI_LOOP", "SI_END_CF"});
+}
 
 Maybe<Obstacle> find_obstacle(const FunctionText& text, const IrModule& module, const Legend& legend) {
   Maybe<Obstacle> first;

@@ -18,6 +18,9 @@ struct Obstacle {
 // The first that holds for any assignment. `legend` was read from `text`.
 Maybe<Obstacle> find_obstacle(const FunctionText& text, const IrModule& module, const Legend& legend);
 
+// True for an instruction that LLVM has only before it leaves SSA form.
+bool shows_ssa(const InstructionText& text);
+
 // The VGPR that gfx908 keeps for copies between AGPRs, if the function names one.
 Maybe<std::uint32_t> agpr_copy_register(const FunctionText& text);
 
