@@ -85,6 +85,14 @@ Problem read_entry(Rules& field, std::string_view text) {
   return rules ? Problem{} : no_choice;
 }
 
+// An empty entry leaves the field alone.
+Problem read_key(std::string_view key, auto& field) {
+  Buffer buffer;
+  const Maybe<std::string_view> text = entry(key, buffer);
+  if (!text) return std::string_view{"too long"};
+  return text->empty() ? Problem{} : read_entry(field, *text);
+}
+
 Result<Launch> launch_on(const Target& target, const Question& question) {
   return make_launch(target, question.request, find_card(question.gpu));
 }
@@ -112,11 +120,9 @@ void each_entry(Question& question, const Gpu& gpu, auto visit) {
 bool read_entries(Question& question, const Gpu& gpu, auto report) {
   bool is_valid = true;
   each_entry(question, gpu, [&](std::string_view key, auto& field, bool applies) {
-    Buffer buffer;
-    const Maybe<std::string_view> text = entry(key, buffer);
-    if (!applies || (text && text->empty())) return;
+    if (!applies) return;
     const auto before = field;
-    Problem problem = text ? read_entry(field, *text) : std::string_view{"too long"};
+    Problem problem = read_key(key, field);
     if (!problem) problem = problem_of(question);
     if (!problem) return;
     field = before;
@@ -135,13 +141,18 @@ void each_gpu_figure(const Target& target, const Maybe<Card>& card, auto visit) 
   visit("max_workgroup", any_workgroup.max);
 }
 
+void each_what_if_figure(const WhatIf& answer, auto visit) {
+  each_figure(answer, visit);
+  visit("fullest_simd", answer.fullest_simd());
+}
+
 void each_answer_figure(const WhatIf& answer, const Question& question, auto visit) {
   const Target& target = answer.target;
-  each_figure(answer, visit);
+  each_what_if_figure(answer, visit);
   if (!answer.launch.has_size) visit("launches", answer.usual_sizes());
   visit("one_size", answer.launch.usage.workgroup.min == answer.launch.usage.workgroup.max);
   visit("curves", curves(answer));
-  visit("share", wave_share(target, answer.launch.usage));
+  visit("share", wave_share(target, answer.launch.usage, answer.fullest_simd().waves));
   Attributes attributes = attributes_of(answer.launch);
   attributes.agpr_alloc = question.agpr_alloc;
   visit("budget", [&](auto inner) {
@@ -152,11 +163,14 @@ void each_answer_figure(const WhatIf& answer, const Question& question, auto vis
     for (const std::string_view gpu : headline_gpus) {
       Question there{gpu, {.rules = question.mode.rules}, question.request};
       there.request.compute_units = {};
-      if (const Problem problem = problem_of(there)) {
+      // The chosen GPU may have left the AGPRs out.
+      Problem problem = read_key("agprs", there.request.agprs);
+      if (!problem) problem = problem_of(there);
+      if (problem) {
         inner(gpu, problem);
       } else {
         const Target other = *find_target(gpu, there.mode);
-        inner(gpu, what_if(other, *launch_on(other, there)));
+        inner(gpu, [&](auto figure) { each_what_if_figure(what_if(other, *launch_on(other, there)), figure); });
       }
     }
   });

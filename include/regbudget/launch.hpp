@@ -81,10 +81,11 @@ struct WaveShare {
   friend constexpr bool operator==(const WaveShare&, const WaveShare&) = default;
 };
 
-/// The share at the printed occupancy. Where the AGPRs have a file of their own, `size` is that of each file.
-constexpr WaveShare wave_share(const Target& target, const Usage& usage) {
+/// The share among `waves`, or else at the printed occupancy. Where the AGPRs have a file of their own, `size` is that
+/// of each file.
+constexpr WaveShare wave_share(const Target& target, const Usage& usage, Maybe<Waves> waves = {}) {
   const Occupancy now = occupancy(target, usage);
-  const TotalVgprs size = detail::greater(now.total_vgprs, limits(target, now.waves.max).total_vgprs);
+  const TotalVgprs size = detail::greater(now.total_vgprs, limits(target, waves.value_or(now.waves.max)).total_vgprs);
   const Vgprs padding = Vgprs{now.total_vgprs.value()} - usage.vgprs - Vgprs{usage.agprs.value()};
   return {usage.vgprs, padding, usage.agprs, size - now.total_vgprs, size};
 }

@@ -60,6 +60,12 @@ struct SizedResidency {
   Residency resident{};  ///< What is resident at it.
 };
 
+/// What is resident on the SIMD that has the most waves.
+struct FullestSimd {
+  Waves waves{};             ///< Its waves.
+  ResourceSet limited_by{};  ///< What keeps out more.
+};
+
 /// All that the library says of a launch.
 struct WhatIf {
   /// What was asked about.
@@ -99,6 +105,15 @@ struct WhatIf {
     }
     return sizes;
   }
+  /// The figure that a report leads with. With an open size, it is the best case over the sizes.
+  [[nodiscard]] constexpr FullestSimd fullest_simd() const {
+    const Waves waves = per_simd(target, resident_waves(target, launch));
+    if (resident) return {waves, resident->limited_by};
+    // Where the compiler agrees, its limiters hold at every size, and those of the best size may not.
+    if (waves == occupancy.waves.max) return {waves, limited_by};
+    const Threads best = best_workgroup(target, launch.usage).value_or(launch.usage.workgroup.min);
+    return {waves, residency(target, detail::launched_with(launch.usage, best)).limited_by};
+  }
 };
 
 /// The answer for `launch`.
@@ -125,6 +140,12 @@ constexpr WhatIf what_if(const Target& target, const Launch& launch) {
 constexpr void each_figure(const SizedResidency& size, auto visit) {
   visit("threads", size.threads);
   each_figure(size.resident, visit);
+}
+
+/// As in figures.hpp, for the fullest SIMD.
+constexpr void each_figure(const FullestSimd& simd, auto visit) {
+  visit("waves", simd.waves);
+  visit("limited_by", simd.limited_by);
 }
 
 /// As in figures.hpp, for the whole answer.

@@ -48,6 +48,22 @@ TEST_CASE("a request becomes a launch") {
   CHECK(make_launch(gfx900, {.agprs = Agprs{1}}).error().code == ErrorCode::unsupported_agprs);
 }
 
+TEST_CASE("the fullest SIMD has the resident waves, and what limits those") {
+  const auto check = [](const LaunchRequest& request, int waves, ResourceSet limiters) {
+    const FullestSimd simd = what_if(gfx942, *make_launch(gfx942, request)).fullest_simd();
+    CHECK(simd.waves == Waves{waves});
+    CHECK(simd.limited_by == limiters);
+  };
+  // The LDS holds one workgroup: five waves over four SIMDs, or at best sixteen.
+  check({.dynamic_lds = Bytes{65536}, .workgroup = exactly(Threads{320})}, 2, {Resource::lds});
+  check({.dynamic_lds = Bytes{65536}}, 4, {Resource::lds});
+  // 512 / 72 is 7, and 28 waves hold only one workgroup of 16. With an open size, no size is to blame.
+  check({.vgprs = Vgprs{72}, .workgroup = exactly(Threads{1024})}, 4, {Resource::vgprs});
+  check({.vgprs = Vgprs{72}}, 7, {Resource::vgprs});
+  check({.dynamic_lds = Bytes{65537}}, 0, {Resource::lds});
+  CHECK(wave_share(gfx942, {.vgprs = Vgprs{64}}, Waves{2}).unused == TotalVgprs{256 - 64});
+}
+
 TEST_CASE("the curve for LDS has the printed occupancy of each count of bytes") {
   support::Random random{17};
   for (const Gpu& gpu : gpus) {

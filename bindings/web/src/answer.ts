@@ -1,14 +1,17 @@
 // The parts of the answer that are words and tables.
 import { counted, html, section, sentence, table } from "./elements";
+import type { Content } from "./elements";
 import { isSet } from "./fields";
 import type { Entries } from "./fields";
 import { launchFailure, resourceWords } from "./library";
 import type { Advice, Answer, Gpu, WhatIf } from "./library";
 
-export function headline(answer: Answer): string {
-  if (!answer.can_launch) return "This kernel cannot launch";
-  const waves = counted(answer.waves[1], "wave");
-  return `${answer.one_size ? "" : "At best "}${waves} per SIMD, limited by ${resourceWords(answer.limited_by)}`;
+export function headline(answer: Answer): Content[] {
+  if (!answer.can_launch) return ["This kernel cannot launch"];
+  const { waves, limited_by } = answer.fullest_simd;
+  const size = answer.one_size ? "" : answer.resident ? "At the largest size, " : "At best ";
+  const printed = answer.waves[1] === waves ? "" : html("small", {}, ` (the compiler prints ${answer.waves[1]})`);
+  return [`${size}${counted(waves, "wave")} per SIMD, limited by ${resourceWords(limited_by)}`, printed];
 }
 
 export function adviceList(id: string, advice: Advice[]): HTMLElement {
@@ -57,15 +60,16 @@ export function budgetSection(gpu: Gpu, { budget, resident }: Answer, entries: E
   return section("budget", "Register budget", html("p", {}, words), adviceList("budget-advice", budget.advice));
 }
 
-function portedCells(there: WhatIf | string, isOneSize: boolean): (string | number)[] {
+function portedCells(there: WhatIf | string): (string | number)[] {
   if (typeof there === "string") return [sentence(there)];
   if (!there.can_launch) return ["cannot launch", resourceWords(launchFailure(there)?.resources ?? [])];
-  const waves = `${isOneSize ? "" : "at best "}${there.waves[1]} of ${there.max_waves}`;
-  return [waves, resourceWords(there.limited_by), ...(there.resident ? [there.resident.workgroups] : [])];
+  const { fullest_simd, max_waves, resident } = there;
+  const waves = `${resident ? "" : "at best "}${fullest_simd.waves} of ${max_waves}`;
+  return [waves, resourceWords(fullest_simd.limited_by), ...(resident ? [resident.workgroups] : [])];
 }
 
-export function portingSection({ ported, resident, one_size }: Answer): HTMLElement {
+export function portingSection({ ported, resident }: Answer): HTMLElement {
   const titles = ["GPU", "Waves", "Limited by", ...(resident ? ["Workgroups per CU"] : [])];
-  const rows = Object.entries(ported).map(([gpu, there]) => [gpu, ...portedCells(there, one_size)]);
+  const rows = Object.entries(ported).map(([gpu, there]) => [gpu, ...portedCells(there)]);
   return section("porting", "The same counts on other GPUs", table(titles, rows));
 }

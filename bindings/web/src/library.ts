@@ -33,10 +33,11 @@ interface Residency {
 
 export interface WhatIf {
   can_launch: boolean;
+  /** As the compiler prints them. */
   waves: Range;
+  fullest_simd: { waves: number; limited_by: Resource[] };
   max_waves: number;
   total_vgprs: number;
-  limited_by: Resource[];
   accum_offset: number | null;
   /** It is there if the workgroup size is set. */
   resident?: Residency;
@@ -58,7 +59,7 @@ export interface Curve {
 }
 
 export interface Answer extends WhatIf {
-  /** If the workgroup size is open or a range, the waves are a best case. */
+  /** It is false if the workgroup size is open or a range. */
   one_size: boolean;
   launches?: (Residency & { threads: number })[];
   curves: Curve[];

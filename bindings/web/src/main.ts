@@ -49,7 +49,7 @@ function show(): void {
   if (unknownKeys.length > 0)
     cautions.push(`The link has settings that this page does not know: ${unknownKeys.join(", ").slice(0, 200)}.`);
   controls.update(entries, reading);
-  byId("headline").textContent = answer ? headline(answer) : noAnswer(reading);
+  byId("headline").replaceChildren(...(answer ? headline(answer) : [noAnswer(reading)]));
   byId("headline").classList.toggle("alert", !answer?.can_launch);
   byId("lead").replaceChildren(
     adviceList("advice", answer?.advice ?? []),
@@ -68,7 +68,7 @@ function load(): void {
 
 byId("details").append(sections, command);
 byId("footer").append(
-  `regbudget ${catalogue.version.join(".")}. The waves are those that LLVM prints. What is resident follows drivers and manuals, and was not measured on a GPU. More waves are not always faster.`,
+  `regbudget ${catalogue.version.join(".")}. The compiler's figure is the one that LLVM prints. What is resident follows drivers and manuals, and was not measured on a GPU. More waves are not always faster.`,
 );
 byId("controls").addEventListener("change", endEdit);
 addEventListener("hashchange", load);

@@ -46,7 +46,7 @@ export function registerFileSection({ vgpr_file, agpr_file }: Gpu, answer: Answe
   const accumulators: Part = ["agprs", share.agprs, counted(share.agprs, "AGPR")];
   const unused = (registers: number): Part => ["unused", registers, `${registers} unused`];
   const draw = (name: string, parts: Part[]): HTMLElement =>
-    file(`${vgpr_file} ${name}`, vgpr_file, answer.waves[1], share.size, parts);
+    file(`${vgpr_file} ${name}`, vgpr_file, answer.fullest_simd.waves, share.size, parts);
   if (isTotal)
     return section(
       "file",

@@ -32,11 +32,24 @@ function randomInputs(count) {
 const numbersIn = (words) => (words.match(/\b\d+\b/g) ?? []).map(Number);
 const limiters = { vgprs: "VGPRs", sgprs: "SGPRs", lds: "LDS", workgroup: "workgroup size", slots: "wave slots" };
 
+/** The answer of `query`, with `fullest`: the resident waves of the fullest of four SIMDs, or two in CU mode. */
+function withFullest(requests) {
+  const sizes = Array.from({ length: 32 }, (_, i) => 32 * (i + 1));
+  // An open size is the best of them all.
+  const launches = (request) => (request.workgroup ? [] : sizes.map((workgroup) => ({ ...request, workgroup })));
+  const answers = query(requests.flatMap((request) => [request, ...launches(request)]));
+  return requests.map((request) => {
+    const own = answers.splice(0, 1 + launches(request).length);
+    const waves = Math.max(...own.map(({ resident }) => resident?.waves ?? 0));
+    return { ...own[0], fullest: Math.ceil(waves / (request.cu_mode ? 2 : 4)) };
+  });
+}
+
 test("it is one small file", () => assert.ok(statSync(new URL(address)).size < 400_000));
 
 test("it shows what query answers for 200 seeded inputs", async () => {
   const page = await open("");
-  let unlaunchable = 0;
+  let [unlaunchable, unlikePrinted] = [0, 0];
   for (const input of randomInputs(200)) {
     const hash = `#${new URLSearchParams(input)}`;
     await visit(page, hash);
@@ -64,9 +77,9 @@ test("it shows what query answers for 200 seeded inputs", async () => {
       "amdgpu-flat-work-group-size": workgroup && `${workgroup},${workgroup}`,
       "amdgpu-waves-per-eu": waves_per_eu?.toString(),
     };
-    const [answer, budget, ...ported] = query([
+    const [budget] = query([{ op: "budget", target: gpu, wave_size, cu_mode, rules, attributes }]);
+    const [answer, ...ported] = withFullest([
       { op: "occupancy", target: gpu, wave_size, cu_mode, ...counts },
-      { op: "budget", target: gpu, wave_size, cu_mode, rules, attributes },
       ...["gfx900", "gfx908", "gfx90a", "gfx942"].map((target) => ({ op: "occupancy", target, ...counts })),
     ]);
     const same = (got, want) =>
@@ -76,7 +89,7 @@ test("it shows what query answers for 200 seeded inputs", async () => {
       there.error
         ? "This GPU has no AGPRs."
         : there.can_launch
-          ? `${workgroup ? "" : "at best "}${there.waves[1]} of ${there.max_waves}`
+          ? `${workgroup ? "" : "at best "}${there.fullest} of ${there.max_waves}`
           : "cannot launch";
     same(shown.ported, ported.map(cell));
     if (!answer.can_launch) {
@@ -87,12 +100,16 @@ test("it shows what query answers for 200 seeded inputs", async () => {
     }
     same(shown.budgetAdvice, messages(budget));
     same(numbersIn(shown.budget[0]).slice(-2), [budget.total_vgprs, budget.sgprs]);
-    same([numbersIn(shown.headline[0]), shown.waves], [[answer.waves[1]], answer.waves[1]]);
-    same(
-      shown.headline[0].split("limited by ")[1].split(/, | and /),
-      answer.limited_by.map((name) => limiters[name]),
-    );
-    const { resident, device } = answer;
+    const { resident, device, fullest } = answer;
+    const printed = answer.waves[1] === fullest ? [] : [answer.waves[1]];
+    unlikePrinted += printed.length;
+    same([numbersIn(shown.headline[0]), shown.waves], [[fullest, ...printed], fullest]);
+    if (resident || printed.length === 0) {
+      same(
+        /limited by (.*?)(?: \(|$)/.exec(shown.headline[0])[1].split(/, | and /),
+        (resident ?? answer).limited_by.map((name) => limiters[name]),
+      );
+    }
     const held = [
       resident?.workgroups,
       resident?.waves,
@@ -103,7 +120,7 @@ test("it shows what query answers for 200 seeded inputs", async () => {
     ];
     same(numbersIn(shown.resident[0]), held.filter(Number.isInteger));
   }
-  assert.ok(unlaunchable > 5 && unlaunchable < 100);
+  assert.ok(unlaunchable > 5 && unlaunchable < 100 && unlikePrinted > 5);
 });
 
 /** The corners of a line, as parts of its width and as waves. `ground` and `ceiling` are the y of 0 and of `most` waves. */
@@ -188,6 +205,29 @@ test("the register file and the curve follow hand arithmetic", async () => {
   const points = (await page.locator("#curves .curve").first().getAttribute("points")).split(" ").map(parseFloat);
   const counts = points.map((x) => Math.round(((x - points[0]) / (points.at(-1) - points[0])) * 512));
   assert.deepEqual([...new Set(counts)], [0, 64, 72, 80, 96, 128, 168, 256, 512]);
+});
+
+test("the headline and the picture show what is resident, and the compiler's figure comes second", async () => {
+  // The LDS holds one workgroup, which is one wave on each SIMD. The compiler sees only that 512 / 64 is 8.
+  const page = await open("#vgprs=64&workgroup=256&dynamic_lds=64K");
+  assert.equal(await text(page, "#headline"), "1 wave per SIMD, limited by LDS (the compiler prints 8)");
+  assert.equal(await page.locator("#file .wave").count(), 1);
+  assert.deepEqual(await texts(page, "#file li"), ["64 ArchVGPRs", "448 unused"]);
+  assert.deepEqual(await texts(page, "#porting tbody tr:last-child > *"), ["gfx942", "1 of 8", "LDS", "1"]);
+  // One workgroup has at most 16 waves, and one of 512 threads has 8.
+  await visit(page, "#vgprs=64&dynamic_lds=64K");
+  assert.equal(await text(page, "#headline"), "At best 4 waves per SIMD, limited by LDS (the compiler prints 8)");
+  await visit(page, "#vgprs=64&workgroup=64:512&dynamic_lds=64K");
+  assert.match(await text(page, "#headline"), /^At the largest size, 2 waves per SIMD/);
+});
+
+test("the other GPUs count the AGPRs that the chosen one lacks", async () => {
+  const page = await open("#gpu=gfx1100&vgprs=37&agprs=200&workgroup=256");
+  // gfx908 has 256 registers in each bank. The two after it fit 40 + 200 twice into 512.
+  const cells = ["This GPU has no AGPRs.", "1 of 10", "2 of 8", "2 of 8"];
+  assert.deepEqual(await texts(page, "#porting td:first-of-type"), cells);
+  await visit(page, "#gpu=gfx1100&vgprs=37&agprs=many&workgroup=256");
+  assert.match(await text(page, "#porting tr:last-child td"), /not a whole number/i);
 });
 
 test("without a workgroup size the answer is a best case, beside what the usual sizes get", async () => {

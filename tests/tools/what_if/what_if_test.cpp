@@ -12,6 +12,17 @@ TEST_CASE("occupancy gives the answer, the limiter and the remedy, in that order
                          "VGPRs (2 fewer).\n"));
 }
 
+TEST_CASE("occupancy leads with what is resident, and the compiler's figure comes second") {
+  const Scratch dir;
+  // The LDS holds one workgroup, which is one wave on each SIMD. The compiler sees only that 512 / 64 is 8.
+  const std::string line = "regbudget occupancy gfx942 --vgprs 64 --workgroup 256 --dynamic-lds 64K";
+  CHECK(dir.succeed(line).starts_with(
+      "1 wave per SIMD, of 8, on gfx942 (wave64); the compiler prints 8\nLimited by LDS.\n"));
+  const std::string chart = dir.succeed(line + " --svg - 2>/dev/null");
+  require_text(chart, ">1 wave per SIMD on gfx942 (wave64), limited by LDS; the compiler prints 8<");
+  require_text(chart, ">448 unused<");
+}
+
 TEST_CASE("the text explains what a reader would not expect") {
   const Scratch dir;
   for (const auto& [arguments, words] : std::initializer_list<std::pair<const char*, const char*>>{

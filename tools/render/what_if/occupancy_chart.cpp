@@ -65,8 +65,9 @@ std::string occupancy_chart(const WhatIf& answer) {
   const std::array titles{"Waves by VGPRs, AGPRs included", "Waves by SGPRs", "Waves by bytes of LDS",
                           one_size ? "Waves by workgroup size" : "Waves by the largest workgroup size"};
   Svg svg;
-  const std::string title = fmt::format("{} per SIMD on {}, limited by {}", counted(answer.occupancy.waves.max, "wave"),
-                                        target_words(answer.target), limiter_words(answer.limited_by));
+  const auto [waves, limiters] = answer.fullest_simd();
+  const std::string title = fmt::format("{} per SIMD on {}, limited by {}{}", counted(waves, "wave"),
+                                        target_words(answer.target), limiter_words(limiters), printed_aside(answer));
   svg.text({24, 30}, title, "title");
   svg.text(
       {24, 49},
@@ -78,7 +79,7 @@ std::string occupancy_chart(const WhatIf& answer) {
     draw_curve(svg, area, answer.target, lines[i]);
   }
   if (answer.target.gpu().agpr_file != AgprFile::shared) return svg.finish(title, 474);
-  draw_shared_file(svg, 490, wave_share(answer.target, usage));
+  draw_shared_file(svg, 490, wave_share(answer.target, usage, waves));
   return svg.finish(title, 564);
 }
 

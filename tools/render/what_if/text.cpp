@@ -23,7 +23,7 @@ std::string resource_table(const WhatIf& answer) {
             "with the special ones");
   table.add("LDS", usage.lds, answer.headroom.lds, range_words(now.by_workgroup),
             fmt::format("with workgroups of {}", range_words(usage.workgroup)));
-  return fmt::format("{}That is an occupancy of {:.4g}%.\n", table.text("  "),
+  return fmt::format("{}By the compiler's count, that is an occupancy of {:.4g}%.\n", table.text("  "),
                      occupancy_percent(answer.target, now.waves.max));
 }
 
@@ -50,11 +50,15 @@ std::string residency_lines(const WhatIf& answer) {
     table.add(size, resident.workgroups, resident.waves,
               limiter_words(resident.limited_by) + (resident.workgroups == Workgroups{} ? ": cannot launch" : ""));
   }
-  return fmt::format("Resident per {} (the printed figure is a best case, and counts parts of workgroups):\n{}", unit,
-                     table.text("  "));
+  return fmt::format("Resident per {} (the first line is the best case over all sizes):\n{}", unit, table.text("  "));
 }
 
 }  // namespace
+
+std::string printed_aside(const WhatIf& answer) {
+  const Waves printed = answer.occupancy.waves.max;
+  return printed == answer.fullest_simd().waves ? "" : fmt::format("; the compiler prints {}", printed);
+}
 
 std::string text_report(const TargetsAnswer& answer, Style /*style*/) {
   Table table{{"GPU", ">Wave size", ">Waves", ">VGPR file", ">Granule", "AGPRs", ">SGPRs", ">LDS", "Cards"}};
@@ -101,12 +105,13 @@ std::string text_report(const WhatIf& answer, Style style) {
     return (advice.code >= better_workgroup && advice.code <= whole_workgroups) ||
            (advice.code >= hardware_has_less && advice.code <= grid_unanswered);
   });
+  const auto [waves, limiters] = answer.fullest_simd();
   return fmt::format(
-      "{}\n{}.\n{}\n{}\n{}{}",
-      style.headline(fmt::format("{} per SIMD, of {}, on {}", counted(answer.occupancy.waves.max, "wave"),
-                                 target.max_waves(), target_words(target))),
-      answer.limited_by.contains(Resource::slots) ? "Every wave slot is filled"
-                                                  : "Limited by " + limiter_words(answer.limited_by),
+      "{}{}\n{}.\n{}\n{}\n{}{}",
+      style.headline(
+          fmt::format("{} per SIMD, of {}, on {}", counted(waves, "wave"), target.max_waves(), target_words(target))),
+      printed_aside(answer),
+      limiters.contains(Resource::slots) ? "Every wave slot is filled" : "Limited by " + limiter_words(limiters),
       advice_lines(target, {list.begin(), on_residency}, style), resource_table(answer), residency_lines(answer),
       advice_lines(target, {on_residency, list.end()}, style));
 }

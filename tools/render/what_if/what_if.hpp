@@ -7,6 +7,9 @@
 
 namespace regbudget::tool {
 
+// What follows the resident waves in a title: the compiler's figure, if that is another.
+std::string printed_aside(const WhatIf& answer);
+
 std::string text_report(const TargetsAnswer& answer, Style style);
 std::string text_report(const LimitsAnswer& answer, Style style);
 std::string text_report(const WhatIf& answer, Style style);
