@@ -30,6 +30,9 @@ export function readAddress(): [Entries, string[]] {
   return [entries, unknown];
 }
 
+/** How far an edit has come. More may follow the first two. */
+export type Stage = "typing" | "sliding" | "final";
+
 let editedKey: string | undefined;
 
 /** All that is typed into one field is one step for the Back button, however long it takes. */

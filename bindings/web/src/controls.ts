@@ -1,13 +1,14 @@
 // The form. It is built once, so that the focus stays where it is.
+import type { Stage } from "./address";
 import { html, sentence } from "./elements";
 import { fields, isSet } from "./fields";
 import type { Entries, Field, Key } from "./fields";
 import { GpuPicker } from "./gpu_picker";
 import { launchFailure } from "./library";
 import type { Reading } from "./library";
+import { watchSlider } from "./slider";
 
-/** `isPassing` is true while a slider is still being dragged. */
-type Listener = (key: Key | "gpu", text: string, isPassing: boolean) => void;
+type Listener = (key: Key | "gpu", text: string, stage: Stage) => void;
 
 interface Row {
   field: Field;
@@ -37,12 +38,12 @@ function makeRow(field: Field, changed: Listener): Row {
         spellcheck: "false",
       });
   input.addEventListener("input", () => {
-    changed(key, input.value, false);
+    changed(key, input.value, "typing");
   });
   const slider = field.slider && html("input", { type: "range", "aria-label": `${label}, as a slider` });
-  for (const event of ["input", "change"]) {
-    slider?.addEventListener(event, () => {
-      changed(key, (input.value = slider.value), event === "input");
+  if (slider) {
+    watchSlider(slider, (text, stage) => {
+      changed(key, (input.value = text), stage);
     });
   }
   const message = messageFor(input);
@@ -91,7 +92,7 @@ export class Controls {
 
   constructor(form: HTMLElement, changed: Listener) {
     this.picker = new GpuPicker((name) => {
-      changed("gpu", name, false);
+      changed("gpu", name, "final");
     });
     const { input, list } = this.picker;
     this.gpuMessage = messageFor(input);

@@ -15,11 +15,11 @@ let unknownKeys: string[] = [];
 
 const sections = html("div");
 const [command, showCommand] = commandSection();
-const controls = new Controls(byId("controls"), (key, text, isPassing) => {
+const controls = new Controls(byId("controls"), (key, text, stage) => {
   entries[key] = text;
   // Browsers limit how often the address may change.
-  if (!isPassing) writeAddress(entries, key);
-  if (key === "gpu") endEdit();
+  if (stage !== "sliding") writeAddress(entries, key);
+  if (stage === "final") endEdit();
   unknownKeys = [];
   show();
 });

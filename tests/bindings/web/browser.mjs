@@ -16,18 +16,25 @@ const browser = await chromium.launch({
   executablePath,
   args: ["--disable-quic", "--disable-background-networking", "--disable-component-update"],
 });
-const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+const desktop = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+export const phone = await browser.newContext({
+  viewport: { width: 390, height: 700 },
+  hasTouch: true,
+  isMobile: true,
+});
 const faults = [];
-context.on("request", (request) => request.url().startsWith(address) || faults.push(`request to ${request.url()}`));
-context.on("console", (message) => faults.push(message.text()));
-context.on("weberror", (error) => faults.push(String(error.error())));
+for (const context of [desktop, phone]) {
+  context.on("request", (request) => request.url().startsWith(address) || faults.push(`request to ${request.url()}`));
+  context.on("console", (message) => faults.push(message.text()));
+  context.on("weberror", (error) => faults.push(String(error.error())));
+}
 afterEach(async () => {
-  await Promise.all(context.pages().map((page) => page.close()));
+  await Promise.all([...desktop.pages(), ...phone.pages()].map((page) => page.close()));
   assert.deepEqual(faults.splice(0), []);
 });
 after(() => browser.close());
 
-export async function open(hash) {
+export async function open(hash, context = desktop) {
   const page = await context.newPage();
   await page.goto(address + hash);
   await page.locator("#headline:not(:empty)").waitFor();
@@ -37,6 +44,23 @@ export async function open(hash) {
 export const text = (page, selector) => page.locator(selector).textContent();
 export const texts = (page, selector) => page.locator(selector).allTextContents();
 export const messages = ({ advice }) => advice.map(({ message }) => message);
+
+export const screen = (page) =>
+  page.evaluate(() => [
+    document.querySelector("main").textContent,
+    ...[...document.querySelectorAll("input, select")].map(({ value }) => value),
+  ]);
+
+export async function assertAddressGivesScreen(page) {
+  const copy = await open(await page.evaluate(() => location.hash));
+  assert.deepEqual(await screen(copy), await screen(page));
+  await copy.close();
+}
+
+export async function back(page, id, value) {
+  await page.goBack();
+  await page.waitForFunction(([id, value]) => document.getElementById(id).value === value, [id, value]);
+}
 
 export function query(requests) {
   const input = requests.map((request) => JSON.stringify(request)).join("\n");

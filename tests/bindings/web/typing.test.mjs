@@ -2,30 +2,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { command, messages, open, query, text, texts } from "./browser.mjs";
+import { assertAddressGivesScreen, back, command, messages, open, query, screen, text, texts } from "./browser.mjs";
 
 /** Types over what a box holds. */
 async function type(page, id, keys, delay = 20) {
   await page.locator(`#${id}`).click();
   await page.keyboard.press("ControlOrMeta+a");
   await (keys === "" ? page.keyboard.press("Backspace") : page.keyboard.type(keys, { delay }));
-}
-
-const screen = (page) =>
-  page.evaluate(() => [
-    document.querySelector("main").textContent,
-    ...[...document.querySelectorAll("input, select")].map(({ value }) => value),
-  ]);
-
-async function assertAddressGivesScreen(page) {
-  const copy = await open(new URL(page.url()).hash);
-  assert.deepEqual(await screen(copy), await screen(page));
-  await copy.close();
-}
-
-async function back(page, id, value) {
-  await page.goBack();
-  await page.waitForFunction(([id, value]) => document.getElementById(id).value === value, [id, value]);
 }
 
 test("a count is read as it was typed, with its unit or its commas", async () => {
