@@ -89,6 +89,8 @@ export class Controls {
   private readonly gpuHint = html("p", { id: "gpu-hint", class: "hint" });
   private readonly rows: Row[];
   private readonly more = html("details", {}, html("summary", {}, "More settings"));
+  /** The GPU for which the rows were last laid out. */
+  private laidOutFor?: string;
 
   constructor(form: HTMLElement, changed: Listener) {
     this.picker = new GpuPicker((name) => {
@@ -108,6 +110,7 @@ export class Controls {
 
   fill(entries: Entries): void {
     this.picker.set(entries.gpu ?? "");
+    this.laidOutFor = undefined;
     for (const { field, input } of this.rows) {
       const text = entries[field.key] ?? "";
       if (field.choices) input.replaceChildren(...menu(field.choices, text));
@@ -128,13 +131,15 @@ export class Controls {
       const isBlamed = resource && isSet(entries, key) && failure?.resources?.includes(resource);
       message.textContent = fault ?? (isBlamed ? (failure?.message ?? "") : "");
       input.ariaInvalid = String(problems[key] !== undefined);
-      // A control stays for as long as a message speaks of it, or someone is in it.
-      box.hidden = applies?.[key] === false && !fault && !box.contains(document.activeElement);
+      // A control stays for as long as a message speaks of it. Then it leaves a gap, so that a click below still lands.
+      const isIdle = box.classList.toggle("idle", applies?.[key] === false && !fault);
+      if (!isIdle || entries.gpu !== this.laidOutFor) box.hidden = isIdle;
       if (fault && field.isRare) this.more.open = true;
       if (!slider || !field.slider) continue;
       slider.disabled = !applies?.[key];
       const span = gpu ? field.slider(gpu) : { min: 0 };
       Object.assign(slider, span, { value: [counts?.[key] ?? 0].flat().at(-1) });
     }
+    this.laidOutFor = entries.gpu;
   }
 }

@@ -125,6 +125,24 @@ test("every message has a control that clears it", async () => {
   assert.equal(await page.locator("#agprs").isVisible(), false);
 });
 
+test("an emptied control that does not apply goes when it is left, and what is clicked stays put", async () => {
+  const page = await open("#gpu=gfx1100&vgprs=37&agprs=200&workgroup=256");
+  const [agprs, sgprs] = [page.locator("#agprs"), page.locator("#sgprs")];
+  await type(page, "agprs", "");
+  assert.equal(await agprs.isVisible(), true);
+  const place = await sgprs.boundingBox();
+  await sgprs.click({ delay: 100 });
+  assert.equal(await agprs.isVisible(), false);
+  await page.keyboard.type("48");
+  assert.equal(await sgprs.inputValue(), "48");
+  assert.deepEqual(await sgprs.boundingBox(), place);
+
+  // Another GPU closes the gap.
+  await type(page, "gpu", "gfx1101");
+  await page.keyboard.press("Enter");
+  assert.ok((await sgprs.boundingBox()).y < place.y - place.height);
+});
+
 test("a count that includes AGPRs can be given as the total", async () => {
   const page = await open("");
   await type(page, "vgprs", "300");
