@@ -179,6 +179,9 @@ void each_answer_figure(const WhatIf& answer, const Question& question, auto vis
 void each_reading_figure(auto visit) {
   Buffer buffer;
   Question question{entry("gpu", buffer).value_or("")};
+  visit("begins_name", [&](auto inner) {
+    for (const Card& card : cards) inner(card.name, begins_name(question.gpu, card));
+  });
   const Result<Target> chip = find_card_or_target(question.gpu);
   if (!chip) {
     visit("problems", [&](auto inner) { inner("gpu", describe(chip.error().code)); });

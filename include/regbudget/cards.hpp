@@ -82,12 +82,13 @@ constexpr void skip_branding(std::string_view& text) {
   }
 }
 
-constexpr bool is_same_card(std::string_view typed, std::string_view name) {
+// What `name` has beyond `typed`, or nothing if it begins otherwise.
+constexpr Maybe<std::string_view> rest_of_name(std::string_view typed, std::string_view name) {
   for (;; typed.remove_prefix(1), name.remove_prefix(1)) {
     skip_branding(typed);
     skip_branding(name);
-    if (typed.empty() || name.empty()) return typed.empty() && name.empty();
-    if (lower_case(typed.front()) != lower_case(name.front())) return false;
+    if (typed.empty()) return name;
+    if (name.empty() || lower_case(typed.front()) != lower_case(name.front())) return {};
   }
 }
 
@@ -112,9 +113,14 @@ constexpr Maybe<Card> find_card(std::string_view id) {
   }
   detail::skip_branding(name);
   for (const Card& card : cards) {
-    if (detail::is_same_card(name, card.name)) return card;
+    if (const auto rest = detail::rest_of_name(name, card.name); rest && rest->empty()) return card;
   }
   return {};
+}
+
+/// True if `typed` is how a name of `card` begins, as "Radeon RX 7900" is for the RX 7900 XTX.
+constexpr bool begins_name(std::string_view typed, const Card& card) {
+  return detail::rest_of_name(typed, card.name).has_value();
 }
 
 /// As `find_target`, for every one of `cards` too.

@@ -28,6 +28,10 @@ TEST_CASE("cards are found as people and rocminfo name them") {
   CHECK(find_card_or_target("MI6:xnack+").error().code == ErrorCode::bad_target_feature);
   for (const char* unknown : {"", "AMD Radeon Graphics", "7900", "gfx942"}) CHECK(!find_card(unknown));
 
+  const Card xt = *find_card("RX 7900 XT");
+  for (const char* start : {"Radeon RX 7900", "AMD Radeon", "7900x", "rx 7900 xt"}) CHECK(begins_name(start, xt));
+  for (const char* other : {"Radeon RX 7800", "RX 7900 XTX", "XT"}) CHECK(!begins_name(other, xt));
+
   for (const Card& card : cards) CHECK(find_card(card.name) == card);
   STATIC_REQUIRE(find_target("90010")->name() == "gfx90a");
   STATIC_REQUIRE(find_target("120001")->name() == "gfx1201");

@@ -1,6 +1,7 @@
 // The core's names that the docs show. A release may add to this file, and must not break what is in it.
 #include <regbudget/cards.hpp>
 #include <regbudget/json.hpp>
+#include <regbudget/what_if.hpp>
 #include <regbudget/words.hpp>
 
 #include "support/pin.hpp"
@@ -172,6 +173,8 @@ TEST_CASE("cards, launches, advice and forecasts") {
       allowed.free_split, ahead.outcome, ahead.tight, ahead.shortfall, margin.vgprs, margin.agprs, margin.total_vgprs,
       verdicts.waves, verdicts.unpadded_waves, verdicts.limited_by, verdicts.next, verdicts.resident,
       verdicts.assured_waves, verdicts.advice);
+  const FullestSimd fullest = what_if(target, launch).fullest_simd();
+  pin(fullest.limited_by, wave_share(target, launch.usage, fullest.waves), begins_name("MI", card));
   // Braces alone still mean a Usage.
   CHECK(validate(gfx900, {.workgroup = exactly(Threads{0})})->code == ErrorCode::bad_workgroup);
 }

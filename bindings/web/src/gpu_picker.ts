@@ -29,7 +29,7 @@ export class GpuPicker {
   readonly list = html("ul", { id: "gpu-list", role: "listbox", "aria-label": "Matches", tabindex: -1, hidden: "" });
   private chosen = "";
   private matches: typeof options = [];
-  /** The match that Enter takes, or -1 if it takes the text in the box. */
+  /** The match that Enter and Tab take, or -1 if they take the text in the box. */
   private active = -1;
 
   constructor(private readonly changed: (name: string) => void) {
@@ -85,9 +85,12 @@ export class GpuPicker {
       return;
     }
     const meant = optionFor(typed);
-    const matches = options
-      .filter(({ words }) => simplified(words).includes(simplified(typed)))
-      .sort((a, b) => Number(b.name === meant) - Number(a.name === meant));
+    const { begins_name } = read({ gpu: typed });
+    const literal = options.filter(({ words }) => simplified(words).includes(simplified(typed)));
+    // The library knows the brands, which the options leave out.
+    const branded = options.filter(({ name }) => begins_name[name]);
+    const matches = [...new Set([...literal, ...branded])];
+    matches.sort((a, b) => Number(b.name === meant) - Number(a.name === meant));
     this.offer(matches, meant === undefined || matches[0]?.name === meant ? 0 : -1);
   }
 
@@ -100,14 +103,14 @@ export class GpuPicker {
           this.matches,
           (event.key === "ArrowDown" ? this.active + 1 : Math.max(this.active, 0) + count - 1) % count,
         );
-    } else if (event.key === "Enter") {
+    } else if (event.key === "Enter" || event.key === "Tab") {
       this.choose(this.matches[this.active]?.name);
     } else if (event.key === "Escape") {
       this.set(this.chosen);
     } else {
       return;
     }
-    event.preventDefault();
+    if (event.key !== "Tab") event.preventDefault();
   }
 
   private offer(matches: typeof options, active: number): void {

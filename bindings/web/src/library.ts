@@ -70,6 +70,8 @@ export interface Answer extends WhatIf {
 }
 
 export interface Reading {
+  /** For each card, whether the entry for the GPU is how its name begins. */
+  begins_name: Record<string, boolean>;
   /** Why an entry is refused. */
   problems: Entries;
   /** These three are there if the GPU is known. An entry that does not apply to it is left out. */

@@ -97,10 +97,33 @@ test("a name chooses the card that the command takes it for, and an unknown one 
   await type(page, "gpu", "7900 xt");
   await page.keyboard.press("Enter");
   assert.equal(await page.inputValue("#gpu"), query([{ op: "target", target: "7900 xt" }])[0].card.name);
-  await type(page, "gpu", "7900");
+  await type(page, "gpu", "RX 5700 XT");
   await page.keyboard.press("Tab");
-  assert.match(await text(page, "#gpu-message"), /7900.*unknown GPU/);
+  assert.match(await text(page, "#gpu-message"), /RX 5700 XT.*unknown GPU/);
   assert.match(await text(page, "#headline"), /^No answer/);
+  await assertAddressGivesScreen(page);
+});
+
+test("a search may begin with the brand", async () => {
+  const page = await open("");
+  for (const [keys, names] of [
+    ["Radeon RX 7900", ["RX 7900 XTX (gfx1100)", "RX 7900 XT (gfx1100)", "RX 7900 GRE (gfx1100)"]],
+    ["AMD Radeon PRO W6", ["W6800 (gfx1030)", "W6600 (gfx1032)"]],
+    ["AMD Instinct MI32", ["MI325X (gfx942)"]],
+    ["Radeon RX 5700 XT", []],
+  ]) {
+    await type(page, "gpu", keys);
+    assert.deepEqual(await texts(page, "#gpu-list li"), names);
+  }
+});
+
+test("Tab takes the highlighted card, and moves on", async () => {
+  const page = await open("");
+  await type(page, "gpu", "RX 7900");
+  for (const key of ["ArrowDown", "ArrowDown", "Tab"]) await page.keyboard.press(key);
+  assert.equal(await page.inputValue("#gpu"), "RX 7900 GRE");
+  assert.match(await text(page, "#gpu-hint"), /gfx1100, 80 CUs/);
+  assert.equal(await page.locator(":focus").getAttribute("id"), "wave_size");
   await assertAddressGivesScreen(page);
 });
 
