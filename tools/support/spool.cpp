@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "support/temporary_folder.hpp"
+
 namespace regbudget::tool {
 namespace {
 
@@ -13,7 +15,9 @@ void require_spooled(bool succeeded) {
 }  // namespace
 
 Spool::Spool() {
-  std::FILE* file = std::tmpfile();
+  // std::tmpfile ignores TMPDIR. The file outlasts its folder while it is open.
+  const TemporaryFolder folder;
+  std::FILE* file = std::fopen((folder.path() / "spool").c_str(), "w+be");
   require_spooled(file != nullptr);
   file_.reset(file, std::fclose);
 }
