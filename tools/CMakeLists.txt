@@ -15,7 +15,7 @@ add_layer(support regbudget::regbudget regbudget_uses_fmt Threads::Threads
   PRIVATE regbudget_uses_iberty regbudget_uses_utfcpp)
 target_include_directories(regbudget_support PUBLIC .)
 add_layer(formats regbudget_support regbudget_uses_json regbudget_uses_elf PRIVATE regbudget_uses_archive regbudget_uses_csv
-  regbudget_uses_minizip regbudget_uses_msgpack regbudget_uses_sqlite regbudget_uses_yaml regbudget_uses_zlib regbudget_uses_zstd)
+  regbudget_uses_msgpack regbudget_uses_sqlite regbudget_uses_yaml regbudget_uses_zlib regbudget_uses_zstd)
 # In so large a file GCC stops inlining early, and then measures each literal prefix at run time.
 target_compile_options(regbudget_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
 add_layer(discovery regbudget_formats)

@@ -7,6 +7,7 @@
 #include <regbudget/analysis/remat.hpp>
 #include <string_view>
 
+#include "formats/ar.hpp"
 #include "formats/archives.hpp"
 #include "formats/baseline.hpp"
 #include "formats/isa/live_ranges.hpp"
@@ -50,16 +51,19 @@ inline void finished_code(std::string_view text) {
 
 inline void archive(std::string_view bytes) {
   std::vector<Member> members;
-  if (is_archive(bytes)) list_members({bytes}, members);
+  Expansion expansion;
+  is_ar(bytes) ? list_ar_members({bytes}, members)
+               : list_members(bytes, [](std::string_view) { return true; }, expansion, members);
   for (const Member& member : members) {
-    if (member.open) member.open(1 << 16);
+    if (member.open) member.open();
   }
 }
 
 inline void kpack(std::string_view bytes) {
   if (!is_kpack(bytes)) read_kpack_reference(bytes);
-  for (const KpackEntry& entry : is_kpack(bytes) ? list_kpack({bytes}) : std::vector<KpackEntry>{})
-    entry.member.open(1);
+  Expansion expansion;
+  for (const KpackEntry& entry : is_kpack(bytes) ? list_kpack({bytes}, expansion) : std::vector<KpackEntry>{})
+    entry.member.open();
 }
 
 inline void pasted_lines(std::string_view text) {

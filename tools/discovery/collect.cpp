@@ -9,6 +9,8 @@
 #include "discovery/profile_folders.hpp"
 #include "discovery/recognise.hpp"
 #include "discovery/triton_cache.hpp"
+#include "formats/ar.hpp"
+#include "formats/archives.hpp"
 #include "formats/baseline.hpp"
 #include "formats/kernels/containers.hpp"
 #include "formats/kernels/database.hpp"
@@ -28,7 +30,7 @@ struct Job {
   // Its name among its siblings.
   std::string name;
   std::shared_ptr<const SiblingFiles> siblings;
-  std::function<Buffer(std::size_t)> open{};
+  std::function<Buffer()> open{};
   // How many archives it lies in.
   std::size_t depth = 0;
   // The user named it, and did not just name its folder.
@@ -41,9 +43,21 @@ Source within(const Source& archive, const std::string& member) {
   return {archive.file, archive.member.empty() ? member : archive.member + "/" + member};
 }
 
+void require_shallow(std::size_t depth) {
+  if (depth == limit::nested_archives) refuse("archives are nested more than {} deep", limit::nested_archives);
+}
+
+InputFile in_pieces(const Buffer& packed, Expansion& expansion) {
+  return InputFile{InputFile::Pieces{[packed, &expansion](const auto& visit) {
+    const auto next = unpacked_pieces(packed.bytes, expansion);
+    for (std::string_view piece = next(); !piece.empty() && visit(piece);) piece = next();
+  }}};
+}
+
 class Collector {
  public:
-  explicit Collector(const ReadOptions& options) : options_(&options) {}
+  explicit Collector(const ReadOptions& options)
+      : options_(&options), expansion_(options.expansion.get()), kpacks_(*expansion_) {}
 
   void add(const Input& input) {
     ++inputs_;
@@ -58,7 +72,8 @@ class Collector {
     Progress progress{options_->progress, "files", files.size()};
     for (const std::string& file : files) {
       pending_.push_back({{display_name(file)}, file, input.content ? nowhere_ : disk_, {}, 0, !is_folder});
-      if (input.content) pending_.back().open = [&](std::size_t) { return *input.content; };
+      if (input.content) pending_.back().open = [&] { return *input.content; };
+      expansion_->begin_file();
       while (!pending_.empty()) run_next();
       progress.advance();
     }
@@ -107,9 +122,12 @@ class Collector {
     }
     Findings found;
     found.attempt([&] { found = read(job); });
+    // The rest of the file would only repeat that error.
+    if (expansion_->is_past_limit()) pending_.clear();
     const std::string label = job.source.label();
     for (KpackReference& reference : found.references) {
       for (const std::string& path : job.open ? std::vector<std::string>{} : find_kpacks(job.name, reference)) {
+        expansion_->allow_for(size_on_disk(path));
         found.attempt([&] {
           at_place(path, [&] {
             add_kpack({{path}, path, disk_}, [&] { return InputFile{path}.buffer(); }, reference.binary);
@@ -131,7 +149,7 @@ class Collector {
 
   Findings read(Job& job) {
     if (job.is_code) {
-      const Buffer entry = job.open(SIZE_MAX);
+      const Buffer entry = job.open();
       if (!is_container(entry.bytes)) refuse("the entry is not a code object");
       Findings found = read_container(entry.bytes, *options_);
       std::erase(found.skipped, no_kernels);
@@ -141,20 +159,24 @@ class Collector {
     if (!code.empty() && code != job.name && !job.is_named) return {};
     if (!code.empty() && extension_of(job.name) == ".json") job.source.file = job.name = code;
     if (!job.open && job.name != "-" && !is_new(job.name)) return {};
-    // An archive may hold gigabytes of other data.
-    if (job.open && !may_hold_kernels(job.name, job.open(4096).bytes)) return {};
-    InputFile file = job.open ? InputFile{job.open(SIZE_MAX)} : InputFile{job.name};
-    const bool is_plain_file = !job.open && fs::is_regular_file(job.name) && !is_compressed(file.bytes());
-    if (is_compressed(file.bytes())) {
+    InputFile file = job.open ? InputFile{job.open()} : InputFile{job.name};
+    if (!job.open || job.depth == 0) expansion_->allow_for(file.bytes().size());
+    std::size_t layers = 0;
+    for (; is_compressed(file.bytes()); ++layers) {
+      require_shallow(layers);
       const Buffer packed = file.buffer();
-      file = InputFile{InputFile::Pieces{[packed](const auto& visit) { each_unpacked_piece(packed.bytes, visit); }}};
+      file = in_pieces(packed, *expansion_);
       if (is_tar(file.bytes())) return add_members(job, packed);
-      if (!may_hold_kernels(job.name, file.bytes())) return {};
-      // A profiler's table may be larger than memory.
-      if (!is_profiler_table(file)) file = InputFile{unpack(packed.bytes)};
+      // A profiler's table may be larger than memory, and other data may be gigabytes.
+      const bool is_table = is_text(file.bytes()) && !is_any_archive(file.bytes()) && is_profiler_table(file);
+      if (!is_table && may_hold_kernels(file.bytes())) file = InputFile{unpack(packed, *expansion_)};
     }
+    return is_apple_double(file.bytes()) ? Findings{} : read_unpacked(job, file, code, layers != 0);
+  }
+
+  Findings read_unpacked(Job& job, InputFile& file, const std::string& code, bool was_compressed) {
     if (is_kpack(file.bytes())) return add_kpack(job, [&] { return file.buffer(); }, "");
-    if (is_database(file.bytes())) return read_database(file.bytes(), is_plain_file ? job.name : "");
+    if (is_database(file.bytes())) return read_any_database(job, file, was_compressed);
     if (is_any_archive(file.bytes())) return add_members(job, file.buffer());
     if (job.is_named && options_->takes_baseline && is_baseline(file)) return add_baseline(file);
     if (is_text(file.bytes()) && is_profiler_table(file)) {
@@ -162,8 +184,17 @@ class Collector {
       return profiles_.read(file, job.name, job.siblings, job.is_named);
     }
     Findings found = read_kernel_file(file, job.name, *options_);
+    if (found.empty()) refuse_unread(file, job.name, job.is_named, was_compressed);
     if (!code.empty()) add_triton_files(job, code, found);
     return found;
+  }
+
+  [[nodiscard]] Findings read_any_database(const Job& job, const InputFile& file, bool was_compressed) const {
+    if (!job.open && !was_compressed && job.siblings->has(job.name)) return read_database_file(job.name);
+    const std::string stem = was_compressed ? with_extension(job.name, "") : job.name;
+    const std::string log = stem + "-wal" + job.name.substr(stem.size());
+    return read_database(file.bytes(),
+                         job.siblings->has(log) ? unpack(job.siblings->open(log).buffer(), *expansion_).bytes : "");
   }
 
   void add_triton_files(Job& job, const std::string& code, Findings& found) const {
@@ -193,7 +224,7 @@ class Collector {
   }
 
   Findings add_members(const Job& job, const Buffer& archive) {
-    if (job.depth == limit::nested_archives) refuse("archives are nested more than {} deep", limit::nested_archives);
+    require_shallow(job.depth);
     struct Opened {
       std::vector<Member> members;
       SiblingFiles siblings;
@@ -201,8 +232,8 @@ class Collector {
     const auto opened = std::make_shared<Opened>();
     Findings found;
     found.attempt([&] {
-      is_archive(archive.bytes) ? list_members(archive, opened->members)
-                                : list_tar_members(archive.bytes, may_hold_kernels, opened->members);
+      is_ar(archive.bytes) ? list_ar_members(archive, opened->members)
+                           : list_members(archive.bytes, may_hold_kernels, *expansion_, opened->members);
     });
     opened->siblings = SiblingFiles{opened->members};
     for (auto member = opened->members.rbegin(); member != opened->members.rend(); ++member) {
@@ -222,6 +253,7 @@ class Collector {
   }
 
   const ReadOptions* options_;
+  Expansion* expansion_;
   std::shared_ptr<const SiblingFiles> disk_ = std::make_shared<SiblingFiles>();
   std::shared_ptr<const SiblingFiles> nowhere_ = std::make_shared<SiblingFiles>(std::vector<Member>{});
   std::vector<Job> pending_;

@@ -13,7 +13,7 @@ std::vector<Member> Kpacks::take(const std::string& id, const std::function<Buff
                                  const std::string& binary) {
   const auto [known, is_new] = archives_.try_emplace(id);
   Archive& archive = known->second;
-  for (KpackEntry& entry : is_new ? list_kpack(open()) : std::vector<KpackEntry>{}) {
+  for (KpackEntry& entry : is_new ? list_kpack(open(), *expansion_) : std::vector<KpackEntry>{}) {
     const std::string& name = *binaries_.insert(entry.binary).first;
     archive.by_binary.emplace(name, std::move(entry));
   }

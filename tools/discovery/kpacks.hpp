@@ -11,6 +11,8 @@ namespace regbudget::tool {
 
 class Kpacks {
  public:
+  explicit Kpacks(Expansion& expansion) : expansion_(&expansion) {}
+
   // The entries that are still unread, of `binary` or if that is empty of all. `open` is called once for each `id`.
   std::vector<Member> take(const std::string& id, const std::function<Buffer()>& open, const std::string& binary);
 
@@ -23,6 +25,7 @@ class Kpacks {
     std::set<std::size_t> taken;
   };
 
+  Expansion* expansion_;
   std::map<std::string, Archive> archives_;
   std::set<std::string> binaries_;
 };

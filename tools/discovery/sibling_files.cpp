@@ -18,7 +18,7 @@ bool SiblingFiles::has(const std::string& name) const {
 }
 
 InputFile SiblingFiles::open(const std::string& name) const {
-  return is_disk_ ? InputFile{name} : InputFile{members_.at(name)->open(SIZE_MAX)};
+  return is_disk_ ? InputFile{name} : InputFile{members_.at(name)->open()};
 }
 
 std::vector<std::string> SiblingFiles::beside(const std::string& name) const {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/archives.hpp"
+#include "formats/member.hpp"
 
 namespace regbudget::tool {
 

@@ -1,135 +1,137 @@
 #include "formats/archives.hpp"
 
-#include <ar.h>
-#include <minizip/unzip.h>
+#include <archive_entry.h>
 
-#include <cstddef>
+#include <clocale>
+#include <exception>
+#include <map>
+#include <memory>
 
-#include "formats/kernels/binary.hpp"
-#include "support/input_limits.hpp"
+#include "formats/archive_reader.hpp"
+#include "formats/packed.hpp"
+#include "support/spool.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-constexpr std::string_view thin_magic = "!<thin>\n";
-constexpr std::size_t longest_member_name = 4096;
+constexpr std::size_t tar_block = 512;
 
-// No light library reads the GNU, BSD and thin forms, and they differ only in where the name is.
-void list_ar_members(const Buffer& archive, std::vector<Member>& members) {
-  const std::string_view bytes = archive.bytes;
-  constexpr std::string_view what = "an archive member";
-  std::string_view long_names;
-  for (std::uint64_t at = SARMAG; at < bytes.size(); at += at % 2) {
-    const std::string_view header = slice(bytes, at, sizeof(ar_hdr), what);
-    std::string_view digits = header.substr(offsetof(ar_hdr, ar_size), sizeof(ar_hdr::ar_size));
-    const Maybe<std::uint64_t> size = take_number<std::uint64_t>(digits);
-    if (!size || !header.ends_with(ARFMAG)) refuse("the archive is corrupt");
-    std::string_view name = trim(header.substr(0, sizeof(ar_hdr::ar_name)));
-    const bool is_table = is_one_of(name, {"/", "//", "/SYM64/", "/<ECSYMBOLS>/"});
-    const bool is_elsewhere = bytes.starts_with(thin_magic) && !is_table;
-    std::string_view content = is_elsewhere ? std::string_view{} : slice(bytes, at + header.size(), *size, what);
-    at += header.size() + content.size();
-    if (name == "//") long_names = content;
-    if (is_table) continue;
-    if (consume(name, "#1/")) {
-      name = slice(content, 0, leading_number(name).value_or(0), what);
-      content.remove_prefix(name.size());
-    } else if (consume(name, "/")) {
-      name = long_names.substr(std::min<std::size_t>(leading_number(name).value_or(0), long_names.size()));
+// libarchive spells names in the thread's locale, and drops those of a zip file that it cannot spell.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    before_ = uselocale(utf8);
+  }
+  ~Utf8Locale() { uselocale(before_); }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+
+ private:
+  locale_t before_;
+};
+
+std::string member_name(const char* path) {
+  std::string_view name = path == nullptr ? "(no name)" : path;
+  consume(name, "./");
+  return std::string{name};
+}
+
+class MemberSpool {
+ public:
+  MemberSpool(MemberTest wanted, Expansion& expansion) : wanted_(wanted), expansion_(&expansion) {}
+
+  // Takes the reader's current entry.
+  Member add_file(const std::string& name, ArchiveReader& reader) {
+    const std::size_t start = spool_.size();
+    std::string_view piece = reader.next_piece(4096);
+    const bool is_wanted = wanted_(piece);
+    for (; !piece.empty(); piece = is_wanted ? reader.next_piece() : "") {
+      expansion_->add(piece.size());
+      spool_.append(piece);
     }
-    name = before_any(name.substr(0, longest_member_name), {"\n\0", 2});
-    if (name.ends_with('/')) name.remove_suffix(1);
-    if (name.starts_with("__.SYMDEF")) continue;
-    members.push_back({std::string{name}, nullptr});
-    if (!is_elsewhere) members.back().open = [piece = Buffer{content, archive.owner}](std::size_t) { return piece; };
+    return member_at(name, {start, spool_.size() - start});
+  }
+
+  Member add_link(const std::string& name, const std::string& target) {
+    const auto found = places_.find(target);
+    if (found == places_.end()) refuse("it is a hard link to {}, which is not in the archive", target);
+    expansion_->add(found->second.size);
+    return member_at(name, found->second);
+  }
+
+  // Only now can the members be opened.
+  void finish() { *all_ = spool_.finish(); }
+
+ private:
+  struct Place {
+    std::size_t start;
+    std::size_t size;
+  };
+
+  Member member_at(const std::string& name, Place place) {
+    places_[name] = place;
+    return {name, [all = all_, place] { return Buffer{all->bytes.substr(place.start, place.size), all->owner}; }};
+  }
+
+  MemberTest wanted_;
+  Expansion* expansion_;
+  Spool spool_;
+  std::map<std::string, Place> places_;
+  std::shared_ptr<Buffer> all_ = std::make_shared<Buffer>();
+};
+
+void add_entries(ArchiveReader& reader, MemberSpool& spool, const Expansion& expansion, std::vector<Member>& members) {
+  while (archive_entry* entry = reader.next_entry()) {
+    const char* target = archive_entry_hardlink(entry);
+    if (target == nullptr && archive_entry_filetype(entry) != AE_IFREG) continue;
+    const std::string name = member_name(archive_entry_pathname(entry));
+    try {
+      if (archive_entry_is_encrypted(entry) != 0) refuse("it is encrypted; unpack the archive first");
+      members.push_back(target == nullptr ? spool.add_file(name, reader) : spool.add_link(name, member_name(target)));
+    } catch (const BadInput& fault) {
+      // Only in a zip file can the members behind damaged data be found.
+      if (expansion.is_past_limit() || (target == nullptr && archive_format(reader.get()) != ARCHIVE_FORMAT_ZIP)) throw;
+      members.push_back({name, [fault]() -> Buffer { throw BadInput{fault}; }});
+    }
   }
 }
 
-// minizip on bytes in memory.
-class Zip {
- public:
-  explicit Zip(Buffer archive) : archive_(std::move(archive)) {
-    zlib_filefunc64_def io{};
-    io.opaque = this;
-    io.zopen64_file = [](void* self, const void*, int) { return self; };
-    io.zclose_file = io.zerror_file = [](void*, void*) { return 0; };
-    io.ztell64_file = [](void* self, void*) -> ZPOS64_T { return static_cast<Zip*>(self)->at_; };
-    io.zread_file = [](void* self, void*, void* out, uLong size) -> uLong {
-      Zip& zip = *static_cast<Zip*>(self);
-      const std::size_t copied = zip.archive_.bytes.copy(static_cast<char*>(out), size, zip.at_);
-      zip.at_ += copied;
-      return copied;
-    };
-    io.zseek64_file = [](void* self, void*, ZPOS64_T offset, int origin) -> long {
-      Zip& zip = *static_cast<Zip*>(self);
-      if (origin != ZLIB_FILEFUNC_SEEK_SET)
-        offset += origin == ZLIB_FILEFUNC_SEEK_END ? zip.archive_.bytes.size() : zip.at_;
-      if (offset > zip.archive_.bytes.size()) return -1;
-      zip.at_ = offset;
-      return 0;
-    };
-    file_.reset(unzOpen2_64("", &io), unzClose);
-    if (!file_) refuse("the zip file is cut short or corrupt");
-  }
-
-  [[nodiscard]] unzFile file() const { return file_.get(); }
-
-  [[nodiscard]] Buffer extract(unz64_file_pos place, std::uint64_t size, std::size_t wanted) const {
-    const bool whole = wanted >= size;
-    if (whole && size > limit::decompressed)
-      refuse("it unpacks to more than {} MiB; unpack the archive first", limit::decompressed / limit::mib);
-    if (unzGoToFilePos64(file(), &place) != UNZ_OK || unzOpenCurrentFile(file()) != UNZ_OK)
-      refuse("it is corrupt, or packed by a method that is not read; unpack the archive first");
-    std::string bytes;
-    for (int count = 1; count > 0 && bytes.size() < std::min<std::uint64_t>(size, wanted);) {
-      const std::size_t done = bytes.size();
-      bytes.resize(std::min<std::uint64_t>({size, wanted, done + (16 * limit::mib)}));
-      count = unzReadCurrentFile(file(), bytes.data() + done, static_cast<unsigned>(bytes.size() - done));
-      bytes.resize(done + static_cast<std::size_t>(std::max(count, 0)));
-    }
-    if (unzCloseCurrentFile(file()) != UNZ_OK || bytes.size() < std::min<std::uint64_t>(size, wanted))
-      refuse("it is corrupt or encrypted");
-    return buffer_of(std::move(bytes));
-  }
-
- private:
-  Buffer archive_;
-  std::size_t at_ = 0;
-  std::shared_ptr<void> file_;
-};
-
-void list_zip_members(const Buffer& archive, std::vector<Member>& members) {
-  const auto zip = std::make_shared<Zip>(archive);
-  std::uint64_t total = 0;
-  std::string name(longest_member_name, '\0');
-  for (int status = unzGoToFirstFile(zip->file()); status != UNZ_END_OF_LIST_OF_FILE;
-       status = unzGoToNextFile(zip->file())) {
-    unz_file_info64 info{};
-    unz64_file_pos place{};
-    if (status != UNZ_OK || unzGetFilePos64(zip->file(), &place) != UNZ_OK ||
-        unzGetCurrentFileInfo64(zip->file(), &info, name.data(), name.size(), nullptr, 0, nullptr, 0) != UNZ_OK) {
-      refuse("the zip file is cut short or corrupt");
-    }
-    total += std::min<std::uint64_t>(info.uncompressed_size, limit::unzipped + 1);
-    if (total > limit::unzipped) {
-      members.clear();
-      refuse("it unpacks to more than {} GiB", limit::unzipped / limit::mib / 1024);
-    }
-    const auto open = [zip, place, size = info.uncompressed_size](std::size_t wanted) {
-      return zip->extract(place, size, wanted);
-    };
-    if (std::string own = name.substr(0, info.size_filename); !own.ends_with('/'))
-      members.push_back({std::move(own), open});
-  }
+// libarchive reports a clean end wherever a tar file is cut between two members, or after a label.
+void require_end_marker(archive* reader) {
+  if (archive_file_count(reader) == 0) refuse("it has no members, and may be cut short");
+  if (archive_filter_bytes(reader, 0) - archive_read_header_position(reader) < la_int64_t{tar_block})
+    refuse("it is cut short: the mark that ends a tar file is missing");
 }
 
 }  // namespace
 
-bool is_archive(std::string_view bytes) { return starts_with_any(bytes, {ARMAG, thin_magic, "PK\x03\x04"}); }
+bool is_tar(std::string_view bytes) {
+  // libarchive would take any file that begins with zeros, and none whose first header is damaged.
+  if (bytes.size() <= 262 || bytes.front() == '\0') return false;
+  return bytes.substr(257, 5) == "ustar" ||
+         archive_read_open_memory(ArchiveReader{archive_read_support_format_tar}.get(), start_of(bytes),
+                                  bytes.size()) == ARCHIVE_OK;
+}
 
-void list_members(const Buffer& archive, std::vector<Member>& members) {
-  archive.bytes.starts_with("PK") ? list_zip_members(archive, members) : list_ar_members(archive, members);
+void list_members(std::string_view bytes, MemberTest wanted, Expansion& expansion, std::vector<Member>& members) {
+  const Utf8Locale locale;
+  // The reader that seeks goes by the table at the end, and so notices a cut.
+  ArchiveReader reader{is_zip(bytes) ? archive_read_support_format_zip_seekable : archive_read_support_format_tar};
+  // This also reads on to the checksum of a compressed file.
+  if (!is_zip(bytes)) archive_read_set_options(reader.get(), "read_concatenated_archives");
+  is_compressed(bytes) ? reader.open(unpacked_pieces(bytes, expansion)) : reader.open(bytes);
+  MemberSpool spool{wanted, expansion};
+  std::exception_ptr damage;
+  try {
+    add_entries(reader, spool, expansion, members);
+    if (!is_zip(bytes)) require_end_marker(reader.get());
+  } catch (const BadInput&) {
+    damage = std::current_exception();
+  }
+  spool.finish();
+  if (damage) std::rethrow_exception(damage);
 }
 
 }  // namespace regbudget::tool

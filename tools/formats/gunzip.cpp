@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "support/bad_input.hpp"
 #include "support/numbers.hpp"
 
 namespace regbudget::tool {
@@ -14,7 +15,7 @@ Gunzip::Gunzip(std::string_view bytes) : input_(bytes) {
 std::string_view Gunzip::next_piece() {
   state_.next_out = reinterpret_cast<Bytef*>(piece_.data());
   state_.avail_out = static_cast<uInt>(piece_.size());
-  while (state_.avail_out != 0 && !has_ended_ && fault_ == nullptr) {
+  while (state_.avail_out != 0 && !has_ended_) {
     const uInt available = saturate(input_.size());
     state_.next_in = reinterpret_cast<const Bytef*>(input_.data());
     state_.avail_in = available;
@@ -25,10 +26,10 @@ std::string_view Gunzip::next_piece() {
       has_ended_ = !input_.starts_with(gzip_magic);
       inflateReset(&state_);
     } else if (status != Z_OK) {
-      fault_ = state_.msg != nullptr ? state_.msg : "its end is missing";
+      refuse("it is cut short or corrupt: {}", state_.msg != nullptr ? state_.msg : "its end is missing");
     }
   }
-  return {piece_.data(), fault_ == nullptr ? piece_.size() - state_.avail_out : 0};
+  return {piece_.data(), piece_.size() - state_.avail_out};
 }
 
 }  // namespace regbudget::tool

@@ -19,17 +19,14 @@ class Gunzip {
   Gunzip(const Gunzip&) = delete;
   Gunzip& operator=(const Gunzip&) = delete;
 
-  // Empty at the end, and at a fault.
+  // Empty at the end.
   std::string_view next_piece();
-  // Null unless there was one.
-  [[nodiscard]] const char* fault() const { return fault_; }
 
  private:
   std::string_view input_;
   z_stream state_{};
   std::string piece_ = std::string(limit::mib / 16, '\0');
   bool has_ended_ = false;
-  const char* fault_ = nullptr;
 };
 
 }  // namespace regbudget::tool

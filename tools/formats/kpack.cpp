@@ -81,7 +81,7 @@ std::vector<std::string_view> blobs_of(std::string_view archive, const Packed& c
 
 }  // namespace
 
-std::vector<KpackEntry> list_kpack(const Buffer& archive) {
+std::vector<KpackEntry> list_kpack(const Buffer& archive, Expansion& expansion) {
   std::string_view header = archive.bytes.substr(4);
   if (const std::uint64_t version = take_integer(header, 4, kpack_contents); version != 1)
     refuse("it is a .kpack archive of version {}, and this release reads 1", version);
@@ -99,8 +99,10 @@ std::vector<KpackEntry> list_kpack(const Buffer& archive) {
     for (const auto& [target, entry] : Packed{targets}.members()) {
       const std::uint64_t ordinal = Packed{entry}["ordinal"].number();
       if (ordinal >= blobs.size()) refuse("{} names an entry that is not there; the file is corrupt", kpack_contents);
-      const auto open = [blob = Buffer{blobs[ordinal], archive.owner}, is_packed](std::size_t) {
-        return is_packed ? unpack(blob.bytes) : blob;
+      const auto open = [blob = Buffer{blobs[ordinal], archive.owner}, &expansion] {
+        // Entries may overlap.
+        expansion.add(blob.bytes.size());
+        return unpack(blob, expansion);
       };
       entries.push_back({std::string{path.substr(0, path.rfind('#'))},
                          {fmt::format("{}/{}", path, Packed{target}.text().substr(0, limit::target_id)), open},

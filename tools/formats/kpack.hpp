@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/archives.hpp"
+#include "formats/member.hpp"
+#include "support/expansion.hpp"
 
 namespace regbudget::tool {
 
@@ -20,7 +21,7 @@ struct KpackEntry {
   std::size_t ordinal = 0;
 };
 
-std::vector<KpackEntry> list_kpack(const Buffer& archive);
+std::vector<KpackEntry> list_kpack(const Buffer& archive, Expansion& expansion);
 
 // What a library says of the archives that have its code.
 struct KpackReference {

@@ -1,136 +1,66 @@
 #include "formats/packed.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-
-#include <exception>
 #include <memory>
-#include <optional>
 
+#include "formats/archive_reader.hpp"
 #include "formats/gunzip.hpp"
-#include "support/bad_input.hpp"
-#include "support/input_limits.hpp"
 #include "support/spool.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
 namespace {
 
-void require_within(std::uint64_t size, std::size_t most) {
-  if (size > most) refuse("it unpacks to more than {} GiB; unpack it first", most / limit::mib / 1024);
+// lzma has no magic. This is its usual setting, a dictionary, a size that is unknown or credible, and a zero.
+bool is_lzma(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  return bytes.starts_with("]\0\0"sv) && bytes.size() > 13 && bytes.substr(3, 2) != "\0\0"sv &&
+         starts_with_any(bytes.substr(10), {"\xFF\xFF\xFF\0"sv, "\0\0\0\0"sv});
 }
 
-class Unpacker {
- public:
-  enum class Form : std::uint8_t { tar, one_file };
+// libarchive's own guess takes many plain binaries for lzma, and goes through layers that nobody can count.
+int filter_of(std::string_view bytes) {
+  if (bytes.starts_with(gzip_magic)) return ARCHIVE_FILTER_GZIP;
+  // pzstd begins with a frame that is to be skipped.
+  if (starts_with_any(bytes, {"\x28\xB5\x2F\xFD", "P*M\x18"})) return ARCHIVE_FILTER_ZSTD;
+  if (bytes.starts_with("\xFD\x37zXZ")) return ARCHIVE_FILTER_XZ;
+  if (bytes.starts_with("BZh") && bytes.size() > 4 && starts_with_any(bytes.substr(4), {"1AY&SY", "\x17rE8P\x90"}))
+    return ARCHIVE_FILTER_BZIP2;
+  return is_lzma(bytes) ? ARCHIVE_FILTER_LZMA : ARCHIVE_FILTER_NONE;
+}
 
-  Unpacker(std::string_view bytes, Form form) : reader_(archive_read_new(), archive_read_free) {
-    for (const auto support : {archive_read_support_filter_zstd, archive_read_support_filter_xz,
-                               archive_read_support_filter_bzip2, archive_read_support_format_empty,
-                               form == Form::tar ? archive_read_support_format_tar : archive_read_support_format_raw}) {
-      support(reader_.get());
-    }
-    require(bytes.starts_with(gzip_magic)
-                ? archive_read_open(reader_.get(), &gzip_.emplace(bytes), nullptr, read_gzip, nullptr)
-                : archive_read_open_memory(reader_.get(), start_of(bytes), bytes.size()));
-  }
-
-  // Null after the last.
-  archive_entry* next_entry() {
-    archive_entry* entry = nullptr;
-    if (require(archive_read_next_header(reader_.get(), &entry)) != ARCHIVE_EOF) return entry;
-    // The checksum comes after the padding of a tar file.
-    for (std::uint64_t padding = 0; gzip_;) {
-      const std::size_t size = gzip_->next_piece().size();
-      if (size == 0) break;
-      require_within(padding += size, limit::decompressed);
-    }
-    require(ARCHIVE_OK);
-    return nullptr;
-  }
-
-  // Of the current entry, and empty at its end.
-  std::string_view next_piece() {
-    const la_ssize_t size = archive_read_data(reader_.get(), piece_.data(), piece_.size());
-    require(size < 0 ? ARCHIVE_FATAL : ARCHIVE_OK);
-    return {piece_.data(), static_cast<std::size_t>(size)};
-  }
-
- private:
-  static la_ssize_t read_gzip(archive* /*reader*/, void* gzip, const void** start) {
-    const std::string_view piece = static_cast<Gunzip*>(gzip)->next_piece();
-    *start = piece.data();
-    return static_cast<la_ssize_t>(piece.size());
-  }
-
-  // It only warns of a name that the locale cannot spell.
-  int require(int status) {
-    const char* cause = gzip_ ? gzip_->fault() : nullptr;
-    if (status >= ARCHIVE_WARN && cause == nullptr) return status;
-    if (cause == nullptr) cause = archive_error_string(reader_.get());
-    refuse("it is cut short or corrupt{}{}", cause == nullptr ? "" : ": ", cause == nullptr ? "" : cause);
-  }
-
-  std::optional<Gunzip> gzip_;
-  std::unique_ptr<archive, decltype(&archive_read_free)> reader_;
-  std::string piece_ = std::string(limit::mib / 16, '\0');
-};
+std::function<std::string_view()> uncounted_pieces(std::string_view bytes) {
+  const int filter = filter_of(bytes);
+  if (filter == ARCHIVE_FILTER_GZIP) return [gzip = std::make_shared<Gunzip>(bytes)] { return gzip->next_piece(); };
+  const auto reader = std::make_shared<ArchiveReader>(archive_read_support_format_raw);
+  archive_read_support_format_empty(reader->get());
+  archive_read_append_filter(reader->get(), filter);
+  reader->open(bytes);
+  if (reader->next_entry() == nullptr) return [] { return std::string_view{}; };
+  return [reader] { return reader->next_piece(); };
+}
 
 }  // namespace
 
-bool is_compressed(std::string_view bytes) {
-  return starts_with_any(bytes, {gzip_magic, "\x28\xB5\x2F\xFD", "\xFD\x37zXZ"}) ||
-         (bytes.starts_with("BZh") && bytes.size() > 10 && bytes.substr(4).starts_with("1AY&SY"));
+bool is_compressed(std::string_view bytes) { return filter_of(bytes) != ARCHIVE_FILTER_NONE; }
+
+std::function<std::string_view()> unpacked_pieces(std::string_view bytes, Expansion& expansion) {
+  return [next = uncounted_pieces(bytes), &expansion] {
+    const std::string_view piece = next();
+    expansion.add(piece.size());
+    return piece;
+  };
 }
 
-bool is_tar(std::string_view bytes) { return bytes.size() > 262 && bytes.substr(257, 5) == "ustar"; }
-
-void each_unpacked_piece(std::string_view bytes, const std::function<bool(std::string_view)>& visit) {
-  Unpacker unpacker{bytes, Unpacker::Form::one_file};
-  if (unpacker.next_entry() == nullptr) return;
-  std::uint64_t size = 0;
-  for (std::string_view piece = unpacker.next_piece(); !piece.empty() && visit(piece); piece = unpacker.next_piece())
-    require_within(size += piece.size(), limit::untarred);
-}
-
-Buffer unpack(std::string_view bytes) {
+Buffer unpack(const Buffer& file, Expansion& expansion) {
+  if (!is_compressed(file.bytes)) return file;
   Spool spool;
-  each_unpacked_piece(bytes, [&](std::string_view piece) {
-    require_within(spool.size() + piece.size(), limit::decompressed);
+  const auto next = unpacked_pieces(file.bytes, expansion);
+  for (std::string_view piece = next(); !piece.empty(); piece = next()) {
     spool.append(piece);
-    return true;
-  });
-  return spool.finish();
-}
-
-void list_tar_members(std::string_view bytes, const std::function<bool(const std::string&, std::string_view)>& wanted,
-                      std::vector<Member>& members) {
-  Unpacker unpacker{bytes, Unpacker::Form::tar};
-  Spool spool;
-  const auto all = std::make_shared<Buffer>();
-  std::exception_ptr damage;
-  try {
-    std::uint64_t total = 0;
-    while (archive_entry* entry = unpacker.next_entry()) {
-      // Each header takes a block too.
-      require_within(total += 512 + static_cast<std::uint64_t>(archive_entry_size(entry)), limit::untarred);
-      if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) continue;
-      const char* path = archive_entry_pathname(entry);
-      std::string_view name = path == nullptr ? "(no name)" : path;
-      consume(name, "./");
-      std::string_view piece = unpacker.next_piece();
-      if (!wanted(std::string{name}, piece)) continue;
-      const std::size_t start = spool.size();
-      for (; !piece.empty(); piece = unpacker.next_piece()) spool.append(piece);
-      members.push_back({std::string{name}, [all, start, size = spool.size() - start](std::size_t) {
-                           return Buffer{all->bytes.substr(start, size), all->owner};
-                         }});
-    }
-  } catch (const BadInput&) {
-    damage = std::current_exception();
+    if (spool.size() > limit::decompressed)
+      refuse("it unpacks to more than {} MiB; unpack it first", limit::decompressed / limit::mib);
   }
-  *all = spool.finish();
-  if (damage) std::rethrow_exception(damage);
+  return spool.finish();
 }
 
 }  // namespace regbudget::tool

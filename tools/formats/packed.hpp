@@ -1,27 +1,21 @@
-// Tar files and compressed files, through libarchive. They can be read only from start to end.
+// Compressed files. One layer is taken off at a time, so that each is counted.
 #pragma once
 
 #include <functional>
 #include <string_view>
-#include <vector>
 
-#include "formats/archives.hpp"
+#include "support/expansion.hpp"
+#include "support/input_file.hpp"
 
 namespace regbudget::tool {
 
-// gzip, zstd, xz or bzip2.
+// gzip, zstd, xz, lzma or bzip2.
 bool is_compressed(std::string_view bytes);
-bool is_tar(std::string_view bytes);
 
-// Calls `visit` with one piece after another of what a compressed file holds, while it returns true.
-void each_unpacked_piece(std::string_view bytes, const std::function<bool(std::string_view)>& visit);
+// Each call of the result gives the next piece of what a compressed file holds, and an empty one at the end.
+std::function<std::string_view()> unpacked_pieces(std::string_view bytes, Expansion& expansion);
 
-// All that a compressed file holds.
-Buffer unpack(std::string_view bytes);
-
-// The files of a tar file, compressed or not, of which `wanted` takes the name and the first bytes. It refuses a
-// damaged archive, after it has added the members before the damage.
-void list_tar_members(std::string_view bytes, const std::function<bool(const std::string&, std::string_view)>& wanted,
-                      std::vector<Member>& members);
+// All that a file holds, compressed or not.
+Buffer unpack(const Buffer& file, Expansion& expansion);
 
 }  // namespace regbudget::tool

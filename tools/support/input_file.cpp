@@ -59,7 +59,7 @@ std::string_view InputFile::text() {
   return text_;
 }
 
-std::string InputFile::head() const { return std::string{TextDecoder{}.decode(bytes().substr(0, limit::mib / 16))}; }
+std::string InputFile::head() const { return std::string{TextDecoder{}.decode(bytes().substr(0, limit::text_head))}; }
 
 void InputFile::each_piece(const std::function<void(std::string_view)>& visit) const {
   TextDecoder decoder;
@@ -75,6 +75,11 @@ void InputFile::each_piece(const std::function<void(std::string_view)>& visit) c
     visit(decoder.decode(piece));
     if (is_mapped_) madvise(const_cast<char*>(piece.data()), piece.size(), MADV_DONTNEED);
   }
+}
+
+std::size_t size_on_disk(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? static_cast<std::size_t>(status.st_size) : 0;
 }
 
 Buffer buffer_of(std::string bytes) {

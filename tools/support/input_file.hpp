@@ -44,6 +44,9 @@ class InputFile {
   std::string_view text_;
 };
 
+// 0 for what is no regular file.
+std::size_t size_on_disk(const std::string& path);
+
 // How messages name `path`.
 inline std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 

@@ -13,15 +13,17 @@ inline constexpr std::size_t nesting = 64;
 inline constexpr std::size_t json_values = 8'000'000;
 // Text that is parsed, and anything that comes through a pipe.
 inline constexpr std::size_t text_file = 1024 * mib;
+// The start of a text, by which it is recognised.
+inline constexpr std::size_t text_head = mib / 16;
 inline constexpr std::size_t decompressed = 1024 * mib;
 inline constexpr std::size_t bundle_entries = 4096;
 inline constexpr std::size_t nested_archives = 3;
-// All members of a zip file together.
-inline constexpr std::size_t unzipped = mib * 1024 * 64;
-// A whole tar file, or a compressed table that is read piece by piece.
-inline constexpr std::size_t untarred = mib * 1024 * 16;
+// A file unpacks to this many times its size, and past that draws on a reserve that all files share.
+inline constexpr std::size_t expansion_ratio = 1000;
+inline constexpr std::size_t expansion_reserve = 512 * mib;
 inline constexpr std::size_t csv_cell = mib;
 inline constexpr std::size_t csv_columns = 16'384;
+inline constexpr std::size_t csv_header_line = 50;
 inline constexpr std::size_t bad_rows = 1000;
 // Of SQLite's machine, for each byte of a database.
 inline constexpr std::size_t database_steps = 50;

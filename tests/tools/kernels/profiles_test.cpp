@@ -126,3 +126,16 @@ TEST_CASE("rocprofv3's database gives the rows of its CSV, and the dynamic LDS")
   dir.refuse("head -c 9000 kept.db | regbudget inspect -", "cannot be read");
   dir.refuse("regbudget inspect -", "--output-format", R"({"rocprofiler-sdk-tool": []})");
 }
+
+TEST_CASE("a database is read with its log: through a link, in an archive, and compressed") {
+  const Scratch dir;
+  // The writer ends without closing, so only the log says that each of the 3 dispatches took 320 ns, and not 319.
+  dir.succeed(R"(python3 $SOURCE/scripts/make_profiles.py p 120 && rm p/*.csv && python3 -c 'import os, sqlite3
+writer = sqlite3.connect("p/1_results.db")
+writer.executescript("PRAGMA journal_mode = WAL; UPDATE rocpd_kernel_dispatch_0 SET start = start - 1")
+os._exit(0)' && ln -s p/1_results.db latest.db && tar cf p.tar p && cp -r p packed && gzip packed/*)");
+  for (const std::string path : {"latest.db", "p.tar", "packed"}) {
+    INFO(path);
+    require_contains(profiled(dir, path + " --name step19")[0], {{"dispatches", 3}, {"time_ns", 960}});
+  }
+}

@@ -19,8 +19,9 @@ constexpr std::string_view offload_magic = "\x10\xFF\x10\xAD";
 
 // Code objects and compressed bundles, which can be read apart from each other, and what else turned up.
 struct Pieces {
-  std::vector<std::string_view> list;
-  Findings rest;
+  Expansion* expansion;
+  std::vector<std::string_view> list{};
+  Findings rest{};
 };
 
 // LLVM's bitcode, bare or wrapped, and SPIR-V.
@@ -99,8 +100,8 @@ std::size_t split_plain_bundle(std::string_view bytes, Pieces& pieces) {
 std::size_t split_bundle(std::string_view bytes, Pieces& pieces) {
   if (bytes.starts_with(plain_magic)) return split_plain_bundle(bytes, pieces);
   if (bytes.starts_with(offload_magic)) return split_offload_binary(bytes, pieces);
-  return bytes.starts_with(compressed_magic) ? pieces.list.emplace_back(bytes.substr(0, compressed_size(bytes))).size()
-                                             : 0;
+  if (!bytes.starts_with(compressed_magic)) return 0;
+  return pieces.list.emplace_back(bytes.substr(0, compressed_size(bytes, *pieces.expansion))).size();
 }
 
 std::string_view without_padding(std::string_view bytes) {
@@ -172,8 +173,8 @@ Findings read_object(std::string_view object, const ReadOptions& options) {
 
 Findings read_piece(std::string_view piece, const ReadOptions& options) {
   if (is_elf(piece)) return read_object(piece, options);
-  Pieces inner;
-  decompress(piece, [&](std::string_view plain) {
+  Pieces inner{options.expansion.get()};
+  decompress(piece, *options.expansion, [&](std::string_view plain) {
     split_plain_bundle(plain, inner);
     for (const std::string_view object : inner.list)
       inner.rest.attempt([&] { inner.rest.add(read_object(object, options)); });
@@ -189,7 +190,7 @@ bool is_container(std::string_view bytes) {
 }
 
 Findings read_container(std::string_view bytes, const ReadOptions& options) {
-  Pieces pieces;
+  Pieces pieces{options.expansion.get()};
   Findings& all = pieces.rest;
   all.attempt([&] { split(bytes, pieces); });
   std::vector<Findings> found(pieces.list.size());

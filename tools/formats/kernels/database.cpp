@@ -7,6 +7,8 @@
 
 #include "formats/kernels/reported_counts.hpp"
 #include "formats/kernels/tables.hpp"
+#include "support/output_file.hpp"
+#include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
@@ -66,18 +68,19 @@ class Row {
 
 class Database {
  public:
-  Database(std::string_view bytes, const std::string& path)
-      : steps_left_((bytes.size() + limit::mib) * limit::database_steps) {
+  explicit Database(const std::string& path) {
+    // The log lies beside the real file, and not beside a link to it.
+    std::error_code absent;
+    const std::string real = std::filesystem::canonical(path, absent).string();
+    const std::size_t log_size = size_on_disk(real + "-wal");
+    steps_left_ = (size_on_disk(real) + log_size + limit::mib) * limit::database_steps;
+    // An immutable file gets no locks and no files beside it, but its log is not read.
+    const std::string uri = uri_for(real) + (log_size == 0 ? "?immutable=1" : "");
     sqlite3* opened = nullptr;
-    const int status = sqlite3_open_v2(path.empty() ? ":memory:" : uri_for(path).c_str(), &opened,
-                                       SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int status =
+        sqlite3_open_v2(uri.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
     database_.reset(opened, sqlite3_close);
     require(status == SQLITE_OK);
-    // SQLite only reads the image.
-    auto* image = reinterpret_cast<unsigned char*>(const_cast<char*>(start_of(bytes)));
-    const auto size = static_cast<sqlite3_int64>(bytes.size());
-    if (path.empty())
-      require(sqlite3_deserialize(opened, "main", image, size, size, SQLITE_DESERIALIZE_READONLY) == SQLITE_OK);
     // A view is a program of the file's own, and may never end.
     sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, 16 * limit::mib);
     sqlite3_progress_handler(
@@ -103,12 +106,10 @@ class Database {
  private:
   static constexpr int steps_between_checks = 10'000;
 
-  // An immutable file gets no locks and no files beside it. A log that lies there already has rows of its own.
   static std::string uri_for(const std::string& path) {
-    std::error_code absent;
     std::string uri = "file:";
     for (const char c : path) uri += contains("%?#/", {&c, 1}) ? fmt::format("%{:02X}", int{c}) : std::string{c};
-    return std::filesystem::exists(path + "-wal", absent) ? uri : uri + "?immutable=1";
+    return uri;
   }
 
   void require(bool succeeded) const {
@@ -144,8 +145,8 @@ void add_launches(Row row, Findings& found) {
 
 }  // namespace
 
-Findings read_database(std::string_view bytes, const std::string& path) {
-  const Database database{bytes, path};
+Findings read_database_file(const std::string& path) {
+  const Database database{path};
   bool is_profile = false;
   database.each_row("SELECT 1 FROM sqlite_master WHERE name GLOB 'rocpd_*' LIMIT 1", [&](Row) { is_profile = true; });
   if (!is_profile) return {};
@@ -161,6 +162,15 @@ Findings read_database(std::string_view bytes, const std::string& path) {
     found.skipped.emplace_back("the profile has no dispatches; run rocprofv3 with --kernel-trace");
   find_halving(found.kernels);
   return found;
+}
+
+// SQLite opens a database that keeps a log only from the disk.
+Findings read_database(std::string_view bytes, std::string_view log) {
+  const TemporaryFolder folder;
+  const std::string copy = (folder.path() / "copy.db").string();
+  write_file(copy, bytes);
+  write_file(copy + "-wal", log);
+  return read_database_file(copy);
 }
 
 }  // namespace regbudget::tool

@@ -104,12 +104,12 @@ class Stream {
 
 }  // namespace
 
-std::size_t compressed_size(std::string_view bytes) {
+std::size_t compressed_size(std::string_view bytes, Expansion& expansion) {
   const Header header = read_header(bytes);
-  return header.total_size != 0 ? header.total_size : decompress(bytes, [](std::string_view) {});
+  return header.total_size != 0 ? header.total_size : decompress(bytes, expansion, [](std::string_view) {});
 }
 
-std::size_t decompress(std::string_view bytes, const std::function<void(std::string_view)>& use) {
+std::size_t decompress(std::string_view bytes, Expansion& expansion, const std::function<void(std::string_view)>& use) {
   const Header header = read_header(bytes);
   // Large ones take turns, so that the limit on memory does not grow with the cores.
   static std::mutex large;
@@ -121,6 +121,7 @@ std::size_t decompress(std::string_view bytes, const std::function<void(std::str
   std::string start(plain_magic.size(), '\0');
   stream.read(start);
   if (start != plain_magic || header.plain_size < start.size()) refuse("the compressed data is not a bundle");
+  expansion.add(header.plain_size);
   // Not cleared, so that a false size touches no pages. The spare byte catches data that runs over.
   const auto buffer =
       std::make_unique_for_overwrite<char[]>(header.plain_size + 1);  // NOLINT(modernize-avoid-c-arrays)

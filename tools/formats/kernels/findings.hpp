@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "formats/isa/assembler.hpp"
 #include "formats/kpack.hpp"
 #include "model/kernel.hpp"
+#include "support/expansion.hpp"
 #include "support/input_limits.hpp"
 #include "support/progress.hpp"
 
@@ -66,6 +68,7 @@ struct ReadOptions {
   isa::AssemblerOptions assembler{};
   // Patterns of files and members to leave out.
   std::vector<std::string> exclude{};
+  std::shared_ptr<Expansion> expansion = std::make_shared<Expansion>();
 
   // Gives one copy of `bytes` to those of `kernels` whose code is wanted.
   void keep_code(std::string_view bytes, Kernels& kernels) const {
