@@ -94,6 +94,9 @@ bool may_hold_kernels(std::string_view head) {
 void refuse_unread(InputFile& file, const std::string& name, bool is_named, bool was_compressed) {
   if (!was_compressed && is_compressor_suffix(extension_of(name)))
     refuse("it is not the compressed file that its name promises; get it again, {}", exclude_remedy);
+  // Manuals and scripts quote such headers too.
+  if (is_text(file.bytes()) && (is_named || is_one_of(telling_extension(name), {".csv", ".tsv"})))
+    refuse_table_past_limits(file);
 }
 
 bool should_hold_kernels(const std::string& name, bool always) {

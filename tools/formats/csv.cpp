@@ -16,7 +16,7 @@ using Cells = std::vector<std::string>;
 // Hands each row to `visit` after libcsv has returned, so that nothing is thrown through it.
 class CsvParser {
  public:
-  explicit CsvParser(char separator) {
+  CsvParser(char separator, std::size_t most_cells) : most_cells_(most_cells) {
     csv_init(&parser_, 0);
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
     csv_set_blk_size(&parser_, 4096);
@@ -35,7 +35,7 @@ class CsvParser {
       if (csv_parse(&parser_, line.data(), line.size(), add_cell, end_row, this) != line.size()) throw std::bad_alloc{};
       if (csv_get_buffer_size(&parser_) > limit::csv_cell)
         refuse("a cell is longer than {} MiB; a quote may be missing", limit::csv_cell / limit::mib);
-      if (cells_.size() > limit::csv_columns) refuse("a row has more than {} cells", limit::csv_columns);
+      if (cells_.size() > most_cells_) refuse("a row has more than {} cells", most_cells_);
       hand_over(visit);
     }
   }
@@ -59,6 +59,7 @@ class CsvParser {
     cells_.clear();
   }
 
+  std::size_t most_cells_;
   csv_parser parser_{};
   Cells cells_;
   bool row_ended_ = false;
@@ -75,26 +76,34 @@ CsvRow as_header(const Cells& cells, char separator) {
   return header;
 }
 
-// The separator under which one of the first lines is the header.
+// The separator under which `line` is the header.
+Maybe<char> separator_in(std::string_view line, CsvTest wanted) {
+  for (const char separator : {',', ';', '\t', '|'}) {
+    if (!contains(line, {&separator, 1})) continue;
+    bool found = false;
+    const auto test = [&](const Cells& cells) { found = wanted(as_header(cells, separator)); };
+    // A line of some other file is past no limit of ours.
+    CsvParser parser{separator, SIZE_MAX};
+    parser.feed(line.substr(0, limit::csv_cell / 2), test);
+    parser.finish(test);
+    if (found) return separator;
+  }
+  return {};
+}
+
+std::string_view take_csv_line(std::string_view& text) {
+  const std::string_view line = before_any(text, "\r\n");
+  text.remove_prefix(line.size());
+  consume(text, "\r");
+  consume(text, "\n");
+  return line;
+}
+
 Maybe<char> find_separator(const InputFile& file, CsvTest wanted) {
-  constexpr int title_lines = 50;
   const std::string head = file.head();
   std::string_view rest = head;
-  for (int i = 0; i < title_lines && !rest.empty(); ++i) {
-    const std::string_view line = before_any(rest, "\r\n");
-    rest.remove_prefix(line.size());
-    consume(rest, "\r");
-    consume(rest, "\n");
-    for (const char separator : {',', ';', '\t', '|'}) {
-      const auto count = static_cast<std::size_t>(std::ranges::count(line, separator));
-      if (count == 0 || count >= limit::csv_columns) continue;
-      bool found = false;
-      const auto test = [&](const Cells& cells) { found = wanted(as_header(cells, separator)); };
-      CsvParser parser{separator};
-      parser.feed(line, test);
-      parser.finish(test);
-      if (found) return separator;
-    }
+  for (std::size_t i = 0; i < limit::csv_header_line && !rest.empty(); ++i) {
+    if (const Maybe<char> separator = separator_in(take_csv_line(rest), wanted)) return separator;
   }
   return {};
 }
@@ -148,6 +157,19 @@ Maybe<std::uint64_t> CsvRow::number(Names names) const {
 
 bool has_csv_header(const InputFile& file, CsvTest wanted) { return find_separator(file, wanted).has_value(); }
 
+void refuse_late_csv_header(InputFile& file, std::string_view word, CsvTest wanted) {
+  if (has_csv_header(file, wanted)) return;
+  std::string_view text = file.text();
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = take_csv_line(text);
+    const Maybe<char> separator = contains(lowered(line), word) ? separator_in(line, wanted) : Maybe<char>{};
+    if (!separator) continue;
+    CsvParser{*separator, limit::csv_columns}.feed(line, [](const Cells&) {});
+    refuse("the table's header, in line {}, is not within the first {} lines and {} KiB", number,
+           limit::csv_header_line, limit::text_head / 1024);
+  }
+}
+
 void read_csv(const InputFile& file, CsvTest wanted, const std::function<void(const CsvRow&)>& visit,
               const std::function<void(std::string)>& complain) {
   const Maybe<char> separator = find_separator(file, wanted);
@@ -180,7 +202,7 @@ void read_csv(const InputFile& file, CsvTest wanted, const std::function<void(co
       complain(fmt::format("row {}: {}", number, error.what()));
     }
   };
-  CsvParser parser{*separator};
+  CsvParser parser{*separator, limit::csv_columns};
   file.each_piece([&](std::string_view piece) { parser.feed(piece, read_row); });
   parser.finish(read_row);
 }

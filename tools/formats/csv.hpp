@@ -37,6 +37,9 @@ using CsvTest = bool (*)(const CsvRow& header);
 // True if one of the first lines is such a header.
 bool has_csv_header(const InputFile& file, CsvTest wanted);
 
+// Refuses a file in which only a later line is such a header. It looks at the lines that have `word`.
+void refuse_late_csv_header(InputFile& file, std::string_view word, CsvTest wanted);
+
 // Calls `visit` with each row under such a header. A bad row goes to `complain`, and the rest are still read
 // unless that refuses.
 void read_csv(const InputFile& file, CsvTest wanted, const std::function<void(const CsvRow&)>& visit,

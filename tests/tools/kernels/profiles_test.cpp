@@ -139,3 +139,25 @@ os._exit(0)' && ln -s p/1_results.db latest.db && tar cf p.tar p && cp -r p pack
     require_contains(profiled(dir, path + " --name step19")[0], {{"dispatches", 3}, {"time_ns", 960}});
   }
 }
+
+TEST_CASE("a table past a limit is refused in that limit's name, also in a folder") {
+  const Scratch dir;
+  dir.succeed("mkdir out && cp $DATA/kernels/small.hsaco out");
+  const std::string table = trace_of({{132, 4}});
+  const auto columns = [](std::size_t count) { return replaced(std::string(count, ','), ",", "counter,"); };
+  for (const auto& [text, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {replaced(table, "Kernel_Name,", "Kernel_Name,Workgroup_Size" + std::string(17000, ',')), "16384 cells"},
+           {columns(17000) + table, "16384 cells"},
+           {columns(9000) + table, "64 KiB"},
+           {std::string(50, '\n') + table, "in line 51, is not within the first 50 lines"},
+           {std::string(50, '\n') + "DEVICE,USED_VGPRs\ngfx942,8\n", "first 50 lines"},
+           {table + '"' + std::string(1 << 21, 'k'), "longer than 1 MiB"}}) {
+    dir.write("out/t.csv", text);
+    dir.refuse("regbudget inspect - --target gfx942", cause, text);
+    dir.refuse("regbudget check out --target gfx942 --min-waves 1", cause);
+  }
+  dir.succeed("rm out/t.csv");
+  dir.write("out/manual.md", std::string(50, '\n') + table);
+  dir.write("out/other.csv", std::string(17000, ','));
+  dir.succeed("regbudget check out --min-waves 1");
+}

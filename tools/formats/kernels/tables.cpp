@@ -30,6 +30,8 @@ bool is_dispatch_header(const CsvRow& header) {
   return header.has({"kernelname"}) && header.has({"workgroupsize", "workgroupsizex", "wgr"});
 }
 
+bool is_analyzer_header(const CsvRow& header) { return header.has({"device"}) && header.has({"usedvgprs"}); }
+
 // The profilers were mended in May 2026, among the previews that followed ROCm 7.2.
 Maybe<bool> release_halves(std::string_view version) {
   const MaybeNumber major = take_number(version);
@@ -184,7 +186,8 @@ std::vector<Agent> read_agents(const InputFile& file) {
     const MaybeNumber version = count_in(row, {"gfxtargetversion"});
     const std::string id = version ? std::to_string(*version)
                                    : lowered(row.text({"gpuarch", "gpusoc", "name"}).substr(0, limit::target_id));
-    if (version == 0U || agents.size() >= limit::bundle_entries) return;
+    if (version == 0U) return;
+    if (agents.size() == limit::bundle_entries) refuse("it lists more than {} GPUs", limit::bundle_entries);
     const Result<Target> target = find_target(id);
     agents.push_back({std::string{row.text({"logicalnodeid"})}, std::string{row.text({"nodeid"})},
                       target ? std::string{target->name()} : id, std::string{row.text({"productname", "gpumodel"})},
@@ -205,6 +208,11 @@ Findings read_profiler_table(const InputFile& file, const std::vector<Agent>& ag
   if (table.found.empty()) table.found.faults.emplace_back("the profiler's table has no rows");
   find_halving(table.found.kernels);
   return std::move(table.found);
+}
+
+void refuse_table_past_limits(InputFile& file) {
+  refuse_late_csv_header(file, "kernel", is_dispatch_header);
+  refuse_late_csv_header(file, "device", is_analyzer_header);
 }
 
 Findings read_analyzer_table(const InputFile& file, std::string_view name) {
@@ -231,9 +239,7 @@ Findings read_analyzer_table(const InputFile& file, std::string_view name) {
     }
     found.add_kernel() = std::move(kernel);
   };
-  read_csv(
-      file, [](const CsvRow& header) { return header.has({"device"}) && header.has({"usedvgprs"}); }, add,
-      complaints_to(found));
+  read_csv(file, is_analyzer_header, add, complaints_to(found));
   return found;
 }
 

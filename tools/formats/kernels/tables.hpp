@@ -28,6 +28,9 @@ bool is_profiler_table(const InputFile& file);
 // One kernel for each name and launch shape.
 Findings read_profiler_table(const InputFile& file, const std::vector<Agent>& agents);
 
+// Refuses a text that has one of these tables, with a header past the limits.
+void refuse_table_past_limits(InputFile& file);
+
 // Its tables name no kernel, so they get `name`.
 Findings read_analyzer_table(const InputFile& file, std::string_view name);
 
