@@ -140,6 +140,19 @@ os._exit(0)' && ln -s p/1_results.db latest.db && tar cf p.tar p && cp -r p pack
   }
 }
 
+TEST_CASE("where a profiler may have counted ArchVGPRs as AGPRs, only the total is known") {
+  const Scratch dir;
+  const auto counts = [&](int vgprs, int agprs) {
+    dir.write("t.csv", trace_of({{vgprs, agprs}}));
+    return profiled(dir, "t.csv --target gfx942")[0];
+  };
+  // What it writes for 256 and 256, and for 132 and 4.
+  require_contains(counts(128, 384), {{"total_vgprs", 512}, {"agprs", nullptr}, {"waves", {1, 1}}});
+  require_contains(counts(4, 132), {{"total_vgprs", 136}, {"agprs", nullptr}, {"waves", {3, 3}}});
+  require_contains(counts(124, 124), {{"total_vgprs", 248}, {"agprs", 124}});
+  require_contains(counts(256, 256), {{"total_vgprs", 512}, {"agprs", 256}});
+}
+
 TEST_CASE("a table past a limit is refused in that limit's name, also in a folder") {
   const Scratch dir;
   dir.succeed("mkdir out && cp $DATA/kernels/small.hsaco out");

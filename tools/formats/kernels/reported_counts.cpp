@@ -3,6 +3,12 @@
 #include <map>
 
 namespace regbudget::tool {
+namespace {
+
+// The profilers read 5 of the 6 bits of accum_offset, so of more than 128 ArchVGPRs they count 128 as AGPRs.
+bool is_split_known(std::uint32_t vgprs, std::uint32_t agprs) { return agprs < 128 || (vgprs > 128 && agprs <= 256); }
+
+}  // namespace
 
 void find_halving(std::span<Kernel> profile) {
   std::map<std::string_view, bool> shown;
@@ -37,6 +43,10 @@ std::string_view settle_profiler_counts(const Gpu* gpu, Maybe<bool> told_halved,
   if (gpu->agpr_file == AgprFile::shared && !kernel.agprs) {
     kernel.vgprs = {};
     return "; the profile has no column for AGPRs, so inspect the binary or profile with a newer ROCm";
+  }
+  if (gpu->agpr_file == AgprFile::shared && kernel.vgprs && !is_split_known(*kernel.vgprs, *kernel.agprs)) {
+    kernel.total_vgprs = saturate(std::uint64_t{*kernel.vgprs} + *kernel.agprs);
+    kernel.vgprs = kernel.agprs = {};
   }
   if (gpu->agpr_file == AgprFile::none || (gpu->agpr_file == AgprFile::separate && kernel.agprs == kernel.vgprs))
     kernel.agprs = {};
