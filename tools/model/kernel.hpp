@@ -66,6 +66,8 @@ struct Kernel {
   Driver driver = Driver::no_driver;
   // Whether its profile shows that the profiler halves the VGPRs of gfx950.
   Maybe<bool> halved;
+  // True where `lds` is that of a launch, with the dynamic part in it.
+  bool has_launch_lds = false;
   // False where the file shows that it calls nothing.
   bool may_call = true;
 

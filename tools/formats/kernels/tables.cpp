@@ -101,8 +101,10 @@ class DispatchTable {
     const auto [group, is_new] = groups_.try_emplace(key_, found.kernels.size());
     if (is_new) add_kernel(name, counts, agent);
     if (!is_repeat(row)) add_dispatch(row, *totals_[group->second]);
-    // What `rocpd convert` writes has a Guid, and the whole LDS.
-    if (is_new && row.has({"ldsblocksize"}) && !row.has({"guid"}))
+    if (!is_new) return;
+    // Only what `rocpd convert` writes has a Guid.
+    found.kernels.back().has_launch_lds = row.has({"guid"});
+    if (row.has({"ldsblocksize"}) && !found.kernels.back().has_launch_lds)
       Findings::add_once(found.notes, "rocprofv3 gives only the static LDS; add the rest with --dynamic-lds");
   }
 
