@@ -63,6 +63,8 @@ enum class AdviceCode : std::uint8_t {
   lds_limits,         ///< Its `lds`, and no register, holds it to `waves` per CU or WGP.
   spills_unknown,     ///< It accesses scratch, and its file does not show whether those are spills.
   lds_unknown,        ///< Its launch adds LDS, and its file does not show how much.
+  dynamic_lds_unknown,  ///< It uses LDS and declares none, so a size that only its launch knows may be the limit.
+  stack_needed,         ///< Its stack grows at run time, to at least `bytes` for each thread.
 };
 
 /// How a kernel's author asks the compiler for waves or a launch bound.
@@ -120,6 +122,8 @@ struct Advice {
   bool assumed = false;
   /// Where a descriptor has the AGPRs start.
   Maybe<Vgprs> accum_offset{};
+  /// Of a stack, for each thread.
+  Maybe<Bytes> bytes{};
 
   friend constexpr bool operator==(const Advice&, const Advice&) = default;
 };

@@ -27,6 +27,8 @@ struct FinishedKernel {
   Dialect dialect = Dialect::attributes;
   /// One more than the highest register of each bank that its code names, where the code has been read.
   Maybe<Pressure> named{};
+  /// True if its code uses LDS, it declares none, and the size that its launch adds is not known.
+  bool has_unknown_lds = false;
 
   friend constexpr bool operator==(const FinishedKernel&, const FinishedKernel&) = default;
 };
@@ -191,6 +193,7 @@ constexpr Assessment assess(const Target& target, const FinishedKernel& kernel, 
   if (result.assured_waves == Waves{} || (has_size && result.resident->workgroups == Workgroups{})) {
     add_launch_failure(target, {allocated, has_size}, result.advice);
   } else {
+    if (kernel.has_unknown_lds) result.advice.push_back({.code = AdviceCode::dynamic_lds_unknown});
     add_remedies(target, kernel, counted, allocated, code, result);
     if (counted.compute_units) add_grid_advice(target, kernel.launch, result.advice);
   }

@@ -106,7 +106,7 @@ enum class Rules : std::uint8_t {
   llvm23,  ///< As 22, but it counts the trap handler's SGPRs and rounds LDS up.
   llvm22,  ///< It takes the range over all workgroup sizes.
   llvm19,  ///< As 22, but it looks only at the largest workgroup size.
-  llvm24,  ///< As 23, but it knows the LDS of gfx13.
+  llvm24,  ///< As 23, but it knows the LDS of gfx13. It follows the LLVM of Triton 3.9, and not the main branch.
 };
 
 /// The enumerator's name, which is also its spelling in flags and JSON.

@@ -67,6 +67,8 @@ constexpr std::string_view name(AdviceCode code) {
     case lds_limits: return "lds_limits";
     case spills_unknown: return "spills_unknown";
     case lds_unknown: return "lds_unknown";
+    case dynamic_lds_unknown: return "dynamic_lds_unknown";
+    case stack_needed: return "stack_needed";
   }
   return "unknown";
 }
@@ -91,6 +93,7 @@ constexpr void each_figure(const Advice& advice, Visit visit) {
   count("live", advice.live);
   count("spills", advice.spills);
   count("accum_offset", advice.accum_offset);
+  count("bytes", advice.bytes);
   if (const auto& saved = advice.saving) {
     if (saved->total_vgprs != TotalVgprs{}) visit("fewer_vgprs", saved->total_vgprs.value());
     if (saved->sgprs != Sgprs{}) visit("fewer_sgprs", saved->sgprs.value());
@@ -365,6 +368,13 @@ constexpr Sentence& say_advice(Sentence& out, const Target& target, const Advice
     case spills_unknown:
       return out.say("It may spill: it accesses scratch, and only a compiler's assembly tells spills from variables");
     case lds_unknown: return out.say("Its launch adds LDS, so no step is known until you give --dynamic-lds");
+    case dynamic_lds_unknown:
+      return out.say(
+          "It uses LDS and declares none, so its launch adds some. That may leave fewer waves, and a saving of "
+          "registers may gain nothing; --dynamic-lds gives the size");
+    case stack_needed:
+      return out.say("Its stack grows at run time, and the frames in this file call for at least ",
+                     advice.bytes.value_or({}), " bytes a thread. In HIP, hipLimitStackSize must be that large");
     case private_memory:
       return out.say(
           "It spills nothing to memory and calls nothing, so its scratch holds private variables. The usual "

@@ -65,6 +65,8 @@ struct CallEvidence {
   bool may_spill_vgprs = true;
   /// The same for SGPRs.
   bool may_spill_sgprs = true;
+  /// If its stack grows at run time: its fixed scratch, and the largest frame that a pointer can reach.
+  Maybe<Bytes> least_stack{};
 };
 
 /// True if nothing but a private variable can explain the scratch.
@@ -87,6 +89,7 @@ constexpr AdviceList with_causes(const AdviceList& advice, const CallEvidence& c
   const Advice* item = advice.begin();
   for (; item != advice.end() && !is_remedy(item->code); ++item) keep(*item);
   if (code.has_indirect_call) list.push_back({.code = indirect_call});
+  if (code.least_stack.value_or({}) != Bytes{}) list.push_back({.code = stack_needed, .bytes = code.least_stack});
   if (code.set_by_callee)
     list.push_back({.code = set_by_callee, .total_vgprs = code.set_by_callee, .live = code.live_in_callee});
   if (code.saves_registers) list.push_back({.code = saves_for_caller});

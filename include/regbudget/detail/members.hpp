@@ -45,9 +45,9 @@ REGBUDGET_MEMBERS(Nops, wait_states, per_nop)
 REGBUDGET_MEMBERS(Launch, usage, has_size, waves_per_eu, compute_units, grid)
 REGBUDGET_MEMBERS(WaveShare, vgprs, padding, agprs, unused, size)
 REGBUDGET_MEMBERS(Advice, code, resources, waves, wanted, threads, total_vgprs, sgprs, lds, saving, note, cap,
-                  with_agprs, spare, grid, workgroups, live, spills, dialect, assumed, accum_offset)
+                  with_agprs, spare, grid, workgroups, live, spills, dialect, assumed, accum_offset, bytes)
 REGBUDGET_MEMBERS(FinishedKernel, launch, allocation, printed_waves, launch_bound, size_assumed, vgpr_spills,
-                  sgpr_spills, dialect, named)
+                  sgpr_spills, dialect, named, has_unknown_lds)
 REGBUDGET_MEMBERS(Assessment, waves, unpadded_waves, limited_by, next, resident, assured_waves, advice)
 REGBUDGET_MEMBERS(Parts, mask)
 REGBUDGET_MEMBERS(LiveParts, value, parts)

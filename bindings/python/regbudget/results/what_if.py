@@ -24,6 +24,7 @@ class Advice(Record):
     live: int | None
     spills: int | None
     accum_offset: int | None
+    bytes: int | None
     fewer_vgprs: int | None
     fewer_sgprs: int | None
     fewer_lds: int | None
