@@ -183,7 +183,7 @@ class Collector {
       ++repeats_;
       return profiles_.read(file, job.name, job.siblings, job.is_named);
     }
-    Findings found = read_kernel_file(file, job.name, *options_);
+    Findings found = read_kernel_file(file, job.name, place_among(job.siblings, job.name), *options_);
     if (found.empty()) refuse_unread(file, job.name, job.is_named, was_compressed);
     if (!code.empty()) add_triton_files(job, code, found);
     return found;

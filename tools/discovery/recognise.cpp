@@ -1,7 +1,5 @@
 #include "discovery/recognise.hpp"
 
-#include <filesystem>
-
 #include "formats/ar.hpp"
 #include "formats/archives.hpp"
 #include "formats/isa/assembler.hpp"
@@ -66,15 +64,14 @@ void refuse_stand_in(const std::string& name, std::string_view head, bool is_bin
     refuse("it is not the binary that its name promises; build it again, {}", exclude_remedy);
 }
 
-Findings read_text_file(InputFile& file, const std::string& name, isa::AssemblerOptions assembler) {
+Findings read_text_file(InputFile& file, const std::string& name, const isa::AssemblerOptions& assembler) {
   if (const std::string head = file.head();
       trim(head).starts_with('{') && contains(head.substr(0, 100), "\"rocprofiler-sdk-tool\""))
     refuse("the JSON of rocprofv3 is not read; run it with --output-format rocpd or csv");
   if (Findings found = read_analyzer_table(file, file_name(with_extension(name, ""))); !found.empty()) return found;
   if (extension_of(name) == ".json" && is_triton_record(file.head()))
     return {.faults = {"it is a record of Triton's, but the code that belongs beside it is missing"}};
-  assembler.folder = std::filesystem::path{name}.parent_path().string();
-  return read_text(file.text(), [&](std::string_view text) { return isa::expand(text, assembler); });
+  return read_text(file.text(), extension_of(name) == ".inc" ? nullptr : &assembler);
 }
 
 }  // namespace
@@ -105,17 +102,21 @@ bool should_hold_kernels(const std::string& name, bool always) {
   return !always && is_one_of(extension, {".o", ".obj", ".so", ".dll", ".a", ".lib", ".whl", ".s"});
 }
 
-Findings read_kernel_file(InputFile& file, const std::string& name, const ReadOptions& options) {
+Findings read_kernel_file(InputFile& file, const std::string& name, const std::shared_ptr<const TextPlace>& place,
+                          const ReadOptions& options) {
   const std::string_view bytes = file.bytes();
   Findings found;
   if (bytes.empty() && should_hold_kernels(name, false)) refuse("it is empty");
   if (is_container(bytes)) {
     found = read_container(bytes, options);
   } else if (is_text(bytes) && !bytes.empty()) {
-    found = read_text_file(file, name, options.assembler);
+    isa::AssemblerOptions assembler = options.assembler;
+    assembler.place = place;
+    found = read_text_file(file, name, assembler);
     if (options.wants_code && !found.kernels.empty() && !found.kernels.front().dispatches &&
         contains_any(file.text(), {"s_endpgm", ".long", ".include"}))
       options.keep_code(file.text(), found.kernels);
+    for (Kernel& kernel : found.kernels) kernel.place = kernel.code ? place : nullptr;
   }
   if (found.empty()) refuse_stand_in(name, bytes.substr(0, 4096), is_container(bytes));
   if (found.empty() && should_hold_kernels(name, true))

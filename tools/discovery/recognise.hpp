@@ -26,6 +26,7 @@ bool should_hold_kernels(const std::string& name, bool always);
 void refuse_unread(InputFile& file, const std::string& name, bool is_named, bool was_compressed);
 
 // Finds nothing at all in a file that has nothing to do with GPUs. It takes neither archives nor profiles.
-Findings read_kernel_file(InputFile& file, const std::string& name, const ReadOptions& options);
+Findings read_kernel_file(InputFile& file, const std::string& name, const std::shared_ptr<const TextPlace>& place,
+                          const ReadOptions& options);
 
 }  // namespace regbudget::tool

@@ -36,6 +36,18 @@ std::vector<std::string> SiblingFiles::beside(const std::string& name) const {
   return names;
 }
 
+std::shared_ptr<const TextPlace> place_among(std::shared_ptr<const SiblingFiles> siblings, const std::string& name) {
+  if (name == "-") return nullptr;
+  const bool is_on_disk = siblings->is_disk();
+  const auto read_member = [siblings = std::move(siblings)](const std::string& path) -> Maybe<std::string> {
+    for (const std::string& member : {path, "./" + path}) {
+      if (siblings->has(member)) return std::string{siblings->open(member).text()};
+    }
+    return {};
+  };
+  return std::make_shared<const TextPlace>(TextPlace{name, is_on_disk, read_member});
+}
+
 std::string extension_of(const std::string& name) { return lowered(std::filesystem::path{name}.extension().string()); }
 
 std::string with_extension(const std::string& name, const char* extension) {

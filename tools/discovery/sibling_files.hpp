@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/member.hpp"
+#include "model/kernel.hpp"
 
 namespace regbudget::tool {
 
@@ -15,6 +16,7 @@ class SiblingFiles {
   SiblingFiles() = default;
   explicit SiblingFiles(const std::vector<Member>& members);
 
+  [[nodiscard]] bool is_disk() const { return is_disk_; }
   [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] InputFile open(const std::string& name) const;
   // The names in the folder of `name`, in order.
@@ -24,6 +26,9 @@ class SiblingFiles {
   bool is_disk_ = true;
   std::map<std::string, const Member*> members_;
 };
+
+// Where the file `name` of `siblings` finds what it includes. Null for standard input.
+std::shared_ptr<const TextPlace> place_among(std::shared_ptr<const SiblingFiles> siblings, const std::string& name);
 
 // In lower case and with its dot, or empty.
 std::string extension_of(const std::string& name);

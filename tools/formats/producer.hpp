@@ -15,6 +15,11 @@ inline Maybe<Rules> producer_rules(std::string_view text) {
   return {};
 }
 
+// The first to be named made the code. Those after it made the libraries that were linked in.
+inline void note_producer(std::string_view text, Maybe<Rules>& rules) {
+  if (!rules) rules = producer_rules(text);
+}
+
 // How the author of code with these strings of its producers speaks to the compiler.
 inline Dialect producer_dialect(std::string_view text) {
   if (contains(text, "Triton")) return Dialect::triton;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <regbudget/regbudget.hpp>
 #include <string>
@@ -39,6 +40,14 @@ struct Dispatches {
 // The graphics driver that printed a kernel's figures.
 enum class Driver : std::uint8_t { no_driver, radv, radeonsi };
 
+// Where a text lies, for the files that it includes.
+struct TextPlace {
+  std::string file;
+  bool is_on_disk = true;
+  // Otherwise this gives the text of another member of its archive.
+  std::function<Maybe<std::string>(const std::string&)> read_member{};
+};
+
 struct Kernel {
   std::string name;
   // A target ID without its triple, or empty.
@@ -58,6 +67,12 @@ struct Kernel {
   MaybeNumber dynamic_stack;
   MaybeNumber vgpr_spills;
   MaybeNumber sgpr_spills;
+  // What only its code shows: the registers that its callees spill, and the spills and reloads in loops.
+  MaybeNumber callee_vgpr_spills;
+  MaybeNumber callee_sgpr_spills;
+  MaybeNumber loop_spills;
+  // 1 if its code accesses LDS although it declares none.
+  MaybeNumber uses_undeclared_lds;
   // The most threads, and the exact launch size.
   MaybeNumber max_workgroup;
   MaybeNumber required_workgroup;
@@ -85,6 +100,7 @@ struct Kernel {
   std::shared_ptr<const Kernel> as_read;
   // Its code object or assembly, if the reader was asked to keep it.
   std::shared_ptr<const std::string> code;
+  std::shared_ptr<const TextPlace> place;
 };
 
 using Kernels = std::vector<Kernel>;

@@ -88,8 +88,6 @@ struct CallSites {
   bool has_indirect_call = false;
   // It is called, where a kernel is launched.
   bool returns = false;
-  TakenRegisters taken;
-  Sgprs sgprs;
 };
 
 // What the library's ids stand for.
@@ -105,6 +103,7 @@ struct Legend {
   // For those of `files` whose MD5 is recorded, a text that has it in hexadecimal.
   std::map<std::string, std::string_view, std::less<>> checksums;
   bool has_calls = false;
+  bool uses_lds = false;
   // A compiler wrote it, with a comment on each spill.
   bool marks_spills = false;
   Stage stage = Stage::mir;

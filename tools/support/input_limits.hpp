@@ -39,6 +39,13 @@ inline constexpr std::size_t instruction_registers = 512;
 inline constexpr std::size_t source_file = 16 * mib;
 inline constexpr std::size_t functions = 200'000;
 inline constexpr std::size_t inlined_calls = 256;
+// By one text, with those that it includes.
+inline constexpr std::size_t inclusions = 4096;
+// Past these, the calls within a finished function are not followed: the targets of one register, and their depth.
+inline constexpr std::size_t subroutines = 256;
+inline constexpr std::size_t nested_subroutines = 8;
+// The code objects in which one run looks for the source lines of its violations.
+inline constexpr std::size_t placed_objects = 200;
 // Of processor time, in one run.
 inline constexpr std::size_t assembler_seconds = 60;
 // Of `tune`: the settings of the macros together, and the builds of each for one GPU.

@@ -90,7 +90,7 @@ TEST_CASE("a peak is set against the allocation, in the author's terms") {
 
 TEST_CASE("an allocation that costs a wave is named, and the report ends with the remedy") {
   const std::string kernel =
-      ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\nk:\n ds_write_b32 v0, v129\n s_endpgm\n"
+      ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\nk:\n global_store_dword v0, v129, s[0:1]\n s_endpgm\n"
       ".amdhsa_kernel k\n.amdhsa_next_free_vgpr 130\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel\n";
   const json advice = functions_of({}, "peak -", kernel)[0]["advice"];
   require_contains(advice[0], {{"code", "allocation_costs"}, {"waves", 3}, {"wanted", 8}, {"total_vgprs", 130}});

@@ -67,11 +67,13 @@ MaybeNumber footprint(const KernelRow& row) {
 
 // A count that cannot limit the waves need not be known.
 Maybe<Sgprs> sgprs_to_assess(const KernelRow& row) {
-  if (row.kernel->sgprs || row.target->gpu().sgpr_file == Sgprs{}) return Sgprs{row.kernel->sgprs.value_or(0)};
-  return allocation_of(row).value_or({}).sgprs;
+  // From gfx10 on every wave gets all SGPRs, and the hardware reads no count of them.
+  if (const Gpu& gpu = row.target->gpu(); gpu.sgpr_file == Sgprs{})
+    return std::min(Sgprs{row.kernel->sgprs.value_or(0)}, gpu.addressable_sgprs + gpu.reserved_sgprs);
+  return row.kernel->sgprs ? Sgprs{*row.kernel->sgprs} : allocation_of(row).value_or({}).sgprs;
 }
 
-Maybe<FinishedKernel> to_assess(const KernelRow& row, Maybe<Pressure> named = {}) {
+Maybe<FinishedKernel> to_assess(const KernelRow& row, const Legend* code = nullptr) {
   const Kernel& kernel = *row.kernel;
   const MaybeNumber stated = footprint(row);
   if (row.target == nullptr || !stated || !kernel.lds) return {};
@@ -90,6 +92,7 @@ Maybe<FinishedKernel> to_assess(const KernelRow& row, Maybe<Pressure> named = {}
   const Maybe<Waves> printed = count_of<Waves>(kernel.printed_waves);
   // A driver may have another wave size, or limits that are not modelled here.
   if (kernel.driver != Driver::no_driver && printed && printed != occupancy(target, launch.usage).waves.max) return {};
+  const bool uses_lds = kernel.uses_undeclared_lds == 1U || (code != nullptr && code->uses_lds);
   return FinishedKernel{launch,
                         allocation_of(row),
                         printed,
@@ -98,7 +101,8 @@ Maybe<FinishedKernel> to_assess(const KernelRow& row, Maybe<Pressure> named = {}
                         Vgprs{kernel.vgpr_spills.value_or(0)},
                         Sgprs{kernel.sgpr_spills.value_or(0)},
                         kernel.dialect,
-                        named};
+                        code != nullptr ? code->named : Maybe<Pressure>{},
+                        uses_lds && kernel.lds == 0U && !row.dynamic_lds && kernel.dialect != Dialect::triton};
 }
 
 void add_assessment(KernelRow& row) {
@@ -263,7 +267,7 @@ Maybe<Allocation> allocation_of(const KernelRow& row) {
   return kernel.fields && row.target != nullptr ? decode_descriptor(*row.target, *kernel.fields) : kernel.allocation;
 }
 
-Maybe<FinishedKernel> finished_kernel(const KernelRow& row, Maybe<Pressure> named) { return to_assess(row, named); }
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row, const Legend* code) { return to_assess(row, code); }
 
 void refuse_empty_choice(const KernelRequest& request, std::size_t found) {
   if (!request.gpu.id.empty()) choose_target(request.gpu.id, {});

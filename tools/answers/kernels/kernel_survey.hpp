@@ -5,6 +5,7 @@
 
 #include "answers/target_choice.hpp"
 #include "discovery/collect.hpp"
+#include "model/listing.hpp"
 
 namespace regbudget::tool {
 
@@ -21,11 +22,12 @@ struct KernelRequest {
   std::vector<std::string> exclude{};
   // The disassembler for the code of binaries, or empty to look for one.
   std::string objdump{};
+  isa::AssemblerFlags assembler{};
   // Whether a profile that does not show it has half the VGPRs.
   Maybe<bool> halved_vgprs{};
 
   [[nodiscard]] ReadOptions reading() const {
-    return {.progress = progress, .assembler = {gpu.id, gpu.wave_size == 64, objdump}, .exclude = exclude};
+    return {.progress = progress, .assembler = {gpu.id, gpu.wave_size == 64, objdump, assembler}, .exclude = exclude};
   }
 };
 
@@ -109,6 +111,6 @@ KernelSurvey survey_kernels(const KernelRequest& request, const std::function<bo
 Maybe<Allocation> allocation_of(const KernelRow& row);
 
 // What the library is told of a row's kernel, or nothing if its GPU or its counts are unknown.
-Maybe<FinishedKernel> finished_kernel(const KernelRow& row, Maybe<Pressure> named = {});
+Maybe<FinishedKernel> finished_kernel(const KernelRow& row, const Legend* code = nullptr);
 
 }  // namespace regbudget::tool

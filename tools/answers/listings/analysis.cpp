@@ -1,5 +1,7 @@
 #include "answers/listings/analysis.hpp"
 
+#include <ranges>
+
 #include "support/bad_input.hpp"
 #include "support/text.hpp"
 
@@ -30,6 +32,32 @@ void fill_positions(Legend& legend, const Function& function) {
   };
   for (const BlockId block : function.blocks()) fill(function.instructions(block));
   fill(function.instructions());
+}
+
+// Clang inlines an OpenCL kernel into a stub, so all its lines would count as the one line of that call. The stub has
+// only the kernel's first line and its last, around all that it inlines.
+void leave_out_stub(std::vector<SourcePosition>& positions) {
+  const auto is_in_stub = [&](const SourcePosition& at) {
+    return at.caller != none && positions[at.caller].caller == none;
+  };
+  const auto first = std::ranges::find_if(positions, is_in_stub);
+  if (first == positions.end()) return;
+  const std::uint32_t call = first->caller;
+  const SourcePosition stub = positions[call];
+  std::uint32_t last_line = 0;
+  for (const SourcePosition& at : positions) {
+    if (!is_in_stub(at) || at.line == 0) continue;
+    if (at.caller != call || at.file != stub.file || at.line < stub.line) return;
+    last_line = std::max(last_line, at.line);
+  }
+  if (std::ranges::any_of(positions, [&](const SourcePosition& at) {
+        return at.caller == none && at.line != 0 && at.line != stub.line && at.line < last_line;
+      }))
+    return;
+  // A caller comes before its callees.
+  for (SourcePosition& at : std::views::reverse(positions)) {
+    if (is_in_stub(at)) at.caller = none;
+  }
 }
 
 }  // namespace
@@ -76,6 +104,7 @@ Analysis analyze_listing(Listing listing, const TargetChoice& choice) {
     throw LineError{listing.legend.line,
                     fmt::format("'{}' uses AGPRs, and {} has none", listing.legend.name, target.name())};
   }
+  leave_out_stub(listing.legend.positions);
   fill_positions(listing.legend, liveness->function());
   Attributes attributes;
   if (compilation.is_graphics) attributes.workgroup = Range<Threads>{Threads{1}, Threads{target.wave_size()}};

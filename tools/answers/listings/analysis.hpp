@@ -38,6 +38,9 @@ struct Analysis {
   Calls calls{};
   // It is in the report only because a function that was asked for calls it.
   bool is_only_callee = false;
+  // What the user says of the launch of a function in MIR.
+  Maybe<Range<Threads>> workgroup{};
+  Maybe<Bytes> dynamic_lds{};
 
   [[nodiscard]] Region instructions() const { return liveness.function().instructions(); }
   // The pieces of each block of the listing, joined: the one deepest in loops, and all their instructions.

@@ -29,6 +29,7 @@ CallEvidence call_evidence(const Analysis& analysis, SpillOutcome outcome) {
     code.accesses_scratch = code.has_scratch && shows(SpillKind::scratch);
     code.may_spill_vgprs = kernel->vgpr_spills != 0U || outcome == SpillOutcome::memory;
     code.may_spill_sgprs = kernel->sgpr_spills != 0U;
+    if (kernel->dynamic_stack == 1U) code.least_stack = Bytes{kernel->scratch.value_or(0)} + calls.stack_behind_pointer;
   }
   return code;
 }
@@ -49,7 +50,7 @@ void add_calls(const Analysis& analysis, FunctionHeading& heading) {
   heading.allocated = Allocated{.kernel = {.launch = {usage}},
                                 .total_vgprs = count.total_vgprs,
                                 .agprs = usage.agprs.value(),
-                                .sgprs = analysis.legend.calls.sgprs.value(),
+                                .sgprs = analysis.legend.named.sgprs.value(),
                                 .waves = occupancy(analysis.target, usage).waves.max,
                                 .vgpr_spills = {}};
 }

@@ -27,7 +27,10 @@ Callee summary_of_callee(const Analysis& analysis) {
 }  // namespace
 
 CallGraph::CallGraph(const isa::Document& document)
-    : functions_(&document.functions), nodes_(document.functions.size()), is_read_(document.functions.size()) {
+    : document_(&document),
+      functions_(&document.functions),
+      nodes_(document.functions.size()),
+      is_read_(document.functions.size()) {
   for (std::size_t i = 0; i < functions_->size(); ++i) {
     by_name_.emplace((*functions_)[i].name, i);
     if (const Maybe<std::uint64_t> address = start_address((*functions_)[i])) by_address_.emplace(*address, i);
@@ -56,7 +59,7 @@ Maybe<std::size_t> CallGraph::find(const CallTarget& target, std::size_t caller)
 
 CallGraph::Node CallGraph::node_of(std::size_t function, const Analysis& analysis) const {
   const CallSites& sites = analysis.legend.calls;
-  Node own{.taken = sites.taken,
+  Node own{.taken = {analysis.legend.named.vgprs, analysis.legend.named.agprs},
            .calls_unknown = sites.has_indirect_call,
            .has_indirect_call = sites.has_indirect_call,
            .returns = sites.returns};
@@ -134,6 +137,11 @@ std::vector<std::size_t> CallGraph::follow(std::size_t function, Analysis& analy
 
   std::vector<std::size_t> suspects = reached;
   if (calls.has_indirect_call) std::ranges::copy(callable(function, analyze), std::back_inserter(suspects));
+  for (const std::size_t suspect : std::span{suspects}.subspan(reached.size())) {
+    const auto stack = document_->stack_sizes.find((*functions_)[suspect].name);
+    if (stack != document_->stack_sizes.end())
+      calls.stack_behind_pointer = std::max(calls.stack_behind_pointer, Bytes{stack->second});
+  }
   std::vector<TakenRegisters> taken;
   taken.reserve(suspects.size());
   for (const std::size_t suspect : suspects) taken.push_back(nodes_[suspect].taken);

@@ -43,6 +43,7 @@ class CallGraph {
   // The functions that a pointer in `function` could lead to.
   std::vector<std::size_t> callable(std::size_t function, const Analyze& analyze);
 
+  const isa::Document* document_;
   const std::vector<isa::FunctionText>* functions_;
   std::multimap<std::string_view, std::size_t> by_name_;
   std::multimap<std::uint64_t, std::size_t> by_address_;

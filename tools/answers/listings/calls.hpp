@@ -25,6 +25,8 @@ struct Calls {
   // Nothing else can be called.
   bool are_known = true;
   bool has_indirect_call = false;
+  // The largest stack of a function that a pointer may reach, where a compiler says so.
+  Bytes stack_behind_pointer{};
   CallCount count{};
   Maybe<Callee> set_by{};
 };

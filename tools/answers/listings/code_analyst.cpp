@@ -60,7 +60,9 @@ void CodeAnalyst::analyze_code(const Numbered& kernels, const Visit& visit) cons
     document = isa::split_functions(dump.text, std::move(dump.function_names));
     document.all_checksums = dump.checksums;
   } else {
-    document = isa::read_document(code, request_->assembler(survey_->source(first_row).file));
+    isa::AssemblerOptions assembler = request_->assembling(first_row.kernel->place);
+    if (assembler.target.empty()) assembler.target = first_row.kernel->target;
+    document = isa::read_document(code, assembler);
   }
   std::multimap<std::string_view, const isa::FunctionText*> texts;
   for (const isa::FunctionText& text : document.functions) texts.emplace(text.name, &text);
@@ -116,7 +118,7 @@ Analysis CodeAnalyst::analysis(const isa::FunctionText& text, const isa::Documen
   if (row == nullptr) return result;
   if (const Source& source = survey_->source(*row); source.label() != display_name(request_->path))
     result.origin = source.configuration.empty() ? source.label() : source.configuration + " in " + source.label();
-  if (const Maybe<FinishedKernel> finished = finished_kernel(*row, result.legend.named)) {
+  if (const Maybe<FinishedKernel> finished = finished_kernel(*row, &result.legend)) {
     const Usage& usage = finished->launch.usage;
     const Kernel& kernel = *row->kernel;
     result.target = *row->target;

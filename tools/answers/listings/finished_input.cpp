@@ -20,7 +20,8 @@ FinishedInput::FinishedInput(const ListingRequest& request, InputFile* file) : r
   if (file != nullptr && is_text(file->bytes()) && !is_any_archive(file->bytes())) {
     at_place(display_name(request.path), [&] {
       const std::string_view text = file->text();
-      const ReadOptions options{.assembler = request.assembler(request.path)};
+      const auto place = input.content ? nullptr : std::make_shared<const TextPlace>(TextPlace{request.path});
+      const ReadOptions options{.assembler = request.assembling(place)};
       bool is_described = false;
       parallel_for(2, [&](std::size_t half) {
         if (half == 0) document_ = isa::read_document(text, options.assembler);
@@ -95,8 +96,8 @@ void FinishedInput::choose_from_kernels(const Input& input) {
 
 void FinishedInput::choose_rows(const Input& input, const std::function<bool(const Kernel&)>& wants_code) {
   const KernelRequest kernels = request_->kernels(request_->function);
-  survey_ = survey_of(
-      collect_kernels({input}, {request_->progress, wants_code, false, request_->assembler(input.path)}), kernels);
+  survey_ =
+      survey_of(collect_kernels({input}, {request_->progress, wants_code, false, request_->assembling()}), kernels);
   errors = survey_.found.errors;
   notes = survey_.notes;
   for (const Skipped& one : survey_.found.skipped) notes.push_back(fmt::format("skipped {}: {}", one.file, one.reason));

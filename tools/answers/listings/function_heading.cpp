@@ -26,12 +26,28 @@ FunctionHeading bare_heading(const Analysis& analysis, const Budget& budget, con
           legend.stage, analysis.allocated, analysis.origin, legend.doubts, !legend.positions.empty()};
 }
 
+Usage as_launched(const Analysis& analysis, Usage usage) {
+  usage.workgroup = analysis.workgroup.value_or(usage.workgroup);
+  usage.dynamic_lds = analysis.dynamic_lds.value_or({});
+  return usage;
+}
+
+// The steps of MIR rest on its launch, which the file knows only in part.
+void add_launch_doubts(const Analysis& analysis, FunctionHeading& heading) {
+  const Range<Threads> allowed = analysis.budget.workgroup;
+  if (!analysis.workgroup && allowed.min != allowed.max) heading.assumed_sizes = allowed;
+  if (analysis.legend.uses_lds && analysis.budget.lds == Bytes{} && !analysis.dynamic_lds)
+    heading.advice.insert(heading.advice.begin() + 1, {.code = AdviceCode::dynamic_lds_unknown});
+}
+
 }  // namespace
 
-FunctionHeading plan_heading(const Analysis& analysis, const Budget& aimed, const Demand& after) {
+FunctionHeading plan_heading(const Analysis& analysis, const Budget& aimed, Demand after) {
   FunctionHeading heading = bare_heading(analysis, aimed, after);
+  after.usage = as_launched(analysis, after.usage);
   heading.advice = stored(
       advise(analysis.target, aimed, after, analysis.legend.has_calls, analysis.budget_assumed && !aimed.free_split));
+  add_launch_doubts(analysis, heading);
   return heading;
 }
 
@@ -41,9 +57,11 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
   FunctionHeading heading = bare_heading(analysis, budget, needed);
   Demand& whole = heading.whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());
   if (legend.stage == Stage::mir) {
-    const Expected likely = analysis.expected_of(analysis.liveness, budget);
+    Expected likely = analysis.expected_of(analysis.liveness, budget);
     heading.expected = likely;
+    likely.usage = as_launched(analysis, likely.usage);
     heading.advice = stored(advise(analysis.target, budget, whole, likely, legend.has_calls, analysis.budget_assumed));
+    add_launch_doubts(analysis, heading);
     return heading;
   }
   heading.demand.forecast.outcome = whole.forecast.outcome = worst_spill(analysis);
@@ -57,6 +75,7 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
                             may_hide_spills(own_spills(analysis).tally,
                                             analysis.allocated ? analysis.allocated->vgpr_spills : MaybeNumber{}),
                         analysis.allocated && analysis.allocated->lacks_lds};
+  if (kernel && kernel->size_assumed) heading.assumed_sizes = kernel->launch.usage.workgroup;
   heading.knows_outcome = !reading.may_hide_spills;
   heading.advice = stored(with_code_advice(analysis.target, kernel, reading, advice));
   add_calls(analysis, heading);

@@ -29,6 +29,8 @@ struct FunctionHeading {
   bool is_called = false;
   // Otherwise the outcome in `demand` is only the least that happened.
   bool knows_outcome = true;
+  // The sizes that its steps are for, if they are only those that it allows.
+  Maybe<Range<Threads>> assumed_sizes{};
 
   // Its first advice then says why.
   [[nodiscard]] bool is_broken() const {
@@ -44,6 +46,6 @@ struct FunctionHeading {
 // `needed` is the demand of the function, or of the part that was asked about.
 FunctionHeading function_heading(const Analysis& analysis, const Demand& needed);
 // For MIR whose demand against `aimed` is `after` once a plan is applied.
-FunctionHeading plan_heading(const Analysis& analysis, const Budget& aimed, const Demand& after);
+FunctionHeading plan_heading(const Analysis& analysis, const Budget& aimed, Demand after);
 
 }  // namespace regbudget::tool

@@ -62,9 +62,9 @@ class ListingInput {
       if (one) all.functions.push_back(std::move(*one));
     }
     all.total += all.functions.size();
-    if (has_launch_ &&
+    if (has_launch_ && !mir_ &&
         std::ranges::none_of(all.functions, [](const Report& one) { return one.heading.allocated.has_value(); }))
-      all.notes.emplace_back("--workgroup and --dynamic-lds apply only to finished kernels that have a descriptor");
+      all.notes.emplace_back("--workgroup and --dynamic-lds do not apply to finished code without a descriptor");
     return all;
   }
 

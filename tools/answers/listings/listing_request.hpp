@@ -23,13 +23,13 @@ struct ListingRequest {
   // How those are chosen from a binary, before any is disassembled.
   KernelOrder worst_by = KernelOrder::waves;
   ProgressSink progress;
-  // What if its finished kernels were launched so?
+  // What if its kernels were launched so?
   Maybe<Range<Threads>> workgroup{};
   Maybe<Bytes> dynamic_lds{};
+  isa::AssemblerFlags assembler{};
 
-  // For the text in `file`.
-  [[nodiscard]] isa::AssemblerOptions assembler(const std::string& file) const {
-    return {gpu.id, gpu.wave_size == 64, objdump, std::filesystem::path{file}.parent_path().string()};
+  [[nodiscard]] isa::AssemblerOptions assembling(std::shared_ptr<const TextPlace> place = {}) const {
+    return {gpu.id, gpu.wave_size == 64, objdump, assembler, std::move(place)};
   }
 
   [[nodiscard]] KernelRequest kernels(std::string name = {}) const {

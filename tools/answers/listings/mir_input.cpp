@@ -28,6 +28,13 @@ Analysis MirInput::analysis(std::size_t index) const {
   if (machine.looks_allocated) looks_allocated_ = true;
   Analysis analysis = analyze_listing(std::move(machine.listing), request_->gpu);
   analysis.sources = &sources_;
+  analysis.workgroup = request_->workgroup;
+  analysis.dynamic_lds = request_->dynamic_lds;
+  if (analysis.workgroup) {
+    require_valid(validate(analysis.target, Usage{.workgroup = *analysis.workgroup}));
+    if (const Threads bound = analysis.budget.workgroup.max; analysis.workgroup->max > bound)
+      refuse("--workgroup: '{}' was compiled for at most {} threads", analysis.legend.name, bound.value());
+  }
   return analysis;
 }
 

@@ -154,6 +154,15 @@ TuneAnswer answer(const TuneRequest& request) {
     result.notes.emplace_back(
         "from clang 23 on the link may generate the code; with -fno-offload-lto it is generated as it was here");
   }
+  const auto any_kernel = [&](bool FinishedKernel::* fact) {
+    return std::ranges::any_of(tuner.builds.front().kernels,
+                               [&](const BuiltKernel& kernel) { return kernel.finished.*fact; });
+  };
+  if (any_kernel(&FinishedKernel::size_assumed))
+    result.notes.emplace_back("the launch size is assumed from each kernel's bound; --workgroup sets it");
+  if (any_kernel(&FinishedKernel::has_unknown_lds))
+    result.notes.emplace_back(
+        "a kernel uses LDS and declares none, so it may gain no wave; --dynamic-lds gives the size");
   if (!request.keep.empty()) tuner.keep_code_objects(result);
   return result;
 }

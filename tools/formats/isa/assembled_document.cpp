@@ -140,6 +140,7 @@ Document assembled_document(std::string_view text, const Document& plain, const 
   document.storage = storage;
   document.own_lines = std::move(derived.own_lines);
   document.is_compiled = plain.is_compiled;
+  document.stack_sizes = plain.stack_sizes;
   document.has_descriptors = layout.has_descriptors;
   return document;
 }

@@ -2,9 +2,10 @@
 
 #include <regbudget/targets.hpp>
 
+#include "formats/isa/directives.hpp"
+#include "formats/isa/includes.hpp"
 #include "formats/isa/llvm_programs.hpp"
 #include "formats/isa/statements.hpp"
-#include "model/kernel.hpp"
 #include "support/bad_input.hpp"
 #include "support/input_limits.hpp"
 #include "support/subprocess.hpp"
@@ -18,10 +19,10 @@ std::string take_target(std::string& text, std::string_view wanted) {
   std::string chosen;
   Statement statement;
   for (StatementReader reader{text, 1}; reader.next(statement);) {
-    if (statement.word != ".amdgcn_target") continue;
-    const std::string id = target_id(before_any(after(statement.code, "\""), "\"").substr(0, limit::target_id));
-    if (chosen.empty() || before_any(id, ":+") == wanted) chosen = id;
-    std::fill_n(text.begin() + (start_of(statement.code) - text.data()), statement.code.size(), ' ');
+    const std::string id = stated_target(statement);
+    if (chosen.empty() || (!id.empty() && processor_of(id) == wanted && processor_of(chosen) != wanted)) chosen = id;
+    if (statement.word == ".amdgcn_target")
+      std::fill_n(text.begin() + (start_of(statement.code) - text.data()), statement.code.size(), ' ');
   }
   return chosen;
 }
@@ -43,6 +44,7 @@ struct Complaint {
   // In the text that the assembler read, or 0.
   std::uint32_t line = 0;
   std::string reason;
+  bool is_about_xnack = false;
 };
 
 // "<stdin>:12:3: error: ...". In a macro or an included file, a line before or after it names the user's line.
@@ -53,7 +55,7 @@ Complaint complaint_in(std::string_view errors) {
   std::string_view first = before_any(from, "\n");
   if (first.starts_with('<')) first = after(first, "error: ");
   const std::string_view place = contains(from, "<stdin>:") ? after(from, "<stdin>:") : after(errors, "<stdin>:");
-  return {leading_number(place).value_or(0), std::string{first.substr(0, 200)}};
+  return {leading_number(place).value_or(0), std::string{first.substr(0, 200)}, contains(lowered(first), "xnack")};
 }
 
 std::vector<std::string> find_assemblers(const std::string& objdump) {
@@ -68,9 +70,11 @@ std::vector<std::string> find_assemblers(const std::string& objdump) {
   return found;
 }
 
-[[noreturn]] void refuse_text(const Complaint& complaint, const DerivedText& source) {
+[[noreturn]] void refuse_text(const Complaint& complaint, const DerivedText& source, std::string_view processor) {
   const std::string why = fmt::format(
-      "{}; if it needs symbols, folders or a newer LLVM, assemble the file and give the object", complaint.reason);
+      "{}; {}", complaint.reason,
+      complaint.is_about_xnack ? fmt::format("it may be for a GPU without XNACK, so try --target {}:xnack-", processor)
+                               : "--defsym gives it symbols, and --objdump a newer LLVM");
   if (complaint.line == 0 || complaint.line > source.own_lines.size()) throw BadInput{why};
   throw LineError{source.own_lines[complaint.line - 1], why};
 }
@@ -89,14 +93,14 @@ struct Machine {
 };
 
 Completed run_assembler(const std::string& assembler, const std::string& text, const Machine& machine, Output output,
-                        const std::string& folder) {
-  Completed run =
-      run_program(assembler,
-                  {contains(text, ".amdgpu_pal_metadata") ? "-triple=amdgcn-amd-amdpal" : "-triple=amdgcn-amd-amdhsa",
-                   "-mcpu=" + machine.processor,
-                   "-mattr=" + machine.features + (machine.is_wave64 ? "-wavefrontsize32,+wavefrontsize64" : ""),
-                   output == Output::object ? "-filetype=obj" : "-filetype=asm", "-I", folder.empty() ? "." : folder},
-                  {.input = text, .is_limited = true});
+                        const AssemblerFlags& flags) {
+  std::vector<std::string> arguments{
+      contains(text, ".amdgpu_pal_metadata") ? "-triple=amdgcn-amd-amdpal" : "-triple=amdgcn-amd-amdhsa",
+      "-mcpu=" + machine.processor,
+      "-mattr=" + machine.features + (machine.is_wave64 ? "-wavefrontsize32,+wavefrontsize64" : ""),
+      output == Output::object ? "-filetype=obj" : "-filetype=asm"};
+  for (const std::string& symbol : flags.symbols) arguments.push_back("--defsym=" + symbol);
+  Completed run = run_program(assembler, std::move(arguments), {.input = text, .is_limited = true});
   if (run.passed_limit) {
     refuse("the assembler took more than {} seconds, or wrote more than {} MiB", limit::assembler_seconds,
            limit::text_file / limit::mib);
@@ -106,8 +110,13 @@ Completed run_assembler(const std::string& assembler, const std::string& text, c
 
 }  // namespace
 
-Assembled assemble(const DerivedText& source, Output output, const AssemblerOptions& options) {
-  std::string text = source.text;
+DerivedText::DerivedText(std::string_view own) {
+  for (std::uint32_t line = 1; !own.empty(); ++line) add(take_line(own), line);
+}
+
+Assembled assemble(const DerivedText& own, Output output, const AssemblerOptions& options) {
+  DerivedText source = with_includes(own, options);
+  std::string& text = source.text;
   const std::string own_target = take_target(text, processor_named(options.target));
   const std::string& id = own_target.empty() ? options.target : own_target;
   if (id.empty())
@@ -117,23 +126,22 @@ Assembled assemble(const DerivedText& source, Output output, const AssemblerOpti
   Complaint furthest{0, "there is no llvm-mc"};
   for (const std::string& assembler : find_assemblers(options.objdump)) {
     for (const bool is_wave64 : sizes) {
-      Completed run = run_assembler(assembler, text, {processor, features_of(id), is_wave64}, output, options.folder);
+      Completed run = run_assembler(assembler, text, {processor, features_of(id), is_wave64}, output, options.flags);
       // An LLVM that is older than the GPU only warns.
       const bool knows_gpu = !contains(run.errors, "not a recognized processor");
       if (run.succeeded && knows_gpu) return {std::move(run.output), assembler, own_target, is_wave64};
       const Complaint complaint = knows_gpu ? complaint_in(run.errors) : Complaint{0, "it does not know " + processor};
       if (complaint.line > furthest.line || furthest.line == 0)
-        furthest = {complaint.line, fmt::format("{} cannot assemble it: {}", file_name(assembler), complaint.reason)};
+        furthest = {complaint.line, fmt::format("{} cannot assemble it: {}", file_name(assembler), complaint.reason),
+                    complaint.is_about_xnack && !contains(id, "xnack-")};
     }
   }
-  refuse_text(furthest, source);
+  refuse_text(furthest, source, processor);
 }
 
 std::string expand(std::string_view text, const AssemblerOptions& options) {
-  DerivedText source;
-  for (std::uint32_t line = 1; !text.empty(); ++line) source.add(take_line(text), line);
   try {
-    Assembled assembled = assemble(source, Output::text, options);
+    Assembled assembled = assemble(DerivedText{text}, Output::text, options);
     // The assembler repeats the GPU that it was given, which says nothing of a text that names none.
     take_target(assembled.output, "");
     if (assembled.target.empty()) return std::move(assembled.output);

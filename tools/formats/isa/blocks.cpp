@@ -28,7 +28,10 @@ std::vector<Cut> find_cuts(const Code& code, const MaskedJumps& masked) {
 Blocks find_blocks(const Code& code) {
   const std::uint32_t count = size_of(code.steps);
   MaskedJumps masked;
-  for (std::uint32_t i = 0; i < count; ++i) masked.add(i, code.steps[i].mask, !falls_through(code.steps[i].control));
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const Step& step = code.steps[i];
+    masked.add(i, step.mask, !falls_through(step.control) && !step.is_linkage);
+  }
   const std::vector<Cut> cuts = find_cuts(code, masked);
   const bool is_numbered = std::ranges::any_of(code.steps, [](const Step& step) { return step.block_number != none; });
 

@@ -1,5 +1,7 @@
 #include "formats/isa/branches.hpp"
 
+#include <utility>
+
 namespace regbudget::tool::isa {
 namespace {
 
@@ -29,7 +31,7 @@ Maybe<std::int32_t> dumped_number(std::string_view code, std::uint8_t operand) {
 
 void Branches::add(const Operation& operation, const Statement& statement, std::uint32_t step) {
   const Control control = operation.family.control;
-  if (control == Control::branch || control == Control::jump) {
+  if (control == Control::branch || control == Control::jump || operation.mnemonic.starts_with("s_call")) {
     Destination destination{last_operand(statement.code)};
     // llvm-objdump may print the name of a label that it does not list, so the distance comes from the encoding.
     std::string_view encoding = statement.encoding();
@@ -44,8 +46,11 @@ void Branches::add(const Operation& operation, const Statement& statement, std::
     far_ = {step, operation.touches.front().number, statement.address()};
   } else if (control == Control::set_pc) {
     add_set_pc(operation, statement, step);
-  } else if (far_.step != none && !far_.destination && !operation.touches.empty()) {
-    far_.address ? add_dumped_distance(operation, statement.code) : add_named_distance(operation, statement.code);
+  } else if (far_.step != none && !far_.is_formed && !operation.touches.empty()) {
+    if (!far_.destination)
+      far_.address ? add_dumped_distance(operation, statement.code) : add_named_distance(operation, statement.code);
+    far_.is_formed = far_.destination && operation.touches.front().number == far_.low;
+    if (far_.is_formed) taken_.emplace_back(step, *far_.destination);
   }
 }
 
@@ -97,8 +102,11 @@ void Branches::add_set_pc(const Operation& operation, const Statement& statement
       destination.address = address_at(*address, literal + dumped_number(statement.code, 0).value_or(0));
     }
     branches_.emplace_back(step, destination);
-  } else if (far_.destination && source == far_.low && step - far_.step <= longest_sequence) {
+  } else if (far_.step != none && far_.destination && source == far_.low && step - far_.step <= longest_sequence) {
     branches_.emplace_back(step, *far_.destination);
+    // A far jump's target is no subroutine.
+    if (std::exchange(far_.is_formed, false)) taken_.pop_back();
+    far_.step = none;
   } else if (!can_return_ || source != return_address) {
     branches_.emplace_back(step, Destination{});
   }
@@ -124,17 +132,22 @@ std::uint32_t Branches::target_of(const Destination& destination, std::uint32_t 
 }
 
 void Branches::finish(Code& code) const {
+  // A call to the function's first instruction is a recursion, which the graph of calls follows.
+  const auto as_subroutine = [](std::uint32_t target) { return target <= 1 ? none : target; };
+  for (const auto& [index, destination] : taken_)
+    code.steps[index].address_taken = as_subroutine(target_of(destination, index));
   for (const auto& [index, destination] : branches_) {
     Step& step = code.steps[index];
     step.target = target_of(destination, index);
-    if (step.target != none) continue;
+    if (step.control == Control::call) step.target = as_subroutine(step.target);
+    if (step.target != none || step.control == Control::call) continue;
     if (destination.may_leave) {
       code.legend.has_calls = true;
+    } else if (destination.label.empty()) {
+      step.is_indirect = true;
     } else {
       code.legend.doubts.push_back(
-          {step.listed.line, std::string{destination.label.empty() ? "the branch is indirect"
-                                                                   : "the branch names no label of the function"} +
-                                 ", so what is live at its target is left out"});
+          {step.listed.line, "the branch names no label of the function, so what is live at its target is left out"});
     }
   }
 }

@@ -14,7 +14,7 @@ class Branches {
   void add_address(std::uint64_t address, std::uint32_t step) { addresses_.emplace_back(address, step); }
   void add(const Operation& operation, const Statement& statement, std::uint32_t step);
 
-  // Sets the targets, and notes each branch that cannot be followed.
+  // Sets the targets and the addresses that are taken, and marks each branch that cannot be followed.
   void finish(Code& code) const;
 
  private:
@@ -37,6 +37,8 @@ class Branches {
     std::int32_t distance = 0;
     // The distance was negative, and is subtracted without its sign.
     bool is_absolute = false;
+    // The distance has been added.
+    bool is_formed = false;
   };
 
   void add_named_distance(const Operation& operation, std::string_view code);
@@ -49,6 +51,8 @@ class Branches {
   std::unordered_map<std::string_view, std::vector<std::uint32_t>> labels_;
   std::vector<std::pair<std::uint64_t, std::uint32_t>> addresses_;
   std::vector<std::pair<std::uint32_t, Destination>> branches_;
+  // The steps that form an address for a later call.
+  std::vector<std::pair<std::uint32_t, Destination>> taken_;
 };
 
 }  // namespace regbudget::tool::isa

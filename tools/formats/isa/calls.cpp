@@ -30,42 +30,29 @@ std::string_view symbol_before_at(std::string_view operand) {
 
 }  // namespace
 
-void CallFinder::count_registers(const Operation& operation) {
-  for (const Touch& touch : operation.touches) {
-    const std::uint32_t end = touch.number + 1U;
-    if (touch.number >= first_agpr) {
-      sites_.taken.agprs = std::max(sites_.taken.agprs, Agprs{end - first_agpr});
-    } else if (touch.number >= first_vgpr) {
-      sites_.taken.vgprs = std::max(sites_.taken.vgprs, Vgprs{end - first_vgpr});
-    } else {
-      sites_.sgprs = std::max(sites_.sgprs, Sgprs{end});
-    }
-  }
-}
-
 std::uint32_t CallFinder::held_by(const Operation& operation, std::uint8_t operand) const {
   const Register number = register_of_operand(operation, operand);
   return number < first_vgpr ? holds_[number] : none;
 }
 
-void CallFinder::add(const Operation& operation, const Statement& statement) {
+std::uint32_t CallFinder::add(const Operation& operation, const Statement& statement) {
   const Control control = operation.family.control;
   if (!has_code_) begins_with_wait_ = operation.mnemonic.starts_with("s_wait");
   has_code_ = true;
   ends_program_ = ends_program_ || control == Control::end;
-  count_registers(operation);
-  if (control == Control::call) add_call(operation, statement);
+  const std::uint32_t callee = control == Control::call ? callee_of(operation, statement) : none;
   if (control == Control::set_pc) {
     sets_pc_ = true;
     if (const std::uint32_t held = held_by(operation, 0); held != none) formed_[held].target.is_jumped_to = true;
   }
   const std::uint32_t result = result_of(operation, statement);
-  if (formed_.empty()) return;
+  if (formed_.empty()) return callee;
   for (const Touch& touch : operation.touches) {
     if (touch.writes != 0 && touch.number < first_vgpr) holds_[touch.number] = none;
   }
-  if (result == none) return;
-  if (const Register number = register_of_operand(operation, 0); number < first_vgpr) holds_[number] = result;
+  const Register number = result == none ? register_count : register_of_operand(operation, 0);
+  if (number < first_vgpr) holds_[number] = result;
+  return callee;
 }
 
 std::uint32_t CallFinder::result_of(const Operation& operation, const Statement& statement) {
@@ -113,22 +100,17 @@ void CallFinder::add_distance(Formed& formed, const Statement& statement) {
   }
 }
 
-void CallFinder::add_call(const Operation& operation, const Statement& statement) {
-  if (operation.mnemonic.starts_with("s_call")) {
-    CallTarget& target = formed_.emplace_back().target;
-    target.is_called = true;
-    const std::string_view operand = final_operand(statement.code);
-    const Maybe<std::uint64_t> address = statement.address();
-    if (const Maybe<std::int32_t> words = evaluate(operand, {}, 0); address && words) {
-      target.address = *address + 4 + static_cast<std::uint64_t>(4 * std::int64_t{static_cast<std::int16_t>(*words)});
-    } else {
-      target.name = operand;
-    }
-  } else if (const std::uint32_t held = held_by(operation, 1); held != none) {
-    formed_[held].target.is_called = true;
+std::uint32_t CallFinder::callee_of(const Operation& operation, const Statement& statement) {
+  if (!operation.mnemonic.starts_with("s_call")) return held_by(operation, 1);
+  CallTarget& target = formed_.emplace_back().target;
+  const std::string_view operand = final_operand(statement.code);
+  const Maybe<std::uint64_t> address = statement.address();
+  if (const Maybe<std::int32_t> words = evaluate(operand, {}, 0); address && words) {
+    target.address = *address + 4 + static_cast<std::uint64_t>(4 * std::int64_t{static_cast<std::int16_t>(*words)});
   } else {
-    sites_.has_indirect_call = true;
+    target.name = operand;
   }
+  return size_of(formed_) - 1;
 }
 
 // "000000000000003c:  R_AMDGPU_REL32_LO  rates+0x4"
@@ -152,11 +134,14 @@ void CallFinder::add_relocation(const Statement& statement) {
   }
 }
 
-CallSites CallFinder::finish() {
-  for (const Formed& formed : formed_) sites_.targets.push_back(formed.target);
-  // A compiler begins every such function by waiting for its caller's loads, and may end it in a trap.
-  sites_.returns = !is_kernel_ && sets_pc_ && (begins_with_wait_ || !ends_program_);
-  return std::move(sites_);
+void CallFinder::finish(Code& code) const {
+  CallSites& sites = code.legend.calls;
+  for (const Formed& formed : formed_) sites.targets.push_back(formed.target);
+  for (const Step& step : code.steps) {
+    if (step.control != Control::call) continue;
+    code.legend.has_calls = true;
+    (step.callee == none ? sites.has_indirect_call : sites.targets[step.callee].is_called) = true;
+  }
 }
 
 }  // namespace regbudget::tool::isa

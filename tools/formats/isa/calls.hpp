@@ -1,4 +1,4 @@
-// Whom a finished function calls, and how many registers its own code takes.
+// Whom a finished function calls.
 #pragma once
 
 #include <array>
@@ -12,10 +12,14 @@ class CallFinder {
  public:
   explicit CallFinder(const KernelFacts& kernel) : is_kernel_(kernel.is_started_by_hardware) { holds_.fill(none); }
 
-  void add(const Operation& operation, const Statement& statement);
+  // For a call, returns its `Step::callee`.
+  std::uint32_t add(const Operation& operation, const Statement& statement);
   // A line of `llvm-objdump --reloc`, which names what the instruction above it refers to.
   void add_relocation(const Statement& statement);
-  [[nodiscard]] CallSites finish();
+  // A compiler begins every function that is called by waiting for its caller's loads, and may end it in a trap.
+  [[nodiscard]] bool returns() const { return !is_kernel_ && sets_pc_ && (begins_with_wait_ || !ends_program_); }
+  // Only the steps that are still calls count.
+  void finish(Code& code) const;
 
  private:
   // An address that the code works out, which may be that of a function.
@@ -29,12 +33,11 @@ class CallFinder {
     bool is_slot = false;
   };
 
-  void count_registers(const Operation& operation);
   [[nodiscard]] std::uint32_t held_by(const Operation& operation, std::uint8_t operand) const;
   // The address that the instruction leaves in its result, or none.
   std::uint32_t result_of(const Operation& operation, const Statement& statement);
   std::uint32_t through_lane(const Operation& operation);
-  void add_call(const Operation& operation, const Statement& statement);
+  std::uint32_t callee_of(const Operation& operation, const Statement& statement);
   static void add_distance(Formed& formed, const Statement& statement);
 
   bool is_kernel_;
@@ -42,7 +45,6 @@ class CallFinder {
   bool begins_with_wait_ = false;
   bool ends_program_ = false;
   bool sets_pc_ = false;
-  CallSites sites_;
   std::vector<Formed> formed_;
   // An index into `formed_` for each SGPR and each lane that holds the low half of one.
   std::array<std::uint32_t, first_vgpr> holds_{};

@@ -7,6 +7,7 @@
 #include "formats/isa/directives.hpp"
 #include "formats/isa/positions.hpp"
 #include "formats/isa/spills.hpp"
+#include "formats/isa/subroutines.hpp"
 #include "formats/isa/vgpr_msb.hpp"
 #include "support/bad_input.hpp"
 #include "support/input_limits.hpp"
@@ -48,9 +49,15 @@ class CodeReader {
     if (!has_ended_) doubt(statement.line, "the code has no end, so the file may be cut short");
     add_step({.line = statement.line});
     branches_.finish(code_);
-    code_.legend.calls = calls_.finish();
-    msb_.finish(code_);
+    code_.legend.calls.returns = calls_.returns();
     spills_.finish(code_);
+    inline_subroutines(code_);
+    calls_.finish(code_);
+    follow_vgpr_msb(code_);
+    for (const Step& step : code_.steps) {
+      if (step.is_indirect)
+        doubt(step.listed.line, "the branch is indirect, so what is live at its target is left out");
+    }
     if (!document_->own_lines.empty()) use_own_lines();
     std::ranges::stable_sort(code_.legend.doubts, {}, &Doubt::line);
     return std::move(code_);
@@ -145,20 +152,24 @@ class CodeReader {
 
     Step& step = add_step({statement.code, statement.word, statement.line, position_});
     step.control = family.control;
+    code_.legend.uses_lds = code_.legend.uses_lds || accesses_lds(statement.word);
     step.mask = mask_change(operation_);
     code_.touches.insert(code_.touches.end(), operation_.touches.begin(), operation_.touches.end());
     for (const Touch& touch : operation_.touches) {
       if (touch.writes != 0) writers_[touch.number] = size_of(code_.steps) - 1;
     }
     spills_.add(operation_, statement.comment, size_of(code_.steps) - 1);
-    calls_.add(operation_, statement);
+    step.callee = calls_.add(operation_, statement);
     branches_.add(operation_, statement, size_of(code_.steps) - 1);
-    msb_.add(operation_, size_of(code_.steps) - 1);
+    step.printed_msb = printed_msb_;
+    // The upper byte only records the bits from before.
+    if (operation_.mnemonic == "s_set_vgpr_msb")
+      step.sets_msb = printed_msb_ = static_cast<std::uint8_t>(parse_integer(operation_.operands[0]).value_or(0));
+    if (family.control == Control::branch || !falls_through(family.control)) printed_msb_ = 0;
     if (family.control == Control::call) {
       // A callee may leave any other register alone, and the compiler then keeps values there.
       add_step({.opcode = "(result)", .line = statement.line, .position = position_}).writes_on_demand = true;
       add_writes(first_vgpr, 1);
-      code_.legend.has_calls = true;
     }
     has_ended_ = !falls_through(family.control);
   }
@@ -171,7 +182,7 @@ class CodeReader {
   Operation operation_;
   Branches branches_;
   CallFinder calls_;
-  VgprMsb msb_;
+  std::uint8_t printed_msb_ = 0;
   // The last step that wrote each register.
   std::array<std::uint32_t, register_count> writers_{};
   std::uint32_t position_ = none;

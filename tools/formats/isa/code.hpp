@@ -21,6 +21,24 @@ struct Step {
   MaskChange mask{};
   // It stands for registers that are filled elsewhere, so one that nothing reads does not count.
   bool writes_on_demand = false;
+  // The step whose address this leaves in its result, or none.
+  std::uint32_t address_taken = none;
+  // Of a call: an index into the targets of `CallSites`, or none if it goes through a pointer.
+  std::uint32_t callee = none;
+  // It jumps to an address in a register, and that is no return to the function's caller.
+  bool is_indirect = false;
+  // It enters or leaves a subroutine, which keeps the EXEC mask of its caller.
+  bool is_linkage = false;
+  // The bits of s_set_vgpr_msb: those that LLVM printed its VGPRs with, and those that it sets.
+  std::uint8_t printed_msb = 0;
+  Maybe<std::uint8_t> sets_msb{};
+
+  void link_to(std::uint32_t step, Control how) {
+    target = step;
+    control = how;
+    is_indirect = false;
+    is_linkage = true;
+  }
 };
 
 // The compiler says that a variable is in a register before a step.

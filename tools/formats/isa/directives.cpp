@@ -1,6 +1,7 @@
 #include "formats/isa/directives.hpp"
 
-#include <string>
+#include "model/kernel.hpp"
+#include "support/input_limits.hpp"
 
 namespace regbudget::tool::isa {
 namespace {
@@ -12,6 +13,16 @@ bool fills_with_padding(std::string_view operands) {
 }
 
 }  // namespace
+
+std::string stated_target(const Statement& statement) {
+  std::string_view id;
+  if (statement.word == ".amdgcn_target") id = statement.rest();
+  if (statement.word == ".amdgpu_metadata")
+    id = after(statement.following.substr(0, statement.following.find(".end_amdgpu_metadata")), "amdhsa.target:");
+  id = trim(id);
+  if (!consume(id, "\"")) consume(id, "'");
+  return target_id(before_any(id, "\"' \t\r\n").substr(0, limit::target_id));
+}
 
 Directive directive_of(const Statement& statement) {
   if (statement.word == ".loc" || statement.word.size() < 2 || statement.word.front() != '.' ||

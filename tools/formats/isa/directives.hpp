@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "formats/isa/statements.hpp"
 
@@ -18,5 +19,8 @@ enum class Directive : std::uint8_t {
 };
 
 Directive directive_of(const Statement& statement);
+
+// The target ID that .amdgcn_target gives, or the metadata that `statement` opens. Otherwise empty.
+std::string stated_target(const Statement& statement);
 
 }  // namespace regbudget::tool::isa

@@ -76,6 +76,8 @@ class Splitter {
       extend(statement);
     } else if (is_directive) {
       add_directive(statement);
+    } else if (statement.comment.starts_with("ScratchSize: ") && !pieces_.empty()) {
+      document_.stack_sizes[pieces_.back().text.name] = leading_number(after(statement.comment, " ")).value_or(0);
     } else if (const std::string_view rest = statement.rest(); rest.starts_with('=')) {
       document_.symbols.set(statement.word, statement.line,
                             evaluate(rest.substr(1), document_.symbols, statement.line));
@@ -182,9 +184,14 @@ class Splitter {
     } else if (word == ".amdhsa_kernel" || (word == ".type" && contains_any(rest, {"@function", "STT_FUNC"}))) {
       declared_.insert(symbol_in(rest));
     } else if (word == ".amdgcn_target") {
-      target_ = target_id(take_quoted(rest).substr(0, limit::target_id));
+      target_ = stated_target(statement);
+    } else if (word == ".amdgpu_metadata") {
+      const std::string target = stated_target(statement);
+      for (auto piece = pieces_.rbegin(); !target.empty() && piece != pieces_.rend() && piece->text.target.empty();
+           ++piece)
+        piece->text.target = target;
     } else if (word == ".ident") {
-      document_.rules = producer_rules(rest);
+      note_producer(rest, document_.rules);
     } else if (word == ".file") {
       add_file(rest, statement.line);
     }

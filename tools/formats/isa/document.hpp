@@ -33,6 +33,8 @@ struct Document {
   // The MD5 of a path. A binary has only a list of those of all its files.
   std::unordered_map<std::string, std::string_view> checksums;
   std::string_view all_checksums;
+  // The bytes that a compiler gives for the frames of a function and its direct callees.
+  std::unordered_map<std::string, std::uint32_t> stack_sizes;
   Maybe<Rules> rules;
   Need need = Need::none;
   // It has an instruction or a directive of AMD's.

@@ -104,6 +104,12 @@ bool is_known(std::string_view mnemonic) {
 
 }  // namespace
 
+bool accesses_lds(std::string_view opcode) {
+  // The others only use its crossbar, or the global data share.
+  return consume_folded(opcode, "ds_") &&
+         !contains_any(lowered(opcode), {"swizzle", "permute", "nop", "gws", "ordered", "gs_reg", "_load_param"});
+}
+
 bool is_mnemonic(std::string_view word) {
   const std::string_view first = word.substr(0, word.find('_'));
   return std::ranges::any_of(stems, [&](const auto& row) {

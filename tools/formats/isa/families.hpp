@@ -36,6 +36,9 @@ struct Family {
   bool is_indexed = false;
 };
 
+// True for an instruction that reads or writes LDS, in the spelling of assembly or of MIR.
+bool accesses_lds(std::string_view opcode);
+
 // True for a word that begins as the mnemonics of AMD GPUs do, in any letter case.
 bool is_mnemonic(std::string_view word);
 

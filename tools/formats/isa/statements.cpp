@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "formats/isa/families.hpp"
 #include "support/bad_input.hpp"
 #include "support/input_limits.hpp"
 
@@ -26,6 +27,12 @@ void take_label(std::string_view& text, Statement& out) {
 
 }  // namespace
 
+// An assembler refuses a comment without an end, so that is the text of a log around the code.
+void StatementReader::open_comment() {
+  has_comment_ends_ = has_comment_ends_ && contains(rest_, "*/");
+  closer_ = has_comment_ends_ ? "*/" : "";
+}
+
 std::string_view StatementReader::without_block_comments(std::string_view line) {
   do {
     if (!closer_.empty()) {
@@ -33,6 +40,7 @@ std::string_view StatementReader::without_block_comments(std::string_view line) 
       line = trim(after(line, std::exchange(closer_, {})));
     }
     if (consume(line, "/*")) closer_ = "*/";
+    if (!closer_.empty() && !contains(line, closer_)) open_comment();
   } while (!closer_.empty());
   return line;
 }
@@ -42,6 +50,7 @@ bool StatementReader::next(Statement& out) {
   out = {};
   out.line = line_++;
   out.whole = take_until(rest_, line_end_);
+  out.following = rest_;
   if (out.whole.size() > limit::listing_line)
     throw LineError{out.line, fmt::format("the line is longer than {} MiB", limit::listing_line / limit::mib)};
   std::string_view text = without_block_comments(trim(out.whole));
@@ -50,6 +59,7 @@ bool StatementReader::next(Statement& out) {
   std::size_t end = 0;
   for (bool quoted = false; end < text.size(); ++end) {
     quoted = quoted != (text[end] == '"');
+    if (quoted && text[end] == '\\') ++end;
     if (quoted || (text[end] != ';' && text[end] != '/')) continue;
     std::string_view tail = text.substr(end);
     if (consume(tail, ";") || consume(tail, "//")) {
@@ -58,7 +68,10 @@ bool StatementReader::next(Statement& out) {
     }
     if (!consume(tail, "/*")) continue;
     const std::size_t length = tail.find("*/");
-    if (length == std::string_view::npos) closer_ = "*/";
+    // A pattern in a log, such as "rm build/*.o", opens none.
+    const bool is_pattern =
+        !is_blank(text[end - (end == 0 ? 0 : 1)]) && !text.starts_with('.') && !is_mnemonic(leading_name(text));
+    if (length == std::string_view::npos && !is_pattern) open_comment();
     // After a VGPR, LLVM's comment is part of the operand.
     if (length == std::string_view::npos || (length + 2 == tail.size() && !tail.starts_with('v'))) break;
     end += length + 3;
@@ -71,7 +84,9 @@ bool StatementReader::next(Statement& out) {
   const bool is_in_macro = open_macros_ > 0;
   if (equal_folded(out.word, ".macro")) ++open_macros_;
   if (is_in_macro && (out.word == ".endm" || out.word == ".endmacro")) --open_macros_;
-  if (is_in_macro) out.label = out.code = out.word = out.comment = {};
+  if (!is_in_macro) return true;
+  out.macro_code = out.code;
+  out.label = out.code = out.word = out.comment = {};
   return true;
 }
 

@@ -28,6 +28,10 @@ struct Statement {
   std::string_view word;
   // Without its ';' or '//'.
   std::string_view comment;
+  // The code of a line in the body of a macro, which has none of the above.
+  std::string_view macro_code;
+  // All the text after this line.
+  std::string_view following;
 
   // What follows the first word.
   [[nodiscard]] std::string_view rest() const { return trim(code.substr(word.size())); }
@@ -59,6 +63,7 @@ class StatementReader {
 
  private:
   std::string_view without_block_comments(std::string_view line);
+  void open_comment();
 
   std::string_view rest_;
   std::uint32_t line_;
@@ -66,6 +71,7 @@ class StatementReader {
   // What ends the comment or block that is being passed over, or empty.
   std::string_view closer_;
   std::uint32_t open_macros_ = 0;
+  bool has_comment_ends_ = true;
 };
 
 }  // namespace regbudget::tool::isa

@@ -1,8 +1,11 @@
 #include <map>
+#include <set>
 #include <utility>
 
 #include "formats/isa/directives.hpp"
-#include "formats/isa/document.hpp"
+#include "formats/isa/families.hpp"
+#include "formats/isa/includes.hpp"
+#include "formats/isa/symbols.hpp"
 #include "formats/kernels/metadata.hpp"
 #include "formats/kernels/readers.hpp"
 #include "formats/producer.hpp"
@@ -12,19 +15,35 @@
 namespace regbudget::tool {
 namespace {
 
-using Symbols = std::map<std::string_view, std::string_view>;
-
 // The directives of one .amdhsa_kernel, without their prefix.
 class Directives {
  public:
-  // A symbol that stands for a plain number is replaced at once, since it may be set again later.
-  void add(std::string_view key, std::string_view value, const Symbols& symbols) {
-    const auto symbol = symbols.find(value);
-    values_[key] = symbol != symbols.end() && parse_integer(symbol->second) ? symbol->second : value;
+  explicit Directives(const isa::Symbols& symbols) : symbols_(&symbols) {}
+
+  void add(std::string_view key, std::string_view value, std::uint32_t line) { values_[key] = {value, line}; }
+
+  [[nodiscard]] MaybeNumber number(std::string_view key) const {
+    const auto found = values_.find(key);
+    if (found == values_.end()) return {};
+    if (const MaybeNumber literal = parse_integer(found->second.text)) return literal;
+    const std::int32_t value = isa::evaluate(found->second.text, *symbols_, found->second.line).value_or(-1);
+    return value < 0 ? MaybeNumber{} : static_cast<std::uint32_t>(value);
   }
 
-  [[nodiscard]] MaybeNumber number(std::string_view key) const { return parse_integer(text(key)); }
-  [[nodiscard]] bool is_expression(std::string_view key) const { return !text(key).empty() && !number(key); }
+  [[nodiscard]] bool is_unknown(std::string_view key) const { return !text(key).empty() && !number(key); }
+
+  // Whether only an assembler can tell some figure. Where macros or conditions may set symbols, that is any symbol.
+  [[nodiscard]] bool needs_assembler(bool has_expansions) const {
+    // A compiler's expressions are those of calls, which it has worked out for its metadata.
+    const auto is_compilers = [](const auto& entry) {
+      return contains_any(entry.second.text, {".num_vgpr", ".numbered_sgpr", ".private_seg_size", ".uses_vcc"});
+    };
+    return std::ranges::none_of(values_, is_compilers) && std::ranges::any_of(values_, [&](const auto& entry) {
+             return contains_any(entry.first, {"next_free_", "accum_", "_fixed_size", "reserve_vcc", "reserve_flat",
+                                               "_stack", "size32", "processor_mode"}) &&
+                    !(has_expansions ? parse_integer(entry.second.text) : number(entry.first));
+           });
+  }
 
   // For a kernel that calls functions a count is "max(expression, 1, N)", where N is the padding.
   [[nodiscard]] MaybeNumber padded(std::string_view key, MaybeNumber unpadded) const {
@@ -38,10 +57,16 @@ class Directives {
  private:
   [[nodiscard]] std::string_view text(std::string_view key) const {
     const auto found = values_.find(key);
-    return found == values_.end() ? std::string_view{} : found->second;
+    return found == values_.end() ? std::string_view{} : found->second.text;
   }
 
-  std::map<std::string_view, std::string_view> values_;
+  struct Value {
+    std::string_view text;
+    std::uint32_t line = 0;
+  };
+
+  const isa::Symbols* symbols_;
+  std::map<std::string_view, Value> values_;
 };
 
 void apply(const Directives& directives, Kernel& kernel) {
@@ -58,7 +83,7 @@ void apply(const Directives& directives, Kernel& kernel) {
   if (!kernel.sgprs) kernel.sgprs = sgprs ? sgprs : directives.number("next_free_sgpr");
   for (const auto& [key, figure] :
        {std::pair{"group_segment_fixed_size", &kernel.lds}, {"private_segment_fixed_size", &kernel.scratch}}) {
-    if (!directives.is_expression(key)) *figure = std::max(figure->value_or(0), directives.number(key).value_or(0));
+    if (!directives.is_unknown(key)) *figure = std::max(figure->value_or(0), directives.number(key).value_or(0));
   }
   if (const MaybeNumber grows = directives.number("uses_dynamic_stack"); grows && !kernel.dynamic_stack)
     kernel.dynamic_stack = grows;
@@ -74,7 +99,12 @@ void apply(const Directives& directives, Kernel& kernel) {
 std::string_view unquoted(std::string_view text) { return consume(text, "\"") ? before_any(text, "\"") : text; }
 
 // The assembler takes its comments out of the metadata before it reads the YAML.
-std::string without_comments(std::string_view text) {
+std::string without_comments(std::string_view commented) {
+  std::string without_blocks{commented};
+  for (std::size_t start = 0, end = 0; (start = without_blocks.find("/*", end)) < without_blocks.size() &&
+                                       (end = without_blocks.find("*/", start + 2)) != std::string::npos;)
+    std::replace_if(&without_blocks[start], &without_blocks[end + 2], [](char c) { return c != '\n'; }, ' ');
+  std::string_view text = without_blocks;
   std::string plain;
   while (!text.empty()) {
     const std::string_view line = take_line(text);
@@ -97,75 +127,112 @@ std::size_t indentation(std::string_view line) { return line.find_first_not_of('
 
 class AssemblyReader {
  public:
-  Findings read(std::string_view text) {
-    while (!text.empty()) {
-      const std::string_view start = text;
-      const std::string_view line = trim(take_line(text));
-      if (line.starts_with('.')) {
-        read_directive(line, text);
-      } else if (line.starts_with("amdhsa.kernels:")) {
-        text = read_notes(start);
-      } else if (line.starts_with("; Kernel info:") && !descriptors_.empty()) {
-        awaits_end_ = true;
-      } else if (contains(line, "= ")) {
-        symbols_[trim(before_any(line, "="))] = trim(before_any(after(line, "="), ";/"));
-      } else if (line.ends_with("amdgpu_metadata") || line.ends_with("end_amdhsa_kernel")) {
-        if (!starts_with_any(line, {";", "//", "#"}))
-          found_.faults.push_back(fmt::format("a directive does not start its line: '{}'", line.substr(0, 80)));
+  // Nothing if only an assembler can tell some figure.
+  Maybe<Findings> read(std::string_view text) && {
+    isa::StatementReader reader{text, 1};
+    for (isa::Statement statement; !needs_assembler_ && reader.next(statement);) {
+      if (statement.label == "amdhsa.kernels") {
+        reader = {read_notes(through(statement.whole, text)), statement.line};
+      } else {
+        add(statement);
       }
     }
-    finish_file();
-    return std::move(found_);
+    if (!needs_assembler_) finish_file();
+    return needs_assembler_ ? Maybe<Findings>{} : std::move(found_);
   }
 
  private:
-  void read_directive(std::string_view line, std::string_view& text) {
-    std::string_view directive = before_any(line, " \t;");
-    const std::string_view rest = trim(line.substr(directive.size()));
-    const std::string_view value = trim(before_any(rest.substr(0, rest.find("//")), ";"));
-    if (directive == ".amdgcn_target") {
+  void add(const isa::Statement& statement) {
+    if (!statement.label.empty() && !statement.label.starts_with(".L")) labels_.push_back({statement.label});
+    // Whether, and how often, a line in a macro or under a condition counts is for the assembler to say.
+    const std::string_view in_doubt =
+        open_blocks_ == 0 || statement.code.empty() ? statement.macro_code : statement.code;
+    if (!in_doubt.empty() && starts_with_any(in_doubt, {".amdhsa_kernel", ".amdgpu_metadata", ".amdgcn_target"})) {
+      needs_assembler_ = true;
+    } else if (statement.rest().starts_with('=')) {
+      set_symbol(statement.word, statement.rest().substr(1), statement.line);
+    } else if (statement.word.starts_with('.')) {
+      read_directive(statement);
+    } else if (isa::accesses_lds(statement.word)) {
+      labels_.back().uses_lds = true;
+    } else if (statement.comment.starts_with("Kernel info:")) {
+      awaits_end_ = awaits_end_ || !descriptors_.empty();
+    } else if (statement.code.ends_with("amdgpu_metadata") || statement.code.ends_with("end_amdhsa_kernel")) {
+      found_.faults.push_back(
+          fmt::format("a directive does not start its line: '{}'", trim(statement.whole).substr(0, 80)));
+    }
+  }
+
+  void set_symbol(std::string_view name, std::string_view expression, std::uint32_t line) {
+    symbols_.set(name, line, isa::evaluate(expression, symbols_, line));
+  }
+
+  void read_directive(const isa::Statement& statement) {
+    std::string_view word = statement.word;
+    const std::string_view rest = statement.rest();
+    if (word == ".loc") return;
+    if (statement.comment.starts_with("-- Begin function")) awaits_end_ = !target_.empty();
+    if (word == ".amdgcn_target") {
       // Several files may follow each other in one stream.
       finish_file();
-      target_ = target_id(unquoted(rest).substr(0, limit::target_id));
-    } else if (directive == ".ident" || directive == ".addrsig" || contains(rest, ".note.GNU-stack")) {
-      if (directive == ".ident") rules_ = producer_rules(rest);
-      if (directive == ".ident") dialect_ = std::min(dialect_, producer_dialect(rest));
-      awaits_end_ = false;
-    } else if (directive == ".asciz" && value == "\"triton\"") {
-      // The producer in the debug information.
-      dialect_ = Dialect::triton;
-    } else if (contains(rest, "; -- Begin function")) {
-      awaits_end_ = !target_.empty();
-    } else if (directive == ".set" || directive == ".equ") {
-      symbols_[trim(before_any(value, ","))] = trim(after(value, ","));
-    } else if (directive == ".amdgpu_metadata") {
-      read_metadata(text);
-    } else if (directive == ".amdhsa_kernel") {
-      open_descriptor(rest.starts_with('"') ? unquoted(rest) : value);
-    } else if (directive == ".end_amdhsa_kernel" || directive == ".end_amdgpu_metadata") {
+      target_ = isa::stated_target(statement);
+    } else if (word == ".set" || word == ".equ") {
+      set_symbol(isa::leading_name(rest), after(rest, ","), statement.line);
+    } else if (word == ".amdgpu_metadata") {
+      read_metadata(statement.following);
+    } else if (word == ".amdhsa_kernel") {
+      open_descriptor(unquoted(rest));
+    } else if (word == ".end_amdhsa_kernel" || word == ".end_amdgpu_metadata") {
       if (std::exchange(open_, nullptr) == nullptr)
-        found_.faults.push_back(fmt::format("{} has no start; a line was lost", directive));
-    } else if (open_ != nullptr && consume(directive, ".amdhsa_")) {
-      open_->add(directive, value, symbols_);
+        found_.faults.push_back(fmt::format("{} has no start; a line was lost", word));
+    } else if (open_ != nullptr && consume(word, ".amdhsa_")) {
+      open_->add(word, rest, statement.line);
+    } else if (is_one_of(word, {".globl", ".global"}) || (word == ".type" && contains(rest, "function"))) {
+      functions_.insert(rest.starts_with('"') ? unquoted(rest) : isa::leading_name(rest));
+    } else {
+      read_producer(word, rest);
+      count_blocks(statement);
     }
+  }
+
+  void read_producer(std::string_view word, std::string_view rest) {
+    if (word == ".ident") {
+      note_producer(rest, rules_);
+      dialect_ = std::min(dialect_, producer_dialect(rest));
+    }
+    // The producer in the debug information.
+    if (word == ".asciz" && rest == "\"triton\"") dialect_ = Dialect::triton;
+    if (word == ".ident" || word == ".addrsig" || contains(rest, ".note.GNU-stack")) awaits_end_ = false;
+  }
+
+  // Those of conditions and repeats.
+  void count_blocks(const isa::Statement& statement) {
+    const std::string word = lowered(statement.word);
+    if (isa::directive_of(statement) == isa::Directive::expanding) {
+      has_expansions_ = true;
+      if (!starts_with_any(word, {".inc", ".macro"})) ++open_blocks_;
+    }
+    if (is_one_of(word, {".endif", ".endr"}) && open_blocks_ > 0) --open_blocks_;
+    // The assembler reads nothing after it.
+    needs_assembler_ = needs_assembler_ || word == ".end";
   }
 
   void open_descriptor(std::string_view name) {
     if (open_ != nullptr) refuse("an .amdhsa_kernel has no .end_amdhsa_kernel; a line was lost");
     if (descriptors_.contains(name)) finish_file();
     if (descriptors_.size() >= limit::kernels) refuse("more than {} kernels", limit::kernels);
-    open_ = &descriptors_[name];
+    open_ = &descriptors_.try_emplace(name, symbols_).first->second;
     order_.push_back(name);
+    functions_.insert(name);
   }
 
-  void read_metadata(std::string_view& text) {
+  void read_metadata(std::string_view text) {
     constexpr std::string_view closer = ".end_amdgpu_metadata";
     const std::size_t end = text.find(closer);
     if (end == std::string_view::npos) refuse("the metadata has no {}; the file is cut short", closer);
     for (Kernel& kernel :
          at_place("the metadata", [&] { return read_yaml_metadata(without_comments(text.substr(0, end))); }))
       listed_.push_back(std::move(kernel));
-    text.remove_prefix(end + closer.size());
     awaits_end_ = false;
   }
 
@@ -194,15 +261,24 @@ class AssemblyReader {
       Directives& directives = found->second;
       directives.listed = true;
       apply(directives, kernel);
+      needs_assembler_ = needs_assembler_ || directives.needs_assembler(has_expansions_);
       if (!kernel.total_vgprs || !kernel.lds) {
         found_.faults.push_back(fmt::format(
             "the figures of '{}' need macros or expressions; assemble the file and inspect the object", kernel.name));
         return;
       }
-      if (directives.is_expression("next_free_vgpr") && !symbols_.contains(kernel.name + ".num_vgpr"))
-        Findings::add_once(found_.notes, "a descriptor needs macros or expressions, so its metadata is taken on trust");
     }
+    if (kernel.lds == 0U && use_lds_.contains(kernel.name)) kernel.uses_undeclared_lds = 1U;
     found_.add_kernel() = std::move(kernel);
+  }
+
+  // Only the descriptors, which come last, tell which labels start kernels.
+  void find_users_of_lds() {
+    std::string_view function;
+    for (const auto& [name, uses_lds] : std::exchange(labels_, {Label{}})) {
+      if (functions_.contains(name)) function = name;
+      if (uses_lds) use_lds_.insert(function);
+    }
   }
 
   void finish_file() {
@@ -210,12 +286,14 @@ class AssemblyReader {
       refuse("an .amdhsa_kernel has no .end_amdhsa_kernel; the file is cut short");
     if (std::exchange(awaits_end_, false))
       found_.faults.emplace_back("the end of the compiler's output is missing; the file is cut short");
+    if (!descriptors_.empty()) find_users_of_lds();
     for (Kernel& kernel : std::exchange(listed_, {})) finish_kernel(std::move(kernel));
     for (const std::string_view name : std::exchange(order_, {})) {
       Kernel kernel;
       kernel.name = name;
-      if (!descriptors_[name].listed) finish_kernel(std::move(kernel));
+      if (!descriptors_.at(name).listed) finish_kernel(std::move(kernel));
     }
+    use_lds_.clear();
     descriptors_.clear();
     rules_ = {};
     dialect_ = Dialect::none;
@@ -225,7 +303,18 @@ class AssemblyReader {
   Kernels listed_;
   std::map<std::string_view, Directives> descriptors_;
   std::vector<std::string_view> order_;
-  Symbols symbols_;
+  isa::Symbols symbols_;
+  std::set<std::string_view> functions_;
+  struct Label {
+    std::string_view name;
+    // The code from here to the next label does.
+    bool uses_lds = false;
+  };
+  std::vector<Label> labels_{Label{}};
+  std::set<std::string_view> use_lds_;
+  std::uint32_t open_blocks_ = 0;
+  bool has_expansions_ = false;
+  bool needs_assembler_ = false;
   Directives* open_ = nullptr;
   std::string target_;
   Maybe<Rules> rules_;
@@ -234,60 +323,21 @@ class AssemblyReader {
   bool awaits_end_ = false;
 };
 
-// Whether the descriptors and the metadata say what they seem to. Macros that only make code do not matter.
-isa::Need need_of_figures(std::string_view text) {
-  // A compiler's expressions are those of calls, which its metadata has worked out.
-  if (contains(text, "; -- Begin function")) return isa::Need::none;
-  std::uint32_t depth = 0;
-  bool expands = false;
-  bool includes = false;
-  bool has_descriptor = false;
-  bool has_metadata = false;
-  bool has_expression = false;
-  while (!text.empty()) {
-    const std::string_view line = trim(take_line(text));
-    if (!line.starts_with('.')) continue;
-    isa::Statement statement;
-    statement.code = before_any(line, ";/");
-    const std::string_view word = statement.word = isa::leading_name(line);
-    if (isa::directive_of(statement) == isa::Directive::expanding) {
-      expands = true;
-      includes = includes || word == ".include";
-      if (!word.starts_with(".inc")) ++depth;
-    } else if (is_one_of(word, {".endif", ".endr", ".endm", ".endmacro"}) && depth > 0) {
-      --depth;
-    } else if (word == ".amdhsa_kernel" || word == ".amdgpu_metadata") {
-      if (depth > 0) return isa::Need::required;
-      (word == ".amdhsa_kernel" ? has_descriptor : has_metadata) = true;
-    } else if (word.starts_with(".amdhsa_")) {
-      has_expression =
-          has_expression || !parse_integer(before_any(line.substr(word.size(), line.find("//") - word.size()), ";"));
-    }
-  }
-  if ((includes && !has_descriptor) || (has_expression && expands)) return isa::Need::required;
-  return has_expression || (includes && !has_metadata) ? isa::Need::helpful : isa::Need::none;
-}
-
 }  // namespace
 
-Findings read_assembly(std::string_view text, const Expand& expand) {
-  const bool may_hold_kernels =
-      contains_any(text, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"}) ||
-      (contains(text, ".include") && contains(text, "s_endpgm") && !contains(text, "#include"));
-  if (!may_hold_kernels) return {};
-  const isa::Need need = expand ? need_of_figures(text) : isa::Need::none;
-  if (need == isa::Need::none) return AssemblyReader{}.read(text);
-  std::string expanded;
-  try {
-    expanded = expand(text);
-  } catch (const BadInput&) {
-    if (need == isa::Need::required) throw;
-    // The metadata may do.
-    Findings found = AssemblyReader{}.read(text);
-    if (!found.faults.empty()) throw;
-    return found;
-  }
-  return AssemblyReader{}.read(expanded);
+Findings read_assembly(std::string_view text, const isa::AssemblerOptions* assembler) {
+  isa::DerivedText included;
+  if (assembler != nullptr && isa::has_include(text)) included = isa::with_includes(isa::DerivedText{text}, *assembler);
+  const std::string_view whole = included.text.empty() ? text : included.text;
+  if (!contains_any(whole, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"}) &&
+      !(included.lacks_include && contains(whole, "s_endpgm") && !contains(whole, "#include")))
+    return {};
+  if (Maybe<Findings> found = included.lacks_include ? Maybe<Findings>{} : AssemblyReader{}.read(whole))
+    return *std::move(found);
+  if (assembler == nullptr) return {.skipped = {"it has macros or conditions, for a file that includes it"}};
+  Maybe<Findings> found = AssemblyReader{}.read(isa::expand(text, *assembler));
+  if (!found) refuse("a descriptor depends on symbols that are set later; assemble the file and inspect the object");
+  return *std::move(found);
 }
 
 }  // namespace regbudget::tool

@@ -1,8 +1,6 @@
 // One reader for each form in which kernels come. Each finds nothing in text of another form.
 #pragma once
 
-#include <functional>
-#include <string>
 #include <string_view>
 
 #include "formats/kernels/findings.hpp"
@@ -17,12 +15,9 @@ inline constexpr std::string_view mesa_note =
 // An ELF file for AMDGPU, linked or not, of version 3 to 6 or for PAL.
 Findings read_code_object(std::string_view bytes);
 
-// Gives a text as the assembler prints it, or refuses.
-using Expand = std::function<std::string(std::string_view)>;
-
-// Assembly with .amdhsa_kernel directives or metadata, and the metadata as llvm-readelf prints it.
-// `expand` is called only if a figure depends on it.
-Findings read_assembly(std::string_view text, const Expand& expand = {});
+// Assembly with .amdhsa_kernel directives or metadata, and the metadata as llvm-readelf prints it. The assembler is run
+// only if a figure depends on it. Without one, such a text is skipped.
+Findings read_assembly(std::string_view text, const isa::AssemblerOptions* assembler = nullptr);
 
 // The remarks of kernel-resource-usage, anywhere in a build log or as the YAML of an optimization record.
 Findings read_remarks(std::string_view text);
@@ -37,6 +32,6 @@ Findings read_grepped_metadata(std::string_view text);
 Findings read_one_line_statistics(std::string_view text);
 
 // All these forms of text, since one file may join several outputs.
-Findings read_text(std::string_view text, const Expand& expand);
+Findings read_text(std::string_view text, const isa::AssemblerOptions* assembler);
 
 }  // namespace regbudget::tool

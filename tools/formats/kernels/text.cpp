@@ -6,7 +6,7 @@
 
 namespace regbudget::tool {
 
-Findings read_text(std::string_view text, const Expand& expand) {
+Findings read_text(std::string_view text, const isa::AssemblerOptions* assembler) {
   std::string unwrapped;
   if (contains(text, "\r") && !contains(text, "\n")) {
     std::ranges::replace(unwrapped = text, '\r', '\n');
@@ -20,7 +20,7 @@ Findings read_text(std::string_view text, const Expand& expand) {
     text = spaced.append(text);
   }
   Findings all;
-  all.attempt([&] { all.add(read_assembly(text, expand)); });
+  all.attempt([&] { all.add(read_assembly(text, assembler)); });
   all.attempt([&] { all.add(read_summaries(text)); });
   all.attempt([&] { all.add(read_one_line_statistics(text)); });
   Findings remarks;

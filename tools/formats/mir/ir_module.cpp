@@ -73,7 +73,7 @@ void IrModule::add_line(std::string_view whole) {
     if (line == "}" || line.starts_with("} ")) open_ = nullptr;
   } else if (consume(line, "!")) {
     if (const Maybe<std::uint32_t> id = take_number(line)) nodes_[*id] = line;
-    if (!rules_ && line.starts_with(" = !{!\"")) rules_ = producer_rules(line);
+    if (line.starts_with(" = !{!\"")) note_producer(line, rules_);
   } else if (line.starts_with("define ")) {
     std::string_view rest = after(line, "@");
     Definition& definition = definitions_[take_ir_name(rest)] = {line, line, {start_of(whole), start_of(line)}};

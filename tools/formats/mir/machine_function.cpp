@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "formats/isa/families.hpp"
 #include "formats/mir/positions.hpp"
 #include "formats/mir/registers.hpp"
 #include "support/input_limits.hpp"
@@ -184,6 +185,7 @@ class FunctionReader {
       summed_up_.clear();
     }
     legend_.has_calls = legend_.has_calls || text.is_call();
+    legend_.uses_lds = legend_.uses_lds || isa::accesses_lds(text.opcode);
     count_operands(text.operands.size());
     for (const OperandText& operand : text.operands) read_operand(operand, line.number);
     if (!has_successor_list_) falls_through_ = !text.is_barrier();

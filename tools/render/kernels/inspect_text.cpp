@@ -85,6 +85,8 @@ std::string footnotes(const std::vector<KernelRow>& rows, Style style) {
        "Scratch with + has a stack that grows at run time.");
   note([](const KernelRow& row) { return row.dynamic_lds.value_or(0) != 0; },
        "LDS after + is dynamic. It counts for Resident, but not for Waves.");
+  note([](const KernelRow& row) { return row.find(AdviceCode::dynamic_lds_unknown) != nullptr; },
+       "A kernel uses LDS and declares none. Its Resident and Next hold only once --dynamic-lds gives the size.");
   note([](const KernelRow& row) { return row.resident && row.resident->workgroups == Workgroups{}; },
        style.alert("A kernel with 0 resident workgroups cannot launch at that size."));
   note([](const KernelRow& row) { return row.find(AdviceCode::metadata_disagrees) != nullptr; },

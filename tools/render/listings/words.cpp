@@ -149,7 +149,12 @@ std::string heading_lines(const FunctionHeading& heading, Style style) {
 }
 
 std::string remedy_lines(const FunctionHeading& heading, Style style) {
-  return advice_lines(heading.target, {first_remedy(heading), forcing(heading)}, style);
+  std::string text = advice_lines(heading.target, {first_remedy(heading), forcing(heading)}, style);
+  if (text.empty() || !heading.assumed_sizes || first_remedy(heading)->code == AdviceCode::more_registers) return text;
+  if (*heading.assumed_sizes == any_workgroup)
+    return text + "That assumes the best launch size; --workgroup sets it.\n";
+  return text + fmt::format("That assumes a launch of {} threads, the most that it allows; --workgroup sets it.\n",
+                            heading.assumed_sizes->max);
 }
 
 std::string forcing_lines(const FunctionHeading& heading, Style style) {
