@@ -65,7 +65,7 @@ TEST_CASE("diff shows the worst first, from files or from a baseline") {
   std::string order;
   for (const json& change : result["changed"])
     order += fmt::format("{}:{} ", change["after"]["name"].get<std::string>(), change["regressed"].get<bool>());
-  CHECK(order == "halved:true spills:true grew:false better:false ");
+  CHECK(order == "halved:true spills:true better:false grew:false ");
   require_contains(result, {{"unchanged", 1}, {"added", {{{"name", "fresh"}}}}, {"removed", {{{"name", "gone"}}}}});
   const std::string text = dir.succeed("regbudget diff old new");
   CHECK(text.starts_with("2 worse, 1 better, 1 changed otherwise, 1 unchanged, 1 added, 1 removed.\n"));

@@ -6,17 +6,21 @@
 namespace regbudget::tool {
 namespace {
 
-// Lower is worse: regressions by the share of waves that they lose and then by spills, and improvements last.
+// Lower is worse: regressions by the share of waves that they lose and then by spills, then improvements, the largest
+// first, and then the rest.
 auto severity(const KernelChange& change, const KernelRow& before, const KernelRow& after) {
   const auto growth = [](const Shift& one) { return static_cast<double>(one.now.value_or(0)) - one.was.value_or(0); };
   const bool is_worse = change.has(Trend::worse);
+  const bool is_unjudged = !is_worse && change.has(Trend::unjudged);
+  const bool is_better = !is_worse && !is_unjudged && change.has(Trend::better);
+  const double sign = is_better ? -1 : 1;
   return std::tuple{!is_worse,
-                    !is_worse && !change.has(Trend::unjudged),
-                    !is_worse && change.has(Trend::better),
-                    growth(change[Guarded::waves]) / std::max(change[Guarded::waves].was.value_or(1), 1U),
-                    -growth(change[Guarded::vgpr_spills]),
-                    -growth(change[Guarded::scratch]),
-                    -growth({before.total_vgprs, after.total_vgprs})};
+                    !is_unjudged,
+                    !is_better,
+                    sign * growth(change[Guarded::waves]) / std::max(change[Guarded::waves].was.value_or(1), 1U),
+                    sign * -growth(change[Guarded::vgpr_spills]),
+                    sign * -growth(change[Guarded::scratch]),
+                    sign * -growth({before.total_vgprs, after.total_vgprs})};
 }
 
 }  // namespace
@@ -58,6 +62,7 @@ Comparison compare_surveys(const KernelSurvey& before, const KernelSurvey& after
   std::ranges::stable_sort(result.changed, {}, [&](const KernelChange& change) {
     return severity(change, before.rows[change.old_index], after.rows[change.new_index]);
   });
+  result.pairs = std::move(pairing.pairs);
   return result;
 }
 

@@ -21,13 +21,15 @@ struct KernelChange {
 };
 
 struct Comparison {
-  // The worst first.
+  // The worst first, and what is better before what is neutral.
   std::vector<KernelChange> changed;
   std::vector<std::size_t> added;
   std::vector<std::size_t> removed;
   std::size_t unchanged = 0;
   // The pairs of which both sides have some guarded figure.
   std::size_t compared = 0;
+  // All pairs, each as its old and its new index.
+  std::vector<std::pair<std::size_t, std::size_t>> pairs{};
 };
 
 Comparison compare_surveys(const KernelSurvey& before, const KernelSurvey& after);
