@@ -1,4 +1,5 @@
 // Version 2.1.0 of the format that code reviews show beside the source.
+#include <array>
 #include <filesystem>
 #include <set>
 
@@ -8,6 +9,27 @@
 
 namespace regbudget::tool {
 namespace {
+
+struct RuleWords {
+  std::string_view id;
+  std::string_view fault;
+  std::string_view remedy;
+};
+
+constexpr std::string_view find_spills = "'regbudget spills' shows where, and 'regbudget tune' tries the remedies.";
+constexpr std::string_view find_scratch = "'regbudget spills' tells its spills from its private variables.";
+constexpr std::string_view renew_baseline =
+    "If that is meant, write the baseline again with 'regbudget inspect --json'.";
+
+constexpr auto rule_words = std::to_array<RuleWords>(
+    {{"baseline", "A kernel has fewer waves, more spills or more scratch than in the baseline.", renew_baseline},
+     {"max_scratch", "A kernel uses more scratch than is allowed.", find_scratch},
+     {"max_spills", "A kernel spills more VGPRs than is allowed.", find_spills},
+     {"min_waves", "A kernel has too few resident waves.", "'regbudget peak' shows what limits it, and what must go."},
+     {"no_loop_spills", "A kernel spills or reloads inside a loop.", find_spills},
+     {"no_scratch", "A kernel uses scratch.", find_scratch},
+     {"no_spills", "A kernel spills registers.", find_spills},
+     {"strict", "A kernel was added or removed since the baseline.", renew_baseline}});
 
 // Braces would be placeholders, and brackets links.
 Json sarif_message(std::string_view words) {
@@ -38,7 +60,8 @@ Json sarif_result(const Violation& violation) {
   const KernelKey& kernel = violation.kernel;
   Json place;
   place["artifactLocation"]["uri"] = uri_of(violation.place ? violation.place->file : kernel.file);
-  if (violation.place) place["region"]["startLine"] = violation.place->line;
+  // Code scanning drops a result without a line.
+  place["region"]["startLine"] = violation.place ? violation.place->line : 1;
   Json result{{"ruleId", violation.rule}, {"level", "error"}};
   result["message"] = sarif_message(kernel_title(kernel) + ": " + violation.message);
   result["locations"][0]["physicalLocation"] = std::move(place);
@@ -56,7 +79,13 @@ std::string sarif_log(const CheckAnswer& answer) {
     rules.insert(violation.rule);
   }
   Json& driver = run["tool"]["driver"] = {{"name", "regbudget"}, {"rules", Json::array()}};
-  for (const std::string_view rule : rules) driver["rules"].push_back({{"id", rule}});
+  for (const auto& [id, fault, remedy] : rule_words) {
+    if (!rules.contains(id)) continue;
+    driver["rules"].push_back({{"id", id},
+                               {"shortDescription", sarif_message(fault)},
+                               {"fullDescription", sarif_message(fmt::format("{} {}", fault, remedy))},
+                               {"help", sarif_message(remedy)}});
+  }
   Json& invocation = run["invocations"][0] = {{"executionSuccessful", answer.complete()}};
   for (const auto* errors : {&answer.survey.found.errors, &answer.unknown}) {
     for (const std::string& error : *errors)
