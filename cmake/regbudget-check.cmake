@@ -38,9 +38,14 @@ function(regbudget_add_check name)
   if(DEFINED arg_BASELINE)
     get_filename_component(baseline "${arg_BASELINE}" ABSOLUTE)
     list(APPEND arguments --baseline "${baseline}")
+    # ONLY_NEW waives a rule on spills only as far as the baseline has the figures that the code shows.
+    set(read_code "")
+    if(arg_ONLY_NEW AND (arg_NO_SPILLS OR arg_NO_LOOP_SPILLS OR DEFINED arg_MAX_SPILLS))
+      set(read_code --read-code)
+    endif()
     # A failed run must not cost the old baseline.
     add_custom_target(${name}_update
-      COMMAND ${command} inspect ${files} --json > "${baseline}.new"
+      COMMAND ${command} inspect ${files} --json ${read_code} > "${baseline}.new"
       COMMAND ${CMAKE_COMMAND} -E rename "${baseline}.new" "${baseline}"
       COMMAND_EXPAND_LISTS VERBATIM)
     add_dependencies(${name}_update ${arg_TARGET})

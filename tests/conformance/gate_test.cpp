@@ -81,3 +81,42 @@ TEST_CASE("diff --source names the line that gained registers, although the line
   require_contains(gains[0], {{"line", 5}, {"before", 10}, {"after", 70}});
   require_text(dir.succeed("regbudget diff old.hsaco new.hsaco --source --markdown"), "| 10 -> 70 | `k.hip:5` |");
 }
+
+TEST_CASE("a baseline of a binary waives its spills in loops once it is written as the message says") {
+  const Scratch dir;
+  build_both(dir, "forced", "$SOURCE/tests/kernels/attention.hip -DWAVES=4");
+  const std::string rule = "--no-loop-spills --only-new --baseline b.json";
+  dir.succeed("regbudget inspect forced.hsaco --json >b.json");
+  CHECK(statuses(dir, "forced", rule) == std::array{1, 1});
+  require_text(dir.run("regbudget check forced.hsaco " + rule).out, "'regbudget inspect --json --read-code'");
+  dir.succeed("regbudget inspect --json --read-code forced.hsaco >b.json");
+  CHECK(statuses(dir, "forced", rule) == std::array{0, 0});
+}
+
+TEST_CASE("the lines of an OpenCL kernel are its own, and not that of the stub that it is inlined into") {
+  const Scratch dir;
+  dir.write("k.cl", R"(kernel void k(global volatile float* p) {
+      float x[N]; uint t = __builtin_amdgcn_workitem_id_x();
+      _Pragma("unroll") for (int i = 0; i < N; ++i)
+        x[i] = p[t + 64 * i];
+      _Pragma("unroll") for (int i = 0; i < N; ++i) p[t] = x[i];
+    })");
+  dir.succeed(
+      "for n in 8 50; do clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx906 -nogpulib -O3 -g -S -DN=$n k.cl -o $n.s; "
+      "done");
+  CHECK(json::parse(
+            dir.succeed("regbudget diff 8.s 50.s --source --json"))["changed"][0]["source"]["gains"][0]["line"] == 4);
+}
+
+TEST_CASE("a stack that grows needs at least the frame behind the pointer") {
+  const Scratch dir;
+  dir.write("k.hip", R"(__attribute__((device)) void job(int* p) {
+        volatile int a[512]; for (int i = 0; i < 512; ++i) a[i] = p[i]; p[0] = a[p[1]]; }
+      __attribute__((device)) void (*next)(int*) = job;
+      extern "C" __attribute__((global)) void k(int* p) { next(p); })");
+  build_both(dir, "k", "k.hip");
+  const json advice = json::parse(dir.succeed("regbudget spills k.s --function k --json"))["functions"][0]["advice"];
+  const auto stack = std::ranges::find(advice, "stack_needed", [](const json& one) { return one["code"]; });
+  REQUIRE(stack != advice.end());
+  CHECK((*stack)["bytes"] == std::stoi(dir.succeed(R"(sed -n 's/.*job.*private_seg_size, //p' k.s)")));
+}

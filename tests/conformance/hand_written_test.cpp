@@ -1,4 +1,8 @@
 // Text that only an assembler can read. Each fixture's first line works out its peak.
+#include <set>
+#include <sstream>
+
+#include "formats/isa/code.hpp"
 #include "support/reports.hpp"
 #include "support/test.hpp"
 
@@ -80,4 +84,65 @@ TEST_CASE("a source line is quoted only from the file that was compiled") {
   require_text(source, quoted().get<std::string>());
   dir.write("café/a.hip", "// edited\n" + source);
   CHECK(quoted().is_null());
+}
+
+TEST_CASE("a descriptor in an included macro is read, with the symbols of --defsym, also from an archive") {
+  const Scratch dir;
+  dir.write("src/frame.inc", R"(.macro KERNEL name, vgprs
+.type \name,@function
+\name:
+  v_mov_b32 v[\vgprs-1], 0
+  s_endpgm
+.rodata
+.amdhsa_kernel \name
+  .amdhsa_next_free_vgpr \vgprs
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_reserve_xnack_mask 0
+.end_amdhsa_kernel
+.endm
+)");
+  dir.write("src/k.s", ".include \"frame.inc\"\nKERNEL k, 2*TILE\n");
+  dir.succeed("tar czf src.tgz src");
+  const std::string flags = " --target gfx900:xnack- --defsym TILE=13";
+  for (const std::string input : {"src/k.s", "src", "src.tgz", "- -I src <src/k.s"}) {
+    INFO(input);
+    CHECK(json::parse(dir.succeed("regbudget inspect --json " + input + flags))["kernels"][0]["total_vgprs"] == 26);
+    CHECK(reports_by_name(dir, "peak " + input + flags)["k"]["demand"]["total_vgprs"] == 1);
+  }
+  dir.refuse("regbudget inspect src/k.s --target gfx900 --defsym TILE=13", "--target gfx900:xnack-");
+  dir.refuse("cd src && regbudget inspect - --target gfx900", "no file 'frame.inc'",
+             ".include \"frame.inc\"\ns_endpgm\n");
+}
+
+TEST_CASE("after a branch, the VGPRs of each instruction are those that LLVM prints for it before the branch") {
+  using namespace regbudget::tool;
+  // The four fields get 0, 1, 2 and 3.
+  std::string text;
+  std::istringstream samples{read_file(REGBUDGET_CORPUS_DIR "/isa/gfx1250.tsv")};
+  const Scratch dir;
+  for (std::string line; std::getline(samples, line);) {
+    const std::string code = line.substr(0, line.find('\t'));
+    if (!code.starts_with("s_")) text += "s_set_vgpr_msb 0xe4\n" + code + "\ns_cbranch_scc0 0\n" + code + "\n";
+  }
+  dir.write("all.s", text);
+  // The assembler refuses some of what the disassembler prints.
+  const std::string assemble = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx1250 ";
+  dir.succeed(assemble +
+              "all.s 2>&1 >/dev/null | awk -F: 'NR == FNR { if (/error/) bad[int(($2 - 1) / 4)]; next } "
+              "!(int((FNR - 1) / 4) in bad)' - all.s | " +
+              assemble + "-filetype=obj -o k.o");
+  const std::string dump = dir.succeed("llvm-objdump-22 -d k.o");
+  const isa::Document document = isa::split_functions(dump);
+  isa::Code code = isa::read_code(document.functions.at(0), document, {});
+  std::set<std::uint32_t> doubted;
+  for (const Doubt& doubt : code.legend.doubts) doubted.insert(doubt.line);
+  std::size_t compared = 0;
+  for (std::uint32_t before = 2; before + 2 < code.steps.size(); before += 4) {
+    if (doubted.contains(code.steps[before + 2].listed.line)) continue;
+    INFO(code.steps[before].listed.text);
+    CHECK(std::ranges::equal(code.touches_of(before), code.touches_of(before + 2), {}, &isa::Touch::number,
+                             &isa::Touch::number));
+    ++compared;
+  }
+  CHECK(compared > code.steps.size() / 4 / 2);
 }

@@ -126,6 +126,21 @@ void add_functions(CLI::App& app, ListingRequest& input) {
   add_mode(app, input.gpu);
 }
 
+template <class AnyRequest>
+void add_launch(CLI::App& app, AnyRequest& request) {
+  add_count(app, "--workgroup,--wg-size", request.workgroup, "The launch size");
+  add_count(app, "--dynamic-lds", request.dynamic_lds, "LDS added at launch");
+}
+
+void add_assembler(CLI::App& app, isa::AssemblerFlags& flags) {
+  app.add_option("-I", flags.folders, "A further folder for the files that assembly includes")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  app.add_option("--defsym", flags.symbols, "A symbol that assembly needs")
+      ->type_name("NAME=N")
+      ->allow_extra_args(false);
+}
+
 void add_mir(CLI::App& app, ListingRequest& input) {
   app.add_option("FILE", input.path, "Machine IR, or - for standard input")->required();
   add_functions(app, input);
@@ -141,8 +156,8 @@ void add_code(CLI::App& app, ListingRequest& input) {
   input.progress = show_progress;
   add_objdump(app, input.objdump);
   app.add_flag_callback("--all", [&input] { input.brief = false; }, "Report on every function, however many");
-  add_count(app, "--workgroup,--wg-size", input.workgroup, "The launch size of a finished kernel");
-  add_count(app, "--dynamic-lds", input.dynamic_lds, "LDS added at launch");
+  add_launch(app, input);
+  add_assembler(app, input.assembler);
   add_functions(app, input);
 }
 
@@ -193,6 +208,7 @@ void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
       ->excludes("--vectors-fit");
   add(app, "--profile", "FILE.json", request.profile, parse_name, "Weigh the moves by measured wave counts");
   add_output_file(app, "-o,--output", output, "Write the rewritten MIR");
+  add_launch(app, request.input);
   add_mir(app, request.input);
 }
 
@@ -216,8 +232,8 @@ void add_kernels(
   add(app, "--name,--kernel", "TEXT", input.name, parse_name, "Only kernels with this in their name");
   add(app, "--target,--gpu", "GPU", input.gpu.id, parse_name,
       "Only this GPU; for a file that names none, the GPU that it is for");
-  add_count(app, "--workgroup,--wg-size", input.workgroup, "The launch size");
-  add_count(app, "--dynamic-lds", input.dynamic_lds, "LDS added at launch");
+  add_launch(app, input);
+  add_assembler(app, input.assembler);
   add(app, "--halved-vgprs", "yes|no", input.halved_vgprs, parse_yes_or_no,
       "Whether a profile from gfx950 has half the VGPRs, where it does not show that");
   const auto exclude = [&input](const std::vector<std::string>& patterns) {
@@ -240,6 +256,10 @@ void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
   app.add_flag_callback(
          "--all", [&request] { request.brief = false; }, "List every kernel, however many")
       ->excludes(top);
+  app.add_flag("--read-code", request.reads_binaries,
+               "For a baseline of binaries: also record the spills in loops and in callees")
+      ->needs("--json");
+  add_objdump(app, request.input.objdump);
   app.add_flag("--csv", output.csv, "Print CSV")->excludes("--json");
 }
 

@@ -139,6 +139,7 @@ int run(PadRequest request, const Output& output) {
 
 int run(InspectRequest request, const Output& output) {
   request.brief = request.brief && !output.json && !output.csv;
+  request.reads_assembly = output.json;
   const InspectAnswer result = answer(request);
   if (output.csv) {
     write_csv(result, print_output);

@@ -19,6 +19,7 @@ void read_counts(ObjectReader& object, Kernel& kernel) {
 void read_stated(const Json& json, Kernel& kernel) {
   ObjectReader stated{json};
   for (const auto& [key, figure] : stated_figures) stated.optional(key, kernel.*figure);
+  for (const auto& [key, figure] : code_figures) stated.optional(key, kernel.*figure);
   stated.visit("counts", [&](const Json& counts) {
     ObjectReader own{counts};
     read_counts(own, kernel);

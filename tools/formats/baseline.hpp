@@ -20,6 +20,13 @@ inline constexpr auto stated_figures = std::to_array<StoredFigure>({{"vgprs", &K
                                                                     {"required_workgroup", &Kernel::required_workgroup},
                                                                     {"printed_waves", &Kernel::printed_waves}});
 
+// What the code showed, where it was read. No flag changes these.
+inline constexpr auto code_figures =
+    std::to_array<StoredFigure>({{"callee_vgpr_spills", &Kernel::callee_vgpr_spills},
+                                 {"callee_sgpr_spills", &Kernel::callee_sgpr_spills},
+                                 {"loop_spills", &Kernel::loop_spills},
+                                 {"uses_undeclared_lds", &Kernel::uses_undeclared_lds}});
+
 // These are shown as they are, unless `stated.counts` has them together with the target.
 inline constexpr auto shown_counts = std::to_array<StoredFigure>({{"total_vgprs", &Kernel::total_vgprs},
                                                                   {"agprs", &Kernel::agprs},

@@ -22,6 +22,13 @@ struct Call {
 
 std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
+isa::AssemblerFlags read_assembler_flags(ObjectReader& options) {
+  isa::AssemblerFlags flags;
+  options.optional("include_dirs", flags.folders);
+  options.optional("defsym", flags.symbols);
+  return flags;
+}
+
 KernelRequest read_kernels(const Call& call, ObjectReader& options) {
   KernelRequest request{.paths = call.inputs, .progress = call.progress};
   request.gpu = read_target_choice(options);
@@ -29,6 +36,7 @@ KernelRequest read_kernels(const Call& call, ObjectReader& options) {
   options.optional("workgroup", request.workgroup);
   options.optional("dynamic_lds", request.dynamic_lds);
   options.optional("objdump", request.objdump);
+  request.assembler = read_assembler_flags(options);
   options.optional("halved_vgprs", request.halved_vgprs);
   options.visit("exclude", [&](const Json& patterns) {
     read_json(patterns.is_array() ? patterns : Json::array({patterns}), request.exclude);
@@ -43,6 +51,7 @@ ListingRequest read_listing(const Call& call, ObjectReader& options) {
   request.gpu = read_target_choice(options);
   options.optional("function", request.function);
   options.optional("objdump", request.objdump);
+  request.assembler = read_assembler_flags(options);
   options.optional("workgroup", request.workgroup);
   options.optional("dynamic_lds", request.dynamic_lds);
   return request;
@@ -64,6 +73,8 @@ Reports inspect(const Call& call, ObjectReader& options) {
   request.input = read_kernels(call, options);
   if (std::string order; options.optional("sort", order)) request.order = parse_kernel_order(order);
   options.optional("top", request.top);
+  options.optional("read_code", request.reads_binaries);
+  request.reads_assembly = true;
   return report(request, options);
 }
 

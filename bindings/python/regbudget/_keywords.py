@@ -145,6 +145,8 @@ class Kernels(Mode, total=False):
     halved_vgprs: bool | None
     exclude: str | Sequence[str] | None
     objdump: Path | None
+    include_dirs: Sequence[Path]
+    defsym: Sequence[str]
 
 
 class Diff(Kernels, total=False):
@@ -154,6 +156,7 @@ class Diff(Kernels, total=False):
 class Inspect(Kernels, total=False):
     sort: str | None
     top: int | None
+    read_code: bool
 
 
 class Rules(TypedDict, total=False):
@@ -174,6 +177,8 @@ class Functions(Mode, total=False):
     function: str | None
     target: str | None
     objdump: Path | None
+    include_dirs: Sequence[Path]
+    defsym: Sequence[str]
     workgroup: Range | None
     dynamic_lds: int | None
 

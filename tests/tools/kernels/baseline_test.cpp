@@ -23,6 +23,7 @@ struct Described {
   bool is_required = false;
   bool cu_mode = false;
   bool grows = false;
+  bool has_code = false;
 };
 
 std::string described(const std::vector<Described>& kernels, const std::string& gpu = "gfx942") {
@@ -34,6 +35,7 @@ std::string described(const std::vector<Described>& kernels, const std::string& 
         "{:d}\n"
         ".end_amdhsa_kernel\n",
         k.name, k.vgprs + k.padding, k.sgprs, !k.cu_mode);
+    if (k.has_code) text += k.name + ":\ns_endpgm\n";
     metadata += fmt::format(
         "  - {{.name: {}, .vgpr_count: {}, .sgpr_count: 16, .group_segment_fixed_size: {}, .max_flat_workgroup_size: "
         "{}, "
@@ -146,7 +148,7 @@ TEST_CASE("each entry that a Triton cache has for a configuration is judged") {
 }
 
 TEST_CASE("with --only-new, a rule fails only on what is new or worse") {
-  const Described known{.vgprs = 200, .spills = 2, .scratch = 12};
+  const Described known{.vgprs = 200, .spills = 2, .scratch = 12, .has_code = true};
   const std::string rules = "--only-new --min-waves 4 --no-spills --max-spills 1 --no-loop-spills --max-scratch 8";
   CHECK(gate_status({known}, {known}, rules) == 0);
   CHECK(gate_status({known}, {known}, "--max-spills 1") == 1);
@@ -159,6 +161,51 @@ TEST_CASE("with --only-new, a rule fails only on what is new or worse") {
         "FAIL k on gfx942: 2 waves, below 4; waves went from 8 to 2; spilled VGPRs went from 0 to 2; bytes of scratch "
         "went from 0 to 12\n4 violations in 1 kernel.\n");
   dir.refuse("regbudget check new.s --min-waves 1 --strict", "--strict needs --baseline");
+}
+
+TEST_CASE("--only-new waives the spills in loops and callees only as far as the baseline records them") {
+  const auto build = [](int in_loop, int in_callee) {
+    const auto spills = [](int count) {
+      std::string code;
+      for (int i = 0; i < count; ++i) code += "scratch_store_dword off, v1, s32 ; 4-byte Folded Spill\n";
+      return code;
+    };
+    const std::string kernel =
+        replaced(described({{.spills = 2, .scratch = 64, .has_code = true}}), "k:\n",
+                 ".type f,@function ; -- Begin function f\nf:\ns_waitcnt 0\nv_mov_b32 v1, 0\n" + spills(in_callee) +
+                     "s_setpc_b64 s[30:31]\nk:\ns_call_b64 s[30:31], f\n.LBB0_1:\n" + spills(in_loop) +
+                     "s_cbranch_scc0 .LBB0_1\n");
+    return kernel + ".addrsig\n";
+  };
+  const Scratch dir;
+  dir.write("known.s", build(2, 2));
+  dir.write("loop.s", build(3, 2));
+  dir.write("callee.s", build(2, 3));
+  dir.write("better.s", build(1, 1));
+  // Release 1.2 wrote none of these keys.
+  dir.succeed("regbudget inspect known.s --json >full.json");
+  dir.succeed(R"(sed -E 's/"(loop|callee_.gpr)_spills"/"other_\1"/g' full.json >old.json)");
+  const auto check = [&](const std::string& file, const std::string& rule, const std::string& baseline = "full.json") {
+    return dir.run("regbudget check " + file + " --only-new --baseline " + baseline + " " + rule);
+  };
+  for (const auto& [rule, worse, other] : {std::tuple{"--no-loop-spills", "loop.s", "callee.s"},
+                                           {"--no-spills", "callee.s", "loop.s"},
+                                           {"--max-spills 3", "callee.s", "loop.s"}}) {
+    INFO(rule);
+    CHECK(check(worse, rule).status == 1);
+    for (const char* file : {"known.s", "better.s", other}) CHECK(check(file, rule).status == 0);
+    CHECK(check("known.s", rule, "old.json").status == 1);
+    require_text(check("known.s", rule, "old.json").out, "inspect --json --read-code");
+  }
+}
+
+TEST_CASE("--only-new does not waive a growing stack of which the baseline says nothing") {
+  const Scratch dir;
+  dir.write("new.s", described({{.grows = true}}));
+  dir.write("old.s", replaced(described({{}}), ", .uses_dynamic_stack: false", ""));
+  CHECK(
+      dir.run("regbudget inspect old.s --json >b.json; regbudget check new.s --no-scratch --only-new --baseline b.json")
+          .status == 1);
 }
 
 TEST_CASE("--target takes all the code that runs on that GPU") {

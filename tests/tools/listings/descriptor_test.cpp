@@ -140,5 +140,45 @@ TEST_CASE("LDS comes first where it is the limit, at the launch that is asked ab
   CHECK(report_on(text, "peak --workgroup 64")["budget"] == report["budget"]);
   CHECK(report_on(HandWritten{round_trip("v[96:99]"), 100, 100, 100, 1000}.text())["advice"][0]["code"] !=
         "lds_limits");
-  require_text(Scratch{}.run("regbudget peak $DATA/mir/loop.mir --workgroup 64").err, "apply only to finished kernels");
+  require_text(Scratch{}.run("regbudget peak - --target gfx900 --workgroup 64", "s_endpgm\n").err,
+               "without a descriptor");
+}
+
+TEST_CASE("a step says when it rests on a launch size or an LDS that nobody gave") {
+  const Scratch dir;
+  const std::string uses_lds = "ds_write_b32 v0, v99";
+  dir.write("open.s", HandWritten{uses_lds, 100, 100, 100, 0}.text());
+  dir.write("declared.s", HandWritten{uses_lds, 100, 100, 100, 1000}.text());
+  dir.write("crossbar.s", HandWritten{"ds_bpermute_b32 v1, v0, v99", 100, 100, 100, 0}.text());
+  // 100 registers are live, in a kernel of up to 256 threads.
+  dir.write("open.mir", R"(--- |
+  define amdgpu_kernel void @k() #0 { ret void }
+  attributes #0 = { "amdgpu-flat-work-group-size"="1,256" "target-cpu"="gfx942" }
+...
+---
+name: k
+body: |
+  bb.0:
+    S_NOP 0, implicit-def %0:vreg_1024, implicit-def %1:vreg_1024, implicit-def %2:vreg_1024, implicit-def %3:vreg_128
+    DS_WRITE_B32_gfx9 %3.sub0, %3.sub1, 0, 0, implicit %0, implicit %1, implicit %2, implicit %3
+...
+)");
+  const auto says = [&](const std::string& arguments, const std::string& words) {
+    return dir.succeed("regbudget " + arguments).find(words) != std::string::npos;
+  };
+  for (const std::string command :
+       {"inspect open.s", "peak open.s", "pressure open.s", "spills open.s", "peak open.mir", "plan open.mir"}) {
+    INFO(command);
+    CHECK(says(command + " --json", "dynamic_lds_unknown"));
+    CHECK_FALSE(says(command + " --json --dynamic-lds 0", "dynamic_lds_unknown"));
+  }
+  for (const std::string arguments : {"inspect declared.s", "peak declared.s", "inspect crossbar.s", "peak crossbar.s"})
+    CHECK_FALSE(says(arguments + " --json", "dynamic_lds_unknown"));
+  for (const std::string command : {"peak declared.s", "pressure declared.s", "peak open.mir"}) {
+    CHECK(says(command, "That assumes a launch of 256 threads"));
+    CHECK_FALSE(says(command + " --workgroup 256", "That assumes"));
+  }
+  // One workgroup takes all the LDS of a CU, so registers alone gain nothing.
+  CHECK(says("peak open.mir --workgroup 256 --dynamic-lds 64K", "32768 bytes of LDS"));
+  dir.refuse("regbudget peak open.mir --workgroup 512", "at most 256 threads");
 }

@@ -24,9 +24,9 @@ void add_places(const KernelRequest& input, CheckAnswer& verdict) {
   for (const Violation& violation : verdict.violations) {
     if (violation.row) rows.push_back(*violation.row);
   }
-  const KernelCodes codes = fetch_kernel_code(verdict.survey, rows, input);
+  const KernelCodes codes = fetch_source_places(verdict.survey, rows, input);
   for (Violation& violation : verdict.violations) {
-    if (!violation.row) continue;
+    if (!violation.row || !codes.contains(*violation.row)) continue;
     const KernelCode& code = codes.at(*violation.row);
     violation.place = violation.figure.ends_with("waves") || !code.spill ? code.peak : code.spill;
   }
@@ -43,8 +43,9 @@ CheckAnswer answer(const CheckRequest& request) {
   CheckAnswer verdict;
   verdict.survey = survey_kernels(input, [&](const Kernel& kernel) { return needs_code(request, kernel); });
   std::ranges::copy(stored.notes, std::back_inserter(verdict.survey.notes));
+  const KernelSurvey baseline = survey_of(std::move(stored), input);
   Gate gate{request, verdict};
-  if (request.baseline && !verdict.survey.rows.empty()) gate.compare_with(survey_of(std::move(stored), input));
+  if (request.baseline && !verdict.survey.rows.empty()) gate.compare_with(baseline);
   gate.apply_rules();
   if (request.with_places) add_places(input, verdict);
   return verdict;

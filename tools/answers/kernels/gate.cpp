@@ -8,8 +8,6 @@ namespace {
 
 constexpr std::string_view growing_stack = "its stack grows at run time, in scratch";
 
-std::uint8_t bit_of(Guarded figure) { return static_cast<std::uint8_t>(1U << static_cast<unsigned>(figure)); }
-
 KernelKey key_of(const KernelSurvey& survey, const std::vector<std::string>& origins, std::size_t index) {
   const KernelRow& row = survey.rows[index];
   return {row.kernel->name, row.kernel->target, survey.source(row).file, origins[index]};
@@ -30,32 +28,37 @@ bool may_spill_in_callees(const Kernel& kernel) {
   return kernel.may_call && kernel.driver == Driver::no_driver && may_use_scratch(kernel);
 }
 
-bool may_spill_in_loops(const Kernel& kernel) {
-  return may_spill_in_callees(kernel) || (may_use_scratch(kernel) && kernel.vgpr_spills != 0U);
-}
+// The printed figure is never below the resident one, so it can show a failure, but not a pass.
+Waves waves_to_judge(const KernelRow& row) { return row.assured_waves.value_or(row.waves->max); }
 
 }  // namespace
 
+bool may_spill_unseen(const Kernel& kernel) {
+  return may_spill_in_callees(kernel) || (may_use_scratch(kernel) && kernel.vgpr_spills != 0U);
+}
+
 bool needs_code(const CheckRequest& rules, const Kernel& kernel) {
-  const auto passes = [&](MaybeNumber count, std::uint32_t most) { return count && *count <= most; };
+  const auto passes = [&](MaybeNumber count, std::uint32_t most) {
+    return count && (rules.only_new || *count <= most);
+  };
   const bool counts_pass = (rules.no_spills && passes(kernel.vgpr_spills, 0) && passes(kernel.sgpr_spills, 0)) ||
                            (rules.max_spills && passes(kernel.vgpr_spills, *rules.max_spills));
-  return (counts_pass && may_spill_in_callees(kernel)) || (rules.no_loop_spills && may_spill_in_loops(kernel));
+  return (counts_pass && may_spill_in_callees(kernel)) || (rules.no_loop_spills && may_spill_unseen(kernel));
 }
 
 Gate::Gate(const CheckRequest& rules, CheckAnswer& verdict)
-    : rules_(&rules), verdict_(&verdict), origins_(verdict.survey.origins()), worsened_(verdict.survey.rows.size()) {}
+    : rules_(&rules), verdict_(&verdict), origins_(verdict.survey.origins()), accepted_(verdict.survey.rows.size()) {}
 
 void Gate::compare_with(const KernelSurvey& baseline) {
   const Comparison comparison = compare_surveys(baseline, verdict_->survey);
   verdict_->compared = comparison.compared;
-  std::ranges::fill(worsened_, Maybe<std::uint8_t>{0});
+  for (const auto& [old_index, new_index] : comparison.pairs)
+    accepted_[new_index] = rules_->only_new ? &baseline.rows[old_index] : nullptr;
   for (const KernelChange& change : comparison.changed) judge_change(change, baseline.rows[change.old_index]);
   if (comparison.compared == 0)
     verdict_->unknown.emplace_back("no kernel has a counterpart in the baseline, so none was compared");
   const std::vector<std::string> old_origins = baseline.origins();
   for (const std::size_t index : comparison.added) {
-    worsened_[index] = {};
     verdict_->added.push_back(key_of(verdict_->survey, origins_, index));
     if (rules_->strict) fail(index, "strict", "added", 0, 1, "it is not in the baseline");
   }
@@ -77,7 +80,6 @@ void Gate::judge_change(const KernelChange& change, const KernelRow& before) {
   for (const Guarded figure : guarded_figures) {
     const auto& [was, now, trend] = change[figure];
     if (trend == Trend::worse) {
-      worsened_[index] = static_cast<std::uint8_t>(*worsened_[index] | bit_of(figure));
       // The resident waves mostly fall with the waves, and then say nothing more.
       if (figure == Guarded::resident_waves && change[Guarded::waves].trend == Trend::worse) continue;
       fail(index, "baseline", name(figure), *was, *now,
@@ -99,11 +101,11 @@ void Gate::judge_change(const KernelChange& change, const KernelRow& before) {
 void Gate::apply_rules() {
   const CheckRequest& rules = *rules_;
   std::vector<std::size_t> unclear;
-  for (std::size_t i = 0; i < worsened_.size(); ++i) {
-    if (needs_code(rules, *row_at(i).kernel) && !accepts_code(i)) unclear.push_back(i);
+  for (std::size_t i = 0; i < accepted_.size(); ++i) {
+    if (needs_code(rules, *row_at(i).kernel)) unclear.push_back(i);
   }
   codes_ = read_kernel_code(verdict_->survey, unclear, rules.input);
-  for (std::size_t i = 0; i < worsened_.size(); ++i) {
+  for (std::size_t i = 0; i < accepted_.size(); ++i) {
     if (rules.min_waves) check_min_waves(i, *rules.min_waves);
     if (rules.no_spills) check_spills(i, "no_spills", Guarded::vgpr_spills, 0);
     if (rules.no_spills) check_spills(i, "no_spills", Guarded::sgpr_spills, 0);
@@ -118,14 +120,14 @@ void Gate::apply_rules() {
   });
 }
 
-bool Gate::is_accepted(std::size_t index, std::initializer_list<Guarded> figures) const {
-  return rules_->only_new && worsened_[index] &&
-         std::ranges::none_of(figures, [&](Guarded figure) { return (*worsened_[index] & bit_of(figure)) != 0; });
+std::uint32_t Gate::accepted(std::size_t index, MaybeNumber Kernel::* figure) const {
+  return accepted_[index] == nullptr ? 0 : (accepted_[index]->kernel->*figure).value_or(0);
 }
 
-// A baseline has no code, so its counts say whether the code got worse.
-bool Gate::accepts_code(std::size_t index) const {
-  return is_accepted(index, {Guarded::vgpr_spills, Guarded::sgpr_spills, Guarded::scratch, Guarded::dynamic_stack});
+std::string_view Gate::hint_for(std::size_t index, MaybeNumber Kernel::* figure) const {
+  const KernelRow* old = accepted_[index];
+  if (old == nullptr || old->kernel->*figure || !may_spill_unseen(*old->kernel)) return "";
+  return " (the baseline lacks that figure; 'regbudget inspect --json --read-code' writes one that has it)";
 }
 
 void Gate::check_min_waves(std::size_t index, Waves least) {
@@ -139,10 +141,15 @@ void Gate::check_min_waves(std::size_t index, Waves least) {
     smaller_launches_.push_back(fmt::format("{} launches with at most {} threads, and not with the {} that it allows",
                                             kernel_words(row.kernel->name), *smaller->threads, *row.workgroup));
   }
-  // The printed figure is never below the resident one, so it can show a failure, but not a pass.
-  const Waves waves = row.assured_waves.value_or(row.waves->max);
+  if (row.find(AdviceCode::dynamic_lds_unknown) != nullptr) {
+    Findings::add_once(
+        verdict_->survey.notes,
+        "a kernel uses LDS and declares none, so its launch may leave fewer waves; --dynamic-lds gives the size");
+  }
+  const Waves waves = waves_to_judge(row);
   if (waves >= least && !row.assured_waves) lacks(index, "resident waves");
-  if (waves >= least || is_accepted(index, {Guarded::waves})) return;
+  const KernelRow* old = accepted_[index];
+  if (waves >= least || (old != nullptr && old->waves && waves >= waves_to_judge(*old))) return;
   std::string message = fmt::format("{}, below {}", counted(waves, "wave"), least);
   if (waves < row.waves->max)
     message = fmt::format("{} of the {} printed, below {}", counted(waves, "resident wave"), row.waves->max, least);
@@ -154,7 +161,9 @@ void Gate::check_min_waves(std::size_t index, Waves least) {
 void Gate::check_spills(std::size_t index, std::string_view rule, Guarded figure, std::uint32_t most) {
   const Kernel& kernel = *row_at(index).kernel;
   const bool is_vector = figure == Guarded::vgpr_spills;
-  const MaybeNumber own = is_vector ? kernel.vgpr_spills : kernel.sgpr_spills;
+  const auto own_figure = is_vector ? &Kernel::vgpr_spills : &Kernel::sgpr_spills;
+  const auto callee_figure = is_vector ? &Kernel::callee_vgpr_spills : &Kernel::callee_sgpr_spills;
+  const MaybeNumber own = kernel.*own_figure;
   if (!own) {
     lacks(index, describe(figure));
     return;
@@ -165,21 +174,25 @@ void Gate::check_spills(std::size_t index, std::string_view rule, Guarded figure
     in_callees.is_exact = in_callees.is_exact && code->second.failure.empty();
   }
   const std::uint32_t all = saturate(std::uint64_t{*own} + in_callees.count);
-  if (all <= most && !in_callees.is_exact && is_vector) cannot_tell(index, "spills in a callee");
-  if (all <= most || (in_callees.count == 0 && is_accepted(index, {figure}))) return;
+  if (all <= most || (*own <= accepted(index, own_figure) && in_callees.count <= accepted(index, callee_figure))) {
+    if (!in_callees.is_exact && is_vector) cannot_tell(index, "spills in a callee");
+    return;
+  }
   fail(index, rule, name(figure), most, all,
-       fmt::format("{} {}{}{}", all, describe(figure),
+       fmt::format("{} {}{}{}{}", all, describe(figure),
                    in_callees.count == 0 ? "" : fmt::format(", {} of them in callees", in_callees.count),
-                   most == 0 ? "" : fmt::format(", above {}", most)));
+                   most == 0 ? "" : fmt::format(", above {}", most),
+                   in_callees.count == 0 ? "" : hint_for(index, callee_figure)));
 }
 
 void Gate::check_loops(std::size_t index) {
   const auto code = codes_.find(index);
   if (code == codes_.end()) return;
   const auto [count, is_exact] = code->second.audit.in_loops;
-  if (count != 0) {
-    fail(index, "no_loop_spills", "loop_spills", 0, count,
-         count == 1 ? "1 spill or reload in a loop" : fmt::format("{} spills and reloads in loops", count));
+  if (count > accepted(index, &Kernel::loop_spills)) {
+    const std::string found =
+        count == 1 ? "1 spill or reload in a loop" : fmt::format("{} spills and reloads in loops", count);
+    fail(index, "no_loop_spills", "loop_spills", 0, count, found + std::string{hint_for(index, &Kernel::loop_spills)});
   } else if (!is_exact || !code->second.failure.empty()) {
     cannot_tell(index, "spills in loops");
   }
@@ -187,10 +200,10 @@ void Gate::check_loops(std::size_t index) {
 
 void Gate::check_scratch(std::size_t index, std::string_view rule, std::uint32_t most) {
   const Kernel& kernel = *row_at(index).kernel;
-  if (kernel.scratch.value_or(0) > most && !is_accepted(index, {Guarded::scratch})) {
+  if (kernel.scratch.value_or(0) > std::max(most, accepted(index, &Kernel::scratch))) {
     fail(index, rule, name(Guarded::scratch), most, *kernel.scratch,
          fmt::format("{} bytes of scratch{}", *kernel.scratch, most == 0 ? "" : fmt::format(", above {}", most)));
-  } else if (kernel.dynamic_stack == 1U && !is_accepted(index, {Guarded::dynamic_stack})) {
+  } else if (kernel.dynamic_stack == 1U && accepted(index, &Kernel::dynamic_stack) == 0) {
     fail(index, rule, name(Guarded::dynamic_stack), 0, 1, std::string{growing_stack});
   } else if (!kernel.scratch) {
     lacks(index, describe(Guarded::scratch));

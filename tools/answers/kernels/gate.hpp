@@ -7,6 +7,9 @@
 
 namespace regbudget::tool {
 
+// True if its counts leave it open whether `kernel` spills in a callee or in a loop.
+bool may_spill_unseen(const Kernel& kernel);
+
 // True if only its code can tell whether `kernel` keeps the rules.
 bool needs_code(const CheckRequest& rules, const Kernel& kernel);
 
@@ -15,15 +18,16 @@ class Gate {
   // It judges `verdict.survey`, and fills in the rest.
   Gate(const CheckRequest& rules, CheckAnswer& verdict);
 
-  // First, if there is a baseline.
+  // First, if there is a baseline. It must outlive the gate.
   void compare_with(const KernelSurvey& baseline);
   void apply_rules();
 
  private:
   [[nodiscard]] const KernelRow& row_at(std::size_t index) const { return verdict_->survey.rows[index]; }
-  // True if the baseline accepts what the kernel has of these figures.
-  [[nodiscard]] bool is_accepted(std::size_t index, std::initializer_list<Guarded> figures) const;
-  [[nodiscard]] bool accepts_code(std::size_t index) const;
+  // A rule is waived only as far as the baseline shows the same figure. This is that figure, or else 0.
+  [[nodiscard]] std::uint32_t accepted(std::size_t index, MaybeNumber Kernel::* figure) const;
+  // To end a message with: how to get a baseline that has the figure. Empty if that would change nothing.
+  [[nodiscard]] std::string_view hint_for(std::size_t index, MaybeNumber Kernel::* figure) const;
 
   void judge_change(const KernelChange& change, const KernelRow& before);
   void check_min_waves(std::size_t index, Waves least);
@@ -38,8 +42,8 @@ class Gate {
   const CheckRequest* rules_;
   CheckAnswer* verdict_;
   std::vector<std::string> origins_;
-  // For each row that has a counterpart, a bit for each guarded figure that got worse.
-  std::vector<Maybe<std::uint8_t>> worsened_;
+  // With `only_new`, the counterpart of each row in the baseline. Otherwise null.
+  std::vector<const KernelRow*> accepted_;
   KernelCodes codes_;
   std::vector<std::string> smaller_launches_;
 };

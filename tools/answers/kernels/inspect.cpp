@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "answers/kernels/gate.hpp"
 #include "support/text.hpp"
 
 namespace regbudget::tool {
@@ -47,6 +48,29 @@ std::vector<TargetSummary> summarize(const std::vector<KernelRow>& rows) {
   return list;
 }
 
+KernelSurvey survey_with_code_figures(const InspectRequest& request) {
+  const auto wants_code = [&](const Kernel& kernel) {
+    return (request.reads_binaries || (request.reads_assembly && !kernel.fields)) && may_spill_unseen(kernel);
+  };
+  KernelSurvey survey = survey_kernels(request.input, wants_code);
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0; i < survey.rows.size(); ++i) {
+    if (survey.rows[i].kernel->code) rows.push_back(i);
+  }
+  for (const auto& [index, code] : read_kernel_code(survey, rows, request.input)) {
+    Kernel& kernel =
+        survey.found.kernels[static_cast<std::size_t>(survey.rows[index].kernel - survey.found.kernels.data())];
+    if (code.failure.empty()) {
+      kernel.callee_vgpr_spills = code.audit.callee_vgprs.count;
+      kernel.callee_sgpr_spills = code.audit.callee_sgprs.count;
+      kernel.loop_spills = code.audit.in_loops.count;
+    } else if (request.reads_binaries) {
+      Findings::add_once(survey.found.errors, code.failure);
+    }
+  }
+  return survey;
+}
+
 }  // namespace
 
 std::vector<KernelRow> first_in_order(std::vector<KernelRow> rows, KernelOrder order, std::size_t count) {
@@ -71,7 +95,7 @@ KernelOrder parse_kernel_order(std::string_view text) {
 }
 
 InspectAnswer answer(const InspectRequest& request) {
-  InspectAnswer result{survey_kernels(request.input), 0, {}};
+  InspectAnswer result{survey_with_code_figures(request), 0, {}};
   std::vector<KernelRow>& rows = result.survey.rows;
   result.total = rows.size();
   const std::size_t shown =

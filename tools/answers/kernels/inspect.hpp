@@ -23,6 +23,9 @@ struct InspectRequest {
   MaybeNumber top;
   // List only the worst few of a long list.
   bool brief = false;
+  // Which kernels get the figures that only code shows, as a baseline needs them. A binary's cost a disassembler.
+  bool reads_assembly = false;
+  bool reads_binaries = false;
 };
 
 // How many of one target's kernels each thing holds for.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "answers/listings/code_analyst.hpp"
+#include "formats/kernels/elf_file.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -33,6 +34,25 @@ KernelCode summary_of_code(const Analysis& analysis, const Kernel& kernel) {
   return code;
 }
 
+// The same rows, read again with the code of some.
+KernelSurvey with_code(const KernelSurvey& survey, const std::vector<std::size_t>& rows, const KernelRequest& request) {
+  std::set<std::pair<std::string_view, std::string_view>> wanted;
+  for (const std::size_t index : rows) {
+    const Kernel& kernel = *survey.rows[index].kernel;
+    wanted.emplace(kernel.name, (kernel.as_read ? *kernel.as_read : kernel).target);
+  }
+  ReadOptions options = request.reading();
+  options.takes_baseline = true;
+  options.wants_code = [&](const Kernel& kernel) { return wanted.contains({kernel.name, kernel.target}); };
+  KernelSurvey again = survey_of(collect_kernels(request.paths, options), request);
+  if (again.rows.size() != survey.rows.size()) refuse("the files changed while they were read");
+  return again;
+}
+
+bool has_source_lines(const std::string& code) {
+  return is_elf(code) ? ElfFile{code}.find_section(".debug_line") != nullptr : contains_any(code, {".loc ", ".loc\t"});
+}
+
 }  // namespace
 
 KernelCodes read_kernel_code(const KernelSurvey& survey, const std::vector<std::size_t>& rows,
@@ -48,6 +68,7 @@ KernelCodes read_kernel_code(const KernelSurvey& survey, const std::vector<std::
   listing.path = request.paths.front().path;
   listing.gpu = request.gpu;
   listing.objdump = request.objdump;
+  listing.assembler = request.assembler;
   listing.progress = request.progress;
   CodeAnalyst{listing, survey}.analyze_kernels(
       kernels,
@@ -60,17 +81,22 @@ KernelCodes read_kernel_code(const KernelSurvey& survey, const std::vector<std::
 
 KernelCodes fetch_kernel_code(const KernelSurvey& survey, const std::vector<std::size_t>& rows,
                               const KernelRequest& request) {
+  return rows.empty() ? KernelCodes{} : read_kernel_code(with_code(survey, rows, request), rows, request);
+}
+
+KernelCodes fetch_source_places(const KernelSurvey& survey, std::vector<std::size_t> rows,
+                                const KernelRequest& request) {
   if (rows.empty()) return {};
-  std::set<std::pair<std::string_view, std::string_view>> wanted;
-  for (const std::size_t index : rows) {
-    const Kernel& kernel = *survey.rows[index].kernel;
-    wanted.emplace(kernel.name, (kernel.as_read ? *kernel.as_read : kernel).target);
-  }
-  ReadOptions options = request.reading();
-  options.takes_baseline = true;
-  options.wants_code = [&](const Kernel& kernel) { return wanted.contains({kernel.name, kernel.target}); };
-  const KernelSurvey again = survey_of(collect_kernels(request.paths, options), request);
-  if (again.rows.size() != survey.rows.size()) refuse("the files changed while they were read");
+  const KernelSurvey again = with_code(survey, rows, request);
+  // Each code object costs a run of the disassembler.
+  std::map<const std::string*, bool> is_read;
+  std::size_t objects = 0;
+  std::erase_if(rows, [&](std::size_t index) {
+    const std::string* code = again.rows[index].kernel->code.get();
+    const auto [entry, is_new] = is_read.try_emplace(code);
+    if (is_new && code != nullptr) entry->second = has_source_lines(*code) && ++objects <= limit::placed_objects;
+    return !entry->second;
+  });
   return read_kernel_code(again, rows, request);
 }
 

@@ -40,6 +40,10 @@ KernelCodes read_kernel_code(const KernelSurvey& survey, const std::vector<std::
 KernelCodes fetch_kernel_code(const KernelSurvey& survey, const std::vector<std::size_t>& rows,
                               const KernelRequest& request);
 
+// The same for those of `rows` whose code has source lines, in at most `limit::placed_objects` files.
+KernelCodes fetch_source_places(const KernelSurvey& survey, std::vector<std::size_t> rows,
+                                const KernelRequest& request);
+
 // `request` with the content of each pipe, which could otherwise be read only once.
 KernelRequest rereadable(KernelRequest request);
 

@@ -38,6 +38,7 @@ void write_known(const Kernel& kernel, std::span<const StoredFigure> figures, Js
 void write_stated(const KernelRow& row, JsonStream& out) {
   const Kernel& kernel = row.kernel->as_read ? *row.kernel->as_read : *row.kernel;
   write_known(kernel, stated_figures, out);
+  write_known(*row.kernel, code_figures, out);
   if (row.kernel->as_read || row.total_vgprs != kernel.total_vgprs || row.lacks_lds) {
     out.key("counts").object([&] {
       write_text_or_null("target", kernel.target, out);
