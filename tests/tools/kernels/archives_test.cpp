@@ -1,4 +1,6 @@
 // Archives as the usual tools make them. small.hsaco has two kernels, and `capped` in it has 2 waves.
+#include <fmt/format.h>
+
 #include "support/json.hpp"
 #include "support/shell.hpp"
 
@@ -44,9 +46,9 @@ TEST_CASE("an archive's name with no archive inside is refused") {
   const Archives dir;
   for (const std::string name : {"k.tar", "k.tar.gz", "k.tzst", "k.tar.lzma", "k.zip"}) {
     for (const std::string maker : {":", "echo '<html><INPUT>404</html>'", ": | gzip", "printf 'a\\0b' | zstd"}) {
-      dir.succeed("(" + maker + ") >out/" + name);
+      dir.succeed(fmt::format("({}) >out/{}", maker, name));
       dir.refuse(check_out, name + ": it is not the archive that its name promises");
-      dir.succeed("tar cf out/all out/" + name + " && rm out/" + name);
+      dir.succeed(fmt::format("tar cf out/all out/{0} && rm out/{0}", name));
       dir.refuse(check_out, name + "): it is not the archive that its name promises");
       dir.succeed("rm out/all");
     }
