@@ -29,6 +29,7 @@ void read_stated(const Json& json, Kernel& kernel) {
     kernel.allocation = descriptor;
   }
   stated.optional("halved", kernel.halved);
+  stated.optional("has_launch_lds", kernel.has_launch_lds);
   stated.optional("wgp_mode", kernel.wgp_mode);
   if (std::string rules; stated.optional("rules", rules)) kernel.rules = parse_rules(rules);
   std::string word;

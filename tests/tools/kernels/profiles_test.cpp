@@ -85,6 +85,21 @@ TEST_CASE("only a table with static LDS asks for the rest, and its header may fo
   dir.refuse("(echo Kernel_Name,Workgroup_Size; yes k,x | head -2000) | " + inspect, "stops after 1000 bad rows");
 }
 
+TEST_CASE("--dynamic-lds is not added to a table that has the LDS of the launch") {
+  const Scratch dir;
+  const std::string table = replaced(trace_of({{12, 4}}), "k0,256,0,", "k0,256,32768,");
+  dir.write("static.csv", table);
+  dir.write("whole.csv", replaced(replaced(table, "Kernel_", "Guid,Kernel_"), "k0", "g,k0"));
+  const std::string flags = " --target gfx942 --dynamic-lds 32768";
+  // A CU has 64 KiB.
+  CHECK(profiled(dir, "static.csv" + flags)[0]["resident"]["workgroups"] == 1);
+  require_contains(profiled(dir, "whole.csv" + flags)[0],
+                   {{"dynamic_lds", nullptr}, {"resident", {{"workgroups", 2}}}});
+  // Nor to its baseline, where it would hide the loss of a workgroup.
+  dir.succeed("regbudget inspect whole.csv --target gfx942 --json >old.json && sed -i s/32768/65536/ whole.csv");
+  CHECK(dir.run("regbudget check whole.csv --baseline old.json" + flags).status == 1);
+}
+
 TEST_CASE("rocprofv3's database gives the rows of its CSV, and the dynamic LDS") {
   const Scratch dir;
   dir.succeed("python3 $SOURCE/scripts/make_profiles.py 'p?#' 120 && mv 'p?#'/*.csv . && cp 'p?#'/* kept.db");

@@ -135,7 +135,7 @@ void forget_residency(KernelRow& row) {
 void complete_row(const KernelRequest& request, KernelRow& row) {
   const Kernel& kernel = *row.kernel;
   row.total_vgprs = footprint(row);
-  row.dynamic_lds = request.dynamic_lds ? request.dynamic_lds->value() : kernel.dynamic_lds;
+  row.dynamic_lds = request.dynamic_lds && !kernel.has_launch_lds ? request.dynamic_lds->value() : kernel.dynamic_lds;
   row.rules_assumed = !request.gpu.rules && !kernel.rules;
   const Maybe<Range<Threads>> sizes = request.workgroup ? request.workgroup : sizes_in_file(kernel);
   row.workgroup_assumed = sizes && !request.workgroup && kernel.required_workgroup.value_or(0) == 0;
@@ -163,7 +163,8 @@ void require_possible(const Kernel& kernel, const Target& target) {
   }
 }
 
-void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
+void add_notes(const KernelRequest& request, KernelSurvey& survey) {
+  const TargetChoice& choice = request.gpu;
   const auto note = [&](std::string_view flag, std::string_view what, auto overridden) {
     const auto count = std::ranges::count_if(survey.rows, overridden);
     if (count == 0) return;
@@ -175,6 +176,8 @@ void add_notes(const TargetChoice& choice, KernelSurvey& survey) {
   });
   note("--cu-mode", "WGP mode",
        [&](const KernelRow& row) { return choice.cu_mode && row.target != nullptr && row.target->wgp_mode(); });
+  note("--dynamic-lds", "the whole LDS of the launch",
+       [&](const KernelRow& row) { return request.dynamic_lds && row.kernel->has_launch_lds; });
   note("--rules", "the occupancy that was printed",
        [&](const KernelRow& row) { return choice.rules && row.kernel->printed_waves; });
   if (std::ranges::any_of(survey.rows, [](const KernelRow& row) {
@@ -319,7 +322,7 @@ KernelSurvey survey_of(Collection found, const KernelRequest& request) {
     row.target = targets.find(kernel);
   }
   parallel_for(survey.rows.size(), [&](std::size_t i) { complete_row(request, survey.rows[i]); });
-  add_notes(request.gpu, survey);
+  add_notes(request, survey);
   return survey;
 }
 

@@ -51,6 +51,7 @@ void write_stated(const KernelRow& row, JsonStream& out) {
   }
   if (kernel.wgp_mode && (row.target == nullptr || row.target->gpu().has_wgp)) out.member("wgp_mode", *kernel.wgp_mode);
   if (kernel.halved) out.member("halved", *kernel.halved);
+  if (kernel.has_launch_lds) out.member("has_launch_lds", true);
   if (kernel.rules) out.member("rules", name(*kernel.rules));
   if (kernel.dialect != Dialect::attributes) out.member("dialect", name(kernel.dialect));
   if (kernel.driver != Driver::no_driver) out.member("driver", driver_names[static_cast<std::size_t>(kernel.driver)]);
