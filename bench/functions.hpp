@@ -1,7 +1,7 @@
 // Real functions for the benchmarks, and the time that llc spends on them.
 #pragma once
 
-#include <regbudget/analysis/function.hpp>
+#include <regbudget/analysis/ir/function.hpp>
 #include <vector>
 
 #include "comparison.hpp"

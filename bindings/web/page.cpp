@@ -1,8 +1,8 @@
 // The page's way into the library. It reads the entries as they were typed, and hands the figures to the script.
 #include <array>
 #include <cstddef>
+#include <regbudget/advice/curves.hpp>
 #include <regbudget/cards.hpp>
-#include <regbudget/curves.hpp>
 #include <regbudget/typed_count.hpp>
 #include <regbudget/what_if.hpp>
 #include <string_view>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/pressure.hpp>
-#include <regbudget/target.hpp>
+#include <regbudget/hardware/target.hpp>
+#include <regbudget/rules/pressure.hpp>
 
 namespace regbudget {
 

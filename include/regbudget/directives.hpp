@@ -5,7 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <regbudget/descriptor.hpp>
+#include <regbudget/hardware/descriptor.hpp>
 #include <string_view>
 
 namespace regbudget {

@@ -3,12 +3,12 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <regbudget/advice/figures.hpp>
 #include <regbudget/analysis/demand.hpp>
 #include <regbudget/analysis/spill_placement.hpp>
 #include <regbudget/analysis/wave_profile.hpp>
 #include <regbudget/detail/json_reader.hpp>
 #include <regbudget/detail/json_writer.hpp>
-#include <regbudget/figures.hpp>
 #include <string>
 
 namespace regbudget {

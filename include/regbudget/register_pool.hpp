@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 #include <regbudget/alignment.hpp>
-#include <regbudget/descriptor.hpp>
-#include <regbudget/forecast.hpp>
+#include <regbudget/hardware/descriptor.hpp>
+#include <regbudget/rules/forecast.hpp>
 
 namespace regbudget {
 

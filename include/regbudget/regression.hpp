@@ -4,9 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <regbudget/count.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/residency.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/hardware/count.hpp>
+#include <regbudget/rules/residency.hpp>
 #include <string_view>
 
 namespace regbudget {

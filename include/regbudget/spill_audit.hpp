@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/maybe.hpp>
+#include <regbudget/base/maybe.hpp>
 #include <span>
 
 namespace regbudget {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
+#include <regbudget/base/maybe.hpp>
 #include <regbudget/detail/families.hpp>
 #include <regbudget/detail/text.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/target.hpp>
+#include <regbudget/hardware/target.hpp>
 #include <string_view>
 
 namespace regbudget {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <regbudget/assessment.hpp>
+#include <regbudget/advice/assessment.hpp>
 #include <span>
 
 namespace regbudget {

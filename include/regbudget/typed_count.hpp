@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/attributes.hpp>
+#include <regbudget/base/result.hpp>
 #include <regbudget/detail/text.hpp>
-#include <regbudget/result.hpp>
+#include <regbudget/rules/attributes.hpp>
 #include <string_view>
 
 namespace regbudget {

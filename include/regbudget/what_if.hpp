@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <regbudget/figures.hpp>
+#include <regbudget/advice/figures.hpp>
 #include <regbudget/regbudget.hpp>
 
 namespace regbudget {

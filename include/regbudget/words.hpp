@@ -5,9 +5,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <regbudget/advice_list.hpp>
+#include <regbudget/advice/advice_list.hpp>
+#include <regbudget/advice/role.hpp>
 #include <regbudget/detail/sentence.hpp>
-#include <regbudget/role.hpp>
 #include <span>
 #include <string_view>
 

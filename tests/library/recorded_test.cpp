@@ -1,5 +1,5 @@
 // The answers of LLVM that `./dev record` wrote down, from the library alone.
-#include <regbudget/assessment.hpp>
+#include <regbudget/advice/assessment.hpp>
 #include <regbudget/json.hpp>
 #include <regbudget/what_if.hpp>
 

@@ -1,7 +1,7 @@
 // The pieces that every front end shares. The figures are worked by hand from docs/model.md.
+#include <regbudget/advice/curves.hpp>
 #include <regbudget/cards.hpp>
-#include <regbudget/curves.hpp>
-#include <regbudget/spill_kind.hpp>
+#include <regbudget/rules/spill_kind.hpp>
 #include <regbudget/typed_count.hpp>
 
 #include "support/random.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <regbudget/advice_list.hpp>
+#include <regbudget/advice/advice_list.hpp>
 #include <vector>
 
 namespace regbudget::tool {

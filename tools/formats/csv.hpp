@@ -4,7 +4,7 @@
 #include <functional>
 #include <initializer_list>
 #include <map>
-#include <regbudget/maybe.hpp>
+#include <regbudget/base/maybe.hpp>
 #include <string>
 #include <string_view>
 #include <vector>

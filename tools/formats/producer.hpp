@@ -1,7 +1,7 @@
 #pragma once
 
-#include <regbudget/advice_list.hpp>
-#include <regbudget/gpu.hpp>
+#include <regbudget/advice/advice_list.hpp>
+#include <regbudget/hardware/gpu.hpp>
 
 #include "support/text.hpp"
 

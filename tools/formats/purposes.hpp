@@ -1,7 +1,7 @@
 // What an instruction is for, from its mnemonic in finished code or its opcode in MIR. Roles are guessed from that.
 #pragma once
 
-#include <regbudget/role.hpp>
+#include <regbudget/advice/role.hpp>
 #include <string_view>
 #include <vector>
 

@@ -3,11 +3,11 @@
 
 #include <array>
 #include <map>
+#include <regbudget/advice/role.hpp>
 #include <regbudget/analysis/calls.hpp>
-#include <regbudget/analysis/function.hpp>
-#include <regbudget/gpu.hpp>
-#include <regbudget/role.hpp>
-#include <regbudget/spill_kind.hpp>
+#include <regbudget/analysis/ir/function.hpp>
+#include <regbudget/hardware/gpu.hpp>
+#include <regbudget/rules/spill_kind.hpp>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include <regbudget/maybe.hpp>
-#include <regbudget/result.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/base/result.hpp>
 #include <stdexcept>
 #include <string>
 #include <utility>

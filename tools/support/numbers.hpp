@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/count.hpp>
-#include <regbudget/maybe.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/hardware/count.hpp>
 
 namespace regbudget::tool {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
-#include <regbudget/maybe.hpp>
+#include <regbudget/base/maybe.hpp>
 #include <string>
 #include <string_view>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/analysis/function.hpp>
-#include <regbudget/usage.hpp>
+#include <regbudget/analysis/ir/function.hpp>
+#include <regbudget/hardware/usage.hpp>
 #include <vector>
 
 namespace regbudget {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
-#include <regbudget/advice_list.hpp>
-#include <regbudget/usage.hpp>
+#include <regbudget/advice/advice_list.hpp>
+#include <regbudget/hardware/usage.hpp>
 #include <span>
 
 namespace regbudget {

@@ -6,7 +6,7 @@
 #include <regbudget/alignment.hpp>
 #include <regbudget/analysis/assignment.hpp>
 #include <regbudget/analysis/detail/assign/overwrites.hpp>
-#include <regbudget/forecast.hpp>
+#include <regbudget/rules/forecast.hpp>
 #include <span>
 #include <string_view>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <regbudget/assessment.hpp>
+#include <regbudget/advice/assessment.hpp>
 #include <span>
 
 namespace regbudget {

@@ -1,11 +1,11 @@
 // What the pressure over a region means against a budget.
 #pragma once
 
-#include <regbudget/advice_list.hpp>
+#include <regbudget/advice/advice_list.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <regbudget/detail/remedies.hpp>
-#include <regbudget/forecast.hpp>
-#include <regbudget/occupancy.hpp>
+#include <regbudget/rules/forecast.hpp>
+#include <regbudget/rules/occupancy.hpp>
 
 namespace regbudget {
 

@@ -1,8 +1,8 @@
 // What the pressure of finished code means, where nothing is left to forecast.
 #pragma once
 
+#include <regbudget/advice/assessment.hpp>
 #include <regbudget/analysis/demand.hpp>
-#include <regbudget/assessment.hpp>
 
 namespace regbudget {
 

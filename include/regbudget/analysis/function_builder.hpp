@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 #include <initializer_list>
-#include <regbudget/analysis/function.hpp>
-#include <regbudget/result.hpp>
+#include <regbudget/analysis/ir/function.hpp>
+#include <regbudget/base/result.hpp>
 #include <span>
 #include <utility>
 #include <vector>

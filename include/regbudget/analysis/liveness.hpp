@@ -6,9 +6,9 @@
 #include <regbudget/analysis/detail/dataflow.hpp>
 #include <regbudget/analysis/detail/live_lists.hpp>
 #include <regbudget/analysis/detail/ties.hpp>
-#include <regbudget/analysis/function.hpp>
+#include <regbudget/analysis/ir/function.hpp>
 #include <regbudget/analysis/loops.hpp>
-#include <regbudget/result.hpp>
+#include <regbudget/base/result.hpp>
 #include <span>
 #include <utility>
 #include <vector>

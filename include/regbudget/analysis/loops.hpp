@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/analysis/control_flow.hpp>
 #include <regbudget/analysis/detail/traversal.hpp>
-#include <regbudget/maybe.hpp>
+#include <regbudget/analysis/ir/control_flow.hpp>
+#include <regbudget/base/maybe.hpp>
 #include <vector>
 
 namespace regbudget {

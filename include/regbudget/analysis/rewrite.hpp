@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <regbudget/analysis/demand.hpp>
-#include <regbudget/analysis/function.hpp>
+#include <regbudget/analysis/ir/function.hpp>
 #include <string_view>
 #include <vector>
 

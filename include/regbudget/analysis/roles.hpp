@@ -9,9 +9,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <regbudget/advice/role.hpp>
 #include <regbudget/analysis/detail/value_flow.hpp>
 #include <regbudget/analysis/idle.hpp>
-#include <regbudget/role.hpp>
 #include <span>
 #include <utility>
 #include <vector>

@@ -1,7 +1,7 @@
 // What the chips of a family share. Each family states how it differs from an earlier one.
 #pragma once
 
-#include <regbudget/gpu.hpp>
+#include <regbudget/hardware/gpu.hpp>
 #include <string_view>
 
 namespace regbudget::detail {

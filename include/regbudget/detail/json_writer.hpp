@@ -1,7 +1,7 @@
 // Builds an nlohmann_json tree from figures.
 #pragma once
 
-#include <regbudget/figures.hpp>
+#include <regbudget/advice/figures.hpp>
 #include <string_view>
 
 namespace regbudget::detail {

@@ -2,8 +2,8 @@
 // what would end its spills.
 #pragma once
 
-#include <regbudget/advice_list.hpp>
-#include <regbudget/resident_step.hpp>
+#include <regbudget/advice/advice_list.hpp>
+#include <regbudget/rules/resident_step.hpp>
 
 namespace regbudget::detail {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <regbudget/count.hpp>
+#include <regbudget/hardware/count.hpp>
 #include <span>
 #include <string_view>
 

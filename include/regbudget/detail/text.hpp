@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <regbudget/base/maybe.hpp>
 #include <regbudget/detail/arithmetic.hpp>
-#include <regbudget/maybe.hpp>
 #include <string_view>
 
 namespace regbudget::detail {

@@ -1,9 +1,9 @@
 // Places, values, loops and peaks by their names and lines, so that an answer needs neither the file nor the analysis.
 #pragma once
 
+#include <regbudget/advice/role.hpp>
 #include <regbudget/analysis/peak.hpp>
 #include <regbudget/analysis/rewrite.hpp>
-#include <regbudget/role.hpp>
 #include <string>
 #include <vector>
 

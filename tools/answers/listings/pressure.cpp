@@ -1,6 +1,6 @@
 #include "answers/listings/pressure.hpp"
 
-#include <regbudget/curves.hpp>
+#include <regbudget/advice/curves.hpp>
 
 namespace regbudget::tool {
 namespace {

@@ -1,7 +1,7 @@
 // The blocks of a finished function, and the edges between them.
 #pragma once
 
-#include <regbudget/analysis/control_flow.hpp>
+#include <regbudget/analysis/ir/control_flow.hpp>
 
 #include "formats/isa/code.hpp"
 

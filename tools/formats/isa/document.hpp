@@ -2,7 +2,7 @@
 #pragma once
 
 #include <memory>
-#include <regbudget/gpu.hpp>
+#include <regbudget/hardware/gpu.hpp>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <regbudget/pressure.hpp>
+#include <regbudget/rules/pressure.hpp>
 #include <string>
 #include <vector>
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <regbudget/maybe.hpp>
+#include <regbudget/base/maybe.hpp>
 #include <string_view>
 #include <unordered_map>
 #include <vector>

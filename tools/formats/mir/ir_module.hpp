@@ -2,8 +2,8 @@
 #pragma once
 
 #include <map>
-#include <regbudget/gpu.hpp>
-#include <regbudget/maybe.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/hardware/gpu.hpp>
 #include <set>
 #include <string>
 #include <string_view>

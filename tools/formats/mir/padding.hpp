@@ -1,7 +1,7 @@
 // Wait states before every instruction, as changes to the text of a MIR file.
 #pragma once
 
-#include <regbudget/nop_padding.hpp>
+#include <regbudget/hardware/nop_padding.hpp>
 
 #include "formats/mir/documents.hpp"
 #include "support/edits.hpp"

@@ -1,4 +1,4 @@
-#include <regbudget/curves.hpp>
+#include <regbudget/advice/curves.hpp>
 
 #include "render/svg.hpp"
 #include "render/what_if/what_if.hpp"

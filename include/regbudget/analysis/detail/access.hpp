@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <regbudget/analysis/function.hpp>
+#include <regbudget/analysis/ir/function.hpp>
 
 namespace regbudget::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <regbudget/analysis/control_flow.hpp>
+#include <regbudget/analysis/ir/control_flow.hpp>
 #include <vector>
 
 namespace regbudget::detail {

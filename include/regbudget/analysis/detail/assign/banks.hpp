@@ -2,7 +2,7 @@
 #pragma once
 
 #include <regbudget/analysis/detail/assign/problem.hpp>
-#include <regbudget/forecast.hpp>
+#include <regbudget/rules/forecast.hpp>
 
 namespace regbudget::detail {
 

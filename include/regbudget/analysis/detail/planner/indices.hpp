@@ -5,7 +5,7 @@
 #pragma once
 
 #include <regbudget/analysis/detail/lists.hpp>
-#include <regbudget/analysis/ids.hpp>
+#include <regbudget/analysis/ir/ids.hpp>
 #include <utility>
 #include <vector>
 

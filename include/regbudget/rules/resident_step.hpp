@@ -2,7 +2,7 @@
 // while nothing is gained, so all advice rests on these.
 #pragma once
 
-#include <regbudget/launch.hpp>
+#include <regbudget/rules/launch.hpp>
 
 namespace regbudget {
 

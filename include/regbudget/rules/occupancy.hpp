@@ -1,9 +1,9 @@
 // Occupancy as the compiler prints it, and its inverse.
 #pragma once
 
-#include <regbudget/count.hpp>
-#include <regbudget/target.hpp>
-#include <regbudget/usage.hpp>
+#include <regbudget/hardware/count.hpp>
+#include <regbudget/hardware/target.hpp>
+#include <regbudget/hardware/usage.hpp>
 
 namespace regbudget {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <concepts>
-#include <regbudget/attributes.hpp>
-#include <regbudget/residency.hpp>
+#include <regbudget/rules/attributes.hpp>
+#include <regbudget/rules/residency.hpp>
 
 namespace regbudget {
 

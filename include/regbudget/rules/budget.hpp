@@ -3,10 +3,10 @@
 
 #include <array>
 #include <cstdint>
-#include <regbudget/attributes.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/notes.hpp>
-#include <regbudget/occupancy.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/rules/attributes.hpp>
+#include <regbudget/rules/notes.hpp>
+#include <regbudget/rules/occupancy.hpp>
 #include <string_view>
 
 namespace regbudget {

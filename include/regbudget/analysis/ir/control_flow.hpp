@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <regbudget/analysis/detail/lists.hpp>
-#include <regbudget/analysis/ids.hpp>
-#include <regbudget/result.hpp>
+#include <regbudget/analysis/ir/ids.hpp>
+#include <regbudget/base/result.hpp>
 #include <span>
 
 namespace regbudget {

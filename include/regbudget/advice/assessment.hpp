@@ -1,9 +1,9 @@
 // What a finished kernel gets, from its counts and its descriptor.
 #pragma once
 
-#include <regbudget/descriptor.hpp>
-#include <regbudget/launch_advice.hpp>
-#include <regbudget/pressure.hpp>
+#include <regbudget/advice/launch_advice.hpp>
+#include <regbudget/hardware/descriptor.hpp>
+#include <regbudget/rules/pressure.hpp>
 
 namespace regbudget {
 

@@ -1,11 +1,11 @@
 // What a finished kernel takes, and how its two vector banks add up.
 #pragma once
 
-#include <regbudget/count.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/base/result.hpp>
 #include <regbudget/detail/bits.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/result.hpp>
-#include <regbudget/target.hpp>
+#include <regbudget/hardware/count.hpp>
+#include <regbudget/hardware/target.hpp>
 
 namespace regbudget {
 

@@ -3,10 +3,10 @@
 
 #include <array>
 #include <cstdint>
-#include <regbudget/count.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/base/result.hpp>
 #include <regbudget/detail/text.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/result.hpp>
+#include <regbudget/hardware/count.hpp>
 #include <string_view>
 
 namespace regbudget {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <regbudget/base/maybe.hpp>
 #include <regbudget/detail/fail.hpp>
-#include <regbudget/maybe.hpp>
 #include <string_view>
 
 namespace regbudget {

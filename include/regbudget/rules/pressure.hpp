@@ -3,9 +3,9 @@
 
 #include <array>
 #include <cstdint>
-#include <regbudget/count.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/usage.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/hardware/count.hpp>
+#include <regbudget/hardware/usage.hpp>
 #include <string_view>
 
 namespace regbudget {

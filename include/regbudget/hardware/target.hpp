@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/count.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/base/result.hpp>
 #include <regbudget/detail/register_file.hpp>
 #include <regbudget/detail/workgroup_slots.hpp>
-#include <regbudget/gpu.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/result.hpp>
+#include <regbudget/hardware/count.hpp>
+#include <regbudget/hardware/gpu.hpp>
 #include <string_view>
 
 namespace regbudget {

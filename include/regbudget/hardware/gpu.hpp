@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <regbudget/count.hpp>
+#include <regbudget/hardware/count.hpp>
 #include <string_view>
 
 namespace regbudget {

@@ -1,9 +1,9 @@
 // The what-if question as a whole: can these counts launch, and what should change?
 #pragma once
 
-#include <regbudget/advice_list.hpp>
+#include <regbudget/advice/advice_list.hpp>
 #include <regbudget/detail/remedies.hpp>
-#include <regbudget/launch.hpp>
+#include <regbudget/rules/launch.hpp>
 
 namespace regbudget {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/maybe.hpp>
-#include <regbudget/result.hpp>
-#include <regbudget/usage.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/base/result.hpp>
+#include <regbudget/hardware/usage.hpp>
 
 namespace regbudget {
 

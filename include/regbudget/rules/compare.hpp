@@ -3,7 +3,7 @@
 
 #include <array>
 #include <compare>
-#include <regbudget/excess.hpp>
+#include <regbudget/rules/excess.hpp>
 
 namespace regbudget {
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <regbudget/advice.hpp>
-#include <regbudget/budget.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/resource.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/rules/budget.hpp>
+#include <regbudget/rules/limiters.hpp>
+#include <regbudget/rules/resource.hpp>
 
 namespace regbudget {
 

@@ -1,9 +1,9 @@
 // How far a pressure is over a budget.
 #pragma once
 
-#include <regbudget/budget.hpp>
-#include <regbudget/pressure.hpp>
-#include <regbudget/spill_lanes.hpp>
+#include <regbudget/rules/budget.hpp>
+#include <regbudget/rules/pressure.hpp>
+#include <regbudget/rules/spill_lanes.hpp>
 
 namespace regbudget {
 

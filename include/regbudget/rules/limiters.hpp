@@ -1,9 +1,9 @@
 // Why the printed occupancy is what it is, and what would change it.
 #pragma once
 
-#include <regbudget/maybe.hpp>
-#include <regbudget/occupancy.hpp>
-#include <regbudget/resource.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/rules/occupancy.hpp>
+#include <regbudget/rules/resource.hpp>
 
 namespace regbudget {
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/analysis/control_flow.hpp>
-#include <regbudget/analysis/ids.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/pressure.hpp>
+#include <regbudget/analysis/ir/control_flow.hpp>
+#include <regbudget/analysis/ir/ids.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/rules/pressure.hpp>
 #include <span>
 #include <vector>
 

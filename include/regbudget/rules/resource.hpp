@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
-#include <regbudget/count.hpp>
-#include <regbudget/maybe.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/hardware/count.hpp>
 #include <string_view>
 
 namespace regbudget {

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <regbudget/forecast.hpp>
+#include <regbudget/rules/forecast.hpp>
 #include <string_view>
 
 namespace regbudget {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <concepts>
-#include <regbudget/advice.hpp>
-#include <regbudget/maybe.hpp>
-#include <regbudget/occupancy.hpp>
-#include <regbudget/resource.hpp>
+#include <regbudget/base/maybe.hpp>
+#include <regbudget/rules/limiters.hpp>
+#include <regbudget/rules/occupancy.hpp>
+#include <regbudget/rules/resource.hpp>
 
 namespace regbudget {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <regbudget/count.hpp>
-#include <regbudget/target.hpp>
+#include <regbudget/hardware/count.hpp>
+#include <regbudget/hardware/target.hpp>
 
 namespace regbudget {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <regbudget/attributes.hpp>
+#include <regbudget/rules/attributes.hpp>
 #include <string_view>
 
 namespace regbudget {

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cstdint>
-#include <regbudget/excess.hpp>
+#include <regbudget/rules/excess.hpp>
 #include <string_view>
 
 namespace regbudget {
