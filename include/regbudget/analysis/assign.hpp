@@ -3,6 +3,7 @@
 
 #include <regbudget/analysis/assignment.hpp>
 #include <regbudget/analysis/detail/assign/search.hpp>
+#include <regbudget/analysis/ir/editor.hpp>
 #include <span>
 
 namespace regbudget {
@@ -113,16 +114,16 @@ inline std::vector<RemainingCopy> remaining_copies(const Function& function, std
   return copies;
 }
 
-/// Assigns the SGPRs and both vector banks. The result is the same on every run and platform. "Does not fit" is an
-/// answer. It fails only for what no budget would help: AGPRs that the GPU lacks, or fixed values or a tie that cannot
-/// be.
-inline Result<Assignment> assign(const Target& target, const Budget& budget, const Liveness& liveness,
-                                 const AssignOptions& options = {}) {
-  const Function& function = liveness.function();
-  if (const Maybe<Error> error = detail::check_values(target, function)) return *error;
+namespace detail {
+
+// The two analyses are of `function`, on the edges that its SGPRs and its vector values flow along.
+inline Result<Assignment> assign_files(const Target& target, const Budget& budget, const Function& function,
+                                       const Liveness& of_wave, const Liveness& of_thread,
+                                       const AssignOptions& options) {
+  if (const Maybe<Error> error = check_values(target, function)) return *error;
   const Budget aimed = options.aim ? regbudget::budget(target, *options.aim) : Budget{};
-  detail::HalfAssigner scalars{target, budget, liveness, true};
-  detail::HalfAssigner vectors{target, budget, liveness, false};
+  HalfAssigner scalars{target, budget, of_wave, true};
+  HalfAssigner vectors{target, budget, of_thread, false};
   Maybe<ValueId> lost = scalars.run(options, aimed.sgprs.value());
   if (!lost) lost = vectors.run(options, aimed.total_vgprs.value());
   if (lost) return Error{.code = ErrorCode::unassignable, .subject = "value", .value = lost->index};
@@ -134,15 +135,37 @@ inline Result<Assignment> assign(const Target& target, const Budget& budget, con
   vectors.fill(result);
   std::sort(result.on_top.begin(), result.on_top.end());
   result.copies = remaining_copies(function, result.registers);
-  result.usage = {.vgprs = detail::beside_agprs(target.gpu().agpr_file, Vgprs{vectors.tops[0]}, Agprs{vectors.tops[1]}),
+  result.usage = {.vgprs = beside_agprs(target.gpu().agpr_file, Vgprs{vectors.tops[0]}, Agprs{vectors.tops[1]}),
                   .agprs = Agprs{vectors.tops[1]},
-                  .sgprs = detail::with_reserved_sgprs(target, result.sgprs),
+                  .sgprs = with_reserved_sgprs(target, result.sgprs),
                   .lds = budget.lds,
                   .workgroup = budget.workgroup};
   result.total_vgprs = total_vgprs(target, result.usage.vgprs, result.usage.agprs);
   result.least = TotalVgprs{vectors.least};
-  result.waves = detail::lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
+  result.waves = lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
   return result;
+}
+
+}  // namespace detail
+
+/// Assigns the SGPRs and both vector banks. The result is the same on every run and platform. "Does not fit" is an
+/// answer. It fails only for what no budget would help: AGPRs that the GPU lacks, or fixed values or a tie that cannot
+/// be.
+inline Result<Assignment> assign(const Target& target, const Budget& budget, const Liveness& liveness,
+                                 const AssignOptions& options = {}) {
+  return detail::assign_files(target, budget, liveness.function(), liveness, liveness, options);
+}
+
+/// The same as a pass: `program` with its `assignment()`. SGPRs follow the wave's edges, and vector values the
+/// thread's.
+inline Result<Program> assign(const Target& target, const Budget& budget, const Program& program,
+                              const AssignOptions& options = {}) {
+  const Program of_wave = along(TakenBy::wave, program);
+  const Program of_thread = along(TakenBy::thread, program);
+  Result<Assignment> found =
+      detail::assign_files(target, budget, program.function(), of_wave.liveness(), of_thread.liveness(), options);
+  if (!found) return found.error();
+  return program.with_assignment(*std::move(found));
 }
 
 }  // namespace regbudget

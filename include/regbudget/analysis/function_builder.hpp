@@ -53,6 +53,13 @@ class FunctionBuilder {
   /// The same for operands in braces.
   InstructionId add_phi(std::initializer_list<Operand> operands, Tag tag = 0) { return add(operands, tag, true); }
 
+  /// A phi, a copy or a plain instruction as `like` is, with its tag.
+  InstructionId add_like(const Instruction& like, std::span<const Operand> operands) {
+    const InstructionId id = add(operands, like.tag, like.is_phi);
+    function_.instructions_.back().is_copy = like.is_copy;
+    return id;
+  }
+
   /// The function, or the first fault with its block and instruction. The builder is empty afterwards.
   Result<Function> build() {
     Function function = std::exchange(function_, {});

@@ -67,12 +67,7 @@ inline Result<Plan> plan(const Target& target, const Budget& budget, const Liven
                          std::span<const InstructionTraits> traits, std::span<const double> frequencies,
                          Goal goal = Goal::fits) {
   const Function& function = liveness.function();
-  if (const auto error = detail::check_frequencies(function.control_flow(), frequencies)) return *error;
-  if (traits.size() != function.instructions().size()) return Error{ErrorCode::wrong_size, "traits"};
-  for (const InstructionId id : function.instructions()) {
-    if (!detail::is_frequency(traits[id.index].cost))
-      return Error{ErrorCode::bad_frequency, "cost", function.instruction(id).block.index, id.index};
-  }
+  if (const Maybe<Error> error = validate(function, traits, frequencies)) return *error;
 
   Plan result;
   result.before = result.after = demand(target, budget, liveness, function.instructions());
@@ -90,6 +85,26 @@ inline Result<Plan> plan(const Target& target, const Budget& budget, const Liven
   if (!result.reached) detail::add_obstacle(target, liveness, planner, trial, result);
   result.rewrite = trial.rewrite();
   return result;
+}
+
+/// The same for a program. The plan has the ids of `program`, and `with_plan` applies it.
+inline Plan plan(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
+  return *plan(target, budget, program.liveness(), program.traits(), program.frequencies(), goal);
+}
+
+/// `program` with the moves of a plan that was made for it.
+inline Program with_plan(const Program& program, const Plan& chosen) {
+  const Rewrite& rewrite = chosen.rewrite;
+  if (rewrite.moves.empty()) return program;
+  detail::Lineage lineage{program};
+  for (const Origin& origin : rewrite.origins) lineage.add_instruction(origin);
+  for (const Move& move : rewrite.moves) lineage.add_value(move.value);
+  return std::move(lineage).finish(rewrite.function);
+}
+
+/// The pass that recomputes values until `program` is at `goal`, or as near to it as a plan gets.
+inline Program recompute(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
+  return with_plan(program, plan(target, budget, program, goal));
 }
 
 }  // namespace regbudget

@@ -1,9 +1,9 @@
-// What a host says about recomputing its instructions, and the edits that a plan asks of it.
+// What a plan aims at, and the edits that it asks of a host.
 #pragma once
 
 #include <cstdint>
 #include <regbudget/analysis/demand.hpp>
-#include <regbudget/analysis/ir/function.hpp>
+#include <regbudget/analysis/ir/program.hpp>
 #include <string_view>
 #include <vector>
 
@@ -29,28 +29,6 @@ constexpr Waves waves_to_request(const Target& target, Waves waves, const Budget
   const Waves possible = occupancy(target, {.lds = own.lds, .workgroup = own.workgroup}).waves.max;
   return detail::lesser(waves, detail::lesser(possible, own.waves_per_eu.max));
 }
-
-/// What the planner must know about an instruction beyond its operands.
-struct InstructionTraits {
-  /// Running it again later gives the same result and does nothing else, if its operands and state are unchanged.
-  bool recomputable = false;
-  /// The cost of one run.
-  double cost = 1;
-  /// State outside the values, such as EXEC or MODE, as bits of the host's choosing.
-  std::uint32_t reads_state = 0;
-  /// The state that it changes, in the same bits.
-  std::uint32_t writes_state = 0;
-  /// Nothing may be put right before it: a second terminator, say. The planner goes further up the block.
-  bool attached = false;
-  /// Its operands cannot be renamed.
-  bool fixed_operands = false;
-  /// The bits of `reads_state` that only choose the lanes that it writes, as EXEC does for a plain vector instruction.
-  /// It may move past a write of those if every use `reads_own_lane`, and no loop that it leaves writes its operands or
-  /// its other state.
-  std::uint32_t masked_by = 0;
-  /// Each active lane reads only that lane of its vector operands.
-  bool reads_own_lane = false;
-};
 
 /// The rule that keeps a value where it is.
 enum class Hindrance : std::uint8_t {
@@ -105,16 +83,6 @@ struct Move {
   InstructionId before{};
   /// Their cost times that block's frequency.
   double cost = 0;
-};
-
-/// Where an instruction of a rewritten function came from.
-struct Origin {
-  /// The instruction that it is, or repeats. Their operands correspond one to one, and may name other values.
-  InstructionId instruction{};
-  /// Where it stands: `instruction` itself, or the one that a copy goes in front of.
-  InstructionId position{};
-  /// True if a move added it.
-  bool is_copy = false;
 };
 
 /// A function with moves applied. Blocks and old values keep their ids, and copies have the tags of their originals.

@@ -9,6 +9,14 @@
 
 namespace regbudget {
 
+/// Who takes an edge. A wave runs both sides of a divergent branch in turn, and each of its threads only one. ACO calls
+/// the two graphs linear and logical.
+enum class TakenBy : std::uint8_t {
+  both,    ///< The wave and its threads.
+  wave,    ///< Only the wave, so only SGPRs flow along it.
+  thread,  ///< Only a thread, so only vector values flow along it.
+};
+
 /// A possible jump.
 struct Edge {
   /// The block that jumps.
@@ -17,6 +25,8 @@ struct Edge {
   BlockId to{};
   /// How likely it is beside the other edges from that block. If all of those are 0, the likelihood is unknown.
   std::uint32_t weight = 0;
+  /// `assign` heeds this for a `Program`. The other analyses follow every edge, which is safe but may count more.
+  TakenBy taken_by = TakenBy::both;
 };
 
 class ControlFlow;

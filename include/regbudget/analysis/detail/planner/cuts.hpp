@@ -143,14 +143,7 @@ class CutApplier {
       builder.add_block();
       for (; line != end && function_->instructions(block).contains(lines_[line].position); line = next_of(line)) {
         if (dead[line]) continue;
-        const Instruction& original = function_->instruction(lines_[line].instruction);
-        if (original.is_copy) {
-          builder.add_copy(operands(line)[0], operands(line)[1], original.tag);
-        } else if (original.is_phi) {
-          builder.add_phi(operands(line), original.tag);
-        } else {
-          builder.add_instruction(operands(line), original.tag);
-        }
+        builder.add_like(function_->instruction(lines_[line].instruction), operands(line));
         rewrite.origins.push_back(lines_[line]);
       }
     }

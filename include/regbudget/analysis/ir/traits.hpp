@@ -1,0 +1,30 @@
+// What a host says about an instruction beyond its operands.
+#pragma once
+
+#include <cstdint>
+
+namespace regbudget {
+
+/// What a pass must know about an instruction beyond its operands.
+struct InstructionTraits {
+  /// Running it again later gives the same result and does nothing else, if its operands and state are unchanged.
+  bool recomputable = false;
+  /// The cost of one run.
+  double cost = 1;
+  /// State outside the values, such as EXEC or MODE, as bits of the host's choosing.
+  std::uint32_t reads_state = 0;
+  /// The state that it changes, in the same bits.
+  std::uint32_t writes_state = 0;
+  /// Nothing may be put right before it: a second terminator, say. The planner goes further up the block.
+  bool attached = false;
+  /// Its operands cannot be renamed.
+  bool fixed_operands = false;
+  /// The bits of `reads_state` that only choose the lanes that it writes, as EXEC does for a plain vector instruction.
+  /// It may move past a write of those if every use `reads_own_lane`, and no loop that it leaves writes its operands or
+  /// its other state.
+  std::uint32_t masked_by = 0;
+  /// Each active lane reads only that lane of its vector operands.
+  bool reads_own_lane = false;
+};
+
+}  // namespace regbudget
