@@ -4,7 +4,7 @@
 
 #include <regbudget/analysis/function_builder.hpp>
 
-#include "formats/mir/machine_function.hpp"
+#include "formats/mir/lowering.hpp"
 #include "support/input_file.hpp"
 
 namespace bench {
@@ -17,7 +17,7 @@ std::vector<Function> read_functions(const char* path) {
   const tool::mir::Documents documents = tool::mir::split_documents(file.text());
   functions.reserve(documents.functions.size());
   for (const auto& text : documents.functions)
-    functions.push_back(tool::mir::read_function(text, documents.module).listing.function);
+    functions.push_back(tool::mir::lower({text, "\n"}, tool::mir::Operands::all_virtual));
   return functions;
 }
 

@@ -3,11 +3,17 @@
 
 #include <map>
 #include <random>
+#include <regbudget/analysis/assign.hpp>
+#include <regbudget/analysis/remat.hpp>
 #include <regex>
 
 #include "conformance/corpus.hpp"
-#include "formats/mir/machine_function.hpp"
+#include "formats/mir/assigning.hpp"
+#include "formats/mir/lowering.hpp"
+#include "formats/mir/recomputing.hpp"
 #include "formats/mir/registers.hpp"
+#include "formats/mir/round_trip.hpp"
+#include "formats/mir/traits.hpp"
 #include "support/json.hpp"
 #include "support/shell.hpp"
 
@@ -28,13 +34,13 @@ struct VectorOperand {
 using VectorOperands = std::vector<VectorOperand>;
 
 // `widths` has the registers of each virtual vector register. The result is empty for any other operand.
-std::vector<Unit> units_of(const mir::OperandText& operand, const std::map<std::string, std::uint32_t>& widths) {
+std::vector<Unit> units_of(const mir::MachineOperand& operand, const std::map<std::string, std::uint32_t>& widths) {
   std::vector<Unit> units;
   const auto value = widths.find(fmt::format("%{}", operand.name));
-  if (operand.sort == mir::OperandText::Sort::physical_register) {
+  if (operand.sort == mir::MachineOperand::Sort::physical_register) {
     for (const auto& unit : mir::parse_vector_name(operand.name))
       units.emplace_back(unit.kind == regbudget::RegisterKind::agpr ? "a" : "v", unit.first);
-  } else if (operand.sort == mir::OperandText::Sort::virtual_register && value != widths.end()) {
+  } else if (operand.sort == mir::MachineOperand::Sort::virtual_register && value != widths.end()) {
     const std::uint64_t mask = mir::parse_subregister(operand.subregister).mask;
     for (std::uint32_t i = 0; i < value->second; ++i) {
       if (((mask >> (2 * i)) & 3) != 0) units.emplace_back(value->first, i);
@@ -43,19 +49,18 @@ std::vector<Unit> units_of(const mir::OperandText& operand, const std::map<std::
   return units;
 }
 
-// The vector operands of each instruction of a listing.
-std::vector<VectorOperands> vector_code(const regbudget::tool::Listing& listing) {
+// The vector operands of each instruction of a function.
+std::vector<VectorOperands> vector_code(const mir::MachineFunction& machine) {
   std::map<std::string, std::uint32_t> widths;
-  for (const auto& value : listing.legend.values) {
+  for (const auto& value : machine.values) {
     const regbudget::Value shape = mir::parse_class(value.register_class);
-    if (shape.kind != regbudget::RegisterKind::sgpr) widths[value.name] = (shape.bits + 31) / 32;
+    if (shape.kind != regbudget::RegisterKind::sgpr) widths["%" + std::string{value.name}] = (shape.bits + 31) / 32;
   }
   std::vector<VectorOperands> code;
-  for (const auto& listed : listing.legend.instructions) {
-    mir::InstructionText text;
-    mir::parse_instruction(listed.text, text);
+  for (const mir::BodyLine& line : machine.lines) {
+    if (!line.starts_instruction()) continue;
     code.emplace_back();
-    for (const mir::OperandText& operand : text.operands) {
+    for (const mir::MachineOperand& operand : machine.operands(line)) {
       if (const std::vector<Unit> units = units_of(operand, widths); !units.empty())
         code.back().push_back({operand.is_def, operand.undef, units});
     }
@@ -98,13 +103,12 @@ class SideBySide {
 
 // Along some random paths through the first function.
 int wrong_reads(const std::string& virtual_text, const std::string& physical_text) {
-  const auto read = [](const std::string& text) {
-    const mir::Documents documents = mir::split_documents(text);
-    return mir::read_function(documents.functions.front(), documents.module).listing;
-  };
-  const regbudget::tool::Listing listing = read(virtual_text);
-  const std::vector<VectorOperands> before = vector_code(listing);
-  const std::vector<VectorOperands> after = vector_code(read(physical_text));
+  const mir::Documents given = mir::split_documents(virtual_text);
+  const mir::Documents written = mir::split_documents(physical_text);
+  const mir::MachineFunction machine{given.functions.front(), "\n"};
+  const regbudget::tool::Listing listing = mir::listing_of(machine, given.module);
+  const std::vector<VectorOperands> before = vector_code(machine);
+  const std::vector<VectorOperands> after = vector_code({written.functions.front(), "\n"});
   REQUIRE(before.size() == after.size());
   int wrong = 0;
   for (std::uint32_t path = 1; path <= 8; ++path) {
@@ -191,4 +195,30 @@ TEST_CASE("each function of the corpus is written and passes llc's verifier, or 
     if (written > before) dir.succeed(corpus::llc(build, "out.mir", "-run-pass=none -o /dev/null"));
   }
   CHECK(written >= 50);
+}
+
+TEST_CASE("plan and then assign edit one function in memory, and llc's verifier takes the result") {
+  using namespace regbudget;
+  const support::Scratch dir;
+  const std::string build = *corpus::builds("stencil-gfx942").begin();
+  dir.succeed("llc-22 -O3 -mcpu=gfx942 -stop-after=machine-scheduler " + build + ".ll -o k.mir");
+  const std::string text = support::read_file(dir / "k.mir");
+  const mir::Documents documents = mir::split_documents(text);
+  mir::MachineFunction machine{documents.functions.front(), "\n"};
+  const Budget allowed = budget(gfx942, Waves{3});
+  const Function function = mir::lower(machine, mir::Operands::all_virtual);
+  const Program planned = recompute(gfx942, allowed, Program{function, mir::traits_of(machine, function)});
+  REQUIRE(planned.function().values().size() > function.values().size());
+  mir::apply_recomputation(planned, machine);
+  const std::string between = tool::apply_edits(text, machine.print());
+  const Program assigned =
+      *assign(gfx942, budget(gfx942, Waves{2}), Program{mir::lower(machine, mir::Operands::all_vectors)});
+  mir::apply_assignment(assigned, machine);
+  mir::mend_for_llc(machine, documents.module, mir::Resume::after_scheduler);
+  dir.write("out.mir", tool::apply_edits(text, machine.print()));
+  CHECK(wrong_reads(between, support::read_file(dir / "out.mir")) == 0);
+  dir.succeed(corpus::llc(build, "out.mir", "-O3 -start-after=machine-scheduler -verify-machineinstrs -o out.s"));
+  const json chained = first_of(dir, "inspect out.s", "kernels");
+  support::require_contains(chained, {{"total_vgprs", assigned.assignment()->total_vgprs.value()}, {"scratch", 0}});
+  CHECK(chained["total_vgprs"] < first_of(dir, "inspect " + build + ".s", "kernels")["total_vgprs"]);
 }

@@ -16,6 +16,9 @@
 #include "formats/kernels/tables.hpp"
 #include "formats/kernels/triton.hpp"
 #include "formats/kpack.hpp"
+#include "formats/mir/lowering.hpp"
+#include "formats/mir/recomputing.hpp"
+#include "formats/mir/round_trip.hpp"
 #include "formats/mir/traits.hpp"
 
 namespace fuzz {
@@ -26,16 +29,17 @@ using namespace regbudget::tool;
 inline void mir_file(std::string_view text) {
   const mir::Documents documents = mir::split_documents(text);
   for (const mir::FunctionText& source : documents.functions) {
-    Listing listing = mir::read_function(source, documents.module).listing;
+    mir::MachineFunction machine{source, "\n"};
+    Listing listing = mir::listing_of(machine, documents.module);
     Attributes attributes;
     for (const auto& [key, value] : listing.compilation.attributes)
       require_valid(set_attribute(attributes, key, value));
     std::ignore = documents.module.blocks(source.name);
     const Liveness liveness = require_value(analyze(std::move(listing.function)));
-    const Function& function = liveness.function();
-    std::ignore =
-        require_value(plan(gfx942, {.sgprs = Sgprs{4}, .total_vgprs = TotalVgprs{8}}, liveness,
-                           mir::read_traits(source, function), estimate_frequencies(function.control_flow())));
+    const Program given{liveness, mir::traits_of(machine, liveness.function())};
+    mir::apply_recomputation(recompute(gfx942, {.sgprs = Sgprs{4}, .total_vgprs = TotalVgprs{8}}, given), machine);
+    mir::mend_for_llc(machine, documents.module, mir::Resume::before_scheduler);
+    std::ignore = apply_edits(documents.text, machine.print());
   }
 }
 

@@ -1,12 +1,13 @@
 #include "answers/listings/assign.hpp"
 
+#include <optional>
 #include <regbudget/analysis/assign.hpp>
 #include <regbudget/analysis/check_assignment.hpp>
 #include <regbudget/fmt.hpp>
 
 #include "answers/listings/mir_input.hpp"
-#include "formats/mir/assignment_edits.hpp"
-#include "formats/mir/vector_function.hpp"
+#include "formats/mir/assigning.hpp"
+#include "formats/mir/lowering.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -18,29 +19,28 @@ constexpr Vgprs copy_temporaries{3};
 
 class FunctionAssigner {
  public:
-  FunctionAssigner(const AssignRequest& request, const MirInput& input, const Analysis& analysis, std::size_t index)
+  FunctionAssigner(const AssignRequest& request, const MirInput& input, const Analysis& analysis,
+                   mir::MachineFunction& machine)
       : request_(&request),
         input_(&input),
         analysis_(&analysis),
-        text_(input.chosen()[index]),
+        machine_(&machine),
+        text_(&machine.text()),
         result_{analysis.legend.name, analysis.target, analysis.expected_of(analysis.liveness, analysis.budget)} {}
 
-  AssignedFunction run(std::vector<Edit>& edits) && {
+  AssignedFunction run() && {
     if (request_->waves) require_valid(validate(result_.target, *request_->waves));
-    result_.obstacle = mir::find_obstacle(*text_, input_->module(), analysis_->legend);
-    Liveness liveness = vector_liveness(!result_.obstacle);
-    Result<Assignment> found = search(liveness);
-    if (!found) {
+    result_.obstacle = mir::find_obstacle(*machine_, input_->module(), analysis_->liveness.function());
+    Result<Program> assigned = search(result_.obstacle ? mir::Operands::virtual_vectors : mir::Operands::all_vectors);
+    if (!assigned) {
       result_.obstacle = because("physical_register", "the physical vector registers that it names cannot be kept");
-      liveness = vector_liveness(false);
-      found = search(liveness);
+      assigned = search(mir::Operands::virtual_vectors);
     }
-    take_figures(*found);
-    const mir::PlacedFunction placed{text_, &analysis_->legend, &liveness, found->registers};
+    take_figures(*assigned->assignment());
     if (!result_.obstacle) result_.obstacle = obstacle_of_counts();
-    if (!result_.obstacle) result_.obstacle = obstacle_of_places(placed);
+    if (!result_.obstacle) result_.obstacle = obstacle_of_places(*assigned);
     result_.written = request_->with_rewrite && !result_.obstacle;
-    if (result_.written) edits = mir::assignment_edits(placed, line_end(input_->text()));
+    if (result_.written) mir::apply_assignment(*assigned, *machine_);
     return std::move(result_);
   }
 
@@ -49,18 +49,13 @@ class FunctionAssigner {
     return {code, std::move(reason), text_->line};
   }
 
-  [[nodiscard]] Liveness vector_liveness(bool with_physical) const {
-    Result<Liveness> liveness =
-        analyze(mir::vector_function(*text_, analysis_->legend, analysis_->liveness.function(), with_physical));
-    if (!liveness) throw LineError{text_->line, std::string{describe(liveness.error().code)}};
-    return *std::move(liveness);
-  }
-
   // Always within the function's own budget, whose division between the banks llc holds it to.
-  [[nodiscard]] Result<Assignment> search(const Liveness& liveness) const {
+  [[nodiscard]] Result<Program> search(mir::Operands operands) const {
+    Result<Liveness> liveness = analyze(mir::lower(*machine_, operands));
+    if (!liveness) throw LineError{text_->line, std::string{describe(liveness.error().code)}};
     AssignOptions options;
     if (request_->waves) options.aim = std::max(*request_->waves, result_.expected.waves);
-    return assign(result_.target, analysis_->budget, liveness, options);
+    return assign(result_.target, analysis_->budget, Program{*std::move(liveness)}, options);
   }
 
   [[nodiscard]] Budget aimed() const {
@@ -96,19 +91,19 @@ class FunctionAssigner {
     return {};
   }
 
-  [[nodiscard]] Maybe<mir::Obstacle> obstacle_of_places(const mir::PlacedFunction& placed) const {
+  [[nodiscard]] Maybe<mir::Obstacle> obstacle_of_places(const Program& assigned) const {
     const Target& target = result_.target;
-    if (!placed.liveness->undefined_values().empty())
+    if (!assigned.liveness().undefined_values().empty())
       return because("undefined_value", "it reads a vector register that nothing defines");
-    if (Maybe<mir::Obstacle> found = mir::find_unnameable(placed)) return found;
+    if (Maybe<mir::Obstacle> found = mir::find_unnameable(assigned, analysis_->legend)) return found;
     const Vgprs vgprs = result_.usage.vgprs;
     const Vgprs kept{mir::agpr_copy_register(*text_).value_or(analysis_->budget.vgprs.value())};
     const bool needs_temporaries =
-        target.gpu().agpr_file == AgprFile::separate && mir::copies_to_agprs_indirectly(placed);
+        target.gpu().agpr_file == AgprFile::separate && mir::copies_to_agprs_indirectly(assigned, analysis_->legend);
     if ((target.gpu().agpr_file == AgprFile::separate && vgprs > kept) ||
         (needs_temporaries && total_vgprs(target, vgprs + copy_temporaries, result_.usage.agprs) > result_.total_vgprs))
       return because("reserved_register", "llc needs further VGPRs for its copies into AGPRs");
-    if (const auto fault = check_assignment(target, analysis_->budget, placed.liveness->function(), placed.registers))
+    if (const auto fault = check_assignment(target, analysis_->budget, assigned))
       return because("check_failed", fmt::format("the checker finds the fault '{}'", name(fault->code)));
     return {};
   }
@@ -116,6 +111,7 @@ class FunctionAssigner {
   const AssignRequest* request_;
   const MirInput* input_;
   const Analysis* analysis_;
+  mir::MachineFunction* machine_;
   const mir::FunctionText* text_;
   AssignedFunction result_;
 };
@@ -124,13 +120,14 @@ class FunctionAssigner {
 
 AssignAnswer answer(const AssignRequest& request) {
   const MirInput input{request.input};
-  std::vector<std::vector<Edit>> edits(input.chosen().size());
-  AssignAnswer result;
-  result.functions = input.report_each([&](const Analysis& analysis, std::size_t i) {
-    return FunctionAssigner{request, input, analysis, i}.run(edits[i]);
-  });
-  result.notes = input.notes();
-  if (request.with_rewrite) result.rewritten = input.rewritten(std::move(edits), mir::Resume::after_scheduler);
+  std::vector<std::optional<AssignedFunction>> functions(input.chosen().size());
+  const auto assign_one = [&](mir::MachineFunction& machine, std::size_t i) {
+    functions[i] = FunctionAssigner{request, input, input.analysis(machine), machine}.run();
+  };
+  AssignAnswer result{{},
+                      input.run(assign_one, request.with_rewrite ? mir::Resume::after_scheduler : Maybe<mir::Resume>{}),
+                      input.notes()};
+  for (std::optional<AssignedFunction>& function : functions) result.functions.push_back(std::move(function).value());
   return result;
 }
 

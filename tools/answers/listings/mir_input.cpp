@@ -1,5 +1,8 @@
 #include "answers/listings/mir_input.hpp"
 
+#include "formats/mir/lowering.hpp"
+#include "support/parallel.hpp"
+
 namespace regbudget::tool {
 
 MirInput::MirInput(const ListingRequest& request)
@@ -8,25 +11,43 @@ MirInput::MirInput(const ListingRequest& request)
 MirInput::MirInput(const ListingRequest& request, InputFile file)
     : request_(&request), file_(std::move(file)), sources_(std::filesystem::path{request.path}.parent_path()) {
   at_place(display_name(request.path), [&] {
-    text_ = mir::without_graph(file_.text());
-    documents_ = mir::split_documents(text_);
+    documents_ = mir::split_documents(file_.text());
     for (const mir::FunctionText& function : documents_.functions) chosen_.push_back(&function);
     keep_named(chosen_, request.function, &mir::FunctionText::name);
   });
 }
 
-std::string MirInput::rewritten(std::vector<std::vector<Edit>> edits, mir::Resume resume) const {
-  std::vector<Edit> all;
-  for (std::vector<Edit>& some : edits) std::ranges::move(some, std::back_inserter(all));
-  return at_place(display_name(request_->path),
-                  [&] { return mir::for_llc(apply_edits(text_, std::move(all)), resume); });
+std::string MirInput::run(const Pass& pass, Maybe<mir::Resume> resume) const {
+  return at_place(display_name(request_->path), [&] {
+    const std::vector<mir::FunctionText>& functions = documents_.functions;
+    std::vector<std::vector<Edit>> edits(functions.size());
+    parallel_for(functions.size(), [&](std::size_t i) {
+      const auto chosen = std::ranges::lower_bound(chosen_, &functions[i]);
+      const bool is_chosen = chosen != chosen_.end() && *chosen == &functions[i];
+      // The others pass through llc too.
+      if (!is_chosen && !resume) return;
+      mir::MachineFunction machine{functions[i], line_end(documents_.text)};
+      if (is_chosen) pass(machine, static_cast<std::size_t>(chosen - chosen_.begin()));
+      if (!resume) return;
+      mir::mend_for_llc(machine, module(), *resume);
+      edits[i] = machine.print();
+    });
+    // One function without virtual registers is ordinary, so only the whole file can tell.
+    if (looks_allocated_ && !has_values_) {
+      refuse(
+          "this MIR was taken after register allocation, so it has no virtual registers; use "
+          "-stop-after=machine-scheduler, or give peak the assembly");
+    }
+    std::vector<Edit> all;
+    for (std::vector<Edit>& some : edits) std::ranges::move(some, std::back_inserter(all));
+    return resume ? apply_edits(documents_.text, std::move(all)) : "";
+  });
 }
 
-Analysis MirInput::analysis(std::size_t index) const {
-  mir::MachineFunction machine = mir::read_function(*chosen_[index], module());
-  if (!machine.listing.legend.values.empty()) has_values_ = true;
-  if (machine.looks_allocated) looks_allocated_ = true;
-  Analysis analysis = analyze_listing(std::move(machine.listing), request_->gpu);
+Analysis MirInput::analysis(const mir::MachineFunction& machine) const {
+  if (!machine.values.empty()) has_values_ = true;
+  if (!has_values_ && mir::looks_allocated(machine)) looks_allocated_ = true;
+  Analysis analysis = analyze_listing(mir::listing_of(machine, module()), request_->gpu);
   analysis.sources = &sources_;
   analysis.workgroup = request_->workgroup;
   analysis.dynamic_lds = request_->dynamic_lds;
@@ -36,15 +57,6 @@ Analysis MirInput::analysis(std::size_t index) const {
       refuse("--workgroup: '{}' was compiled for at most {} threads", analysis.legend.name, bound.value());
   }
   return analysis;
-}
-
-// One function without virtual registers is ordinary, so only the whole file can tell.
-void MirInput::require_virtual_registers() const {
-  if (looks_allocated_ && !has_values_) {
-    refuse(
-        "this MIR was taken after register allocation, so it has no virtual registers; use "
-        "-stop-after=machine-scheduler, or give peak the assembly");
-  }
 }
 
 }  // namespace regbudget::tool

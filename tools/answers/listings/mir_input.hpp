@@ -5,10 +5,8 @@
 
 #include "answers/listings/analysis.hpp"
 #include "answers/listings/listing_request.hpp"
-#include "formats/mir/machine_function.hpp"
 #include "formats/mir/round_trip.hpp"
 #include "support/input_file.hpp"
-#include "support/parallel.hpp"
 
 namespace regbudget::tool {
 
@@ -17,7 +15,6 @@ class MirInput {
   explicit MirInput(const ListingRequest& request);
   MirInput(const ListingRequest& request, InputFile file);
 
-  [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const mir::IrModule& module() const { return documents_.module; }
   [[nodiscard]] std::vector<std::string> notes() const {
     return std::vector(documents_.warning.empty() ? 0 : 1, documents_.warning);
@@ -25,27 +22,26 @@ class MirInput {
   // In the file's order.
   [[nodiscard]] const std::vector<const mir::FunctionText*>& chosen() const { return chosen_; }
 
-  // The whole file with the edits of each function, for llc to finish from `resume`.
-  [[nodiscard]] std::string rewritten(std::vector<std::vector<Edit>> edits, mir::Resume resume) const;
+  using Pass = std::function<void(mir::MachineFunction&, std::size_t index)>;
 
-  // What `report` makes of each function's Analysis and index. Memory holds only the analyses that are being worked on.
+  // Parses each chosen function and runs `pass` on it, on several threads. Memory holds only the functions that are
+  // being worked on. With `resume`, it returns the whole file as the pass left it, for llc to finish from there.
+  std::string run(const Pass& pass, Maybe<mir::Resume> resume = {}) const;  // NOLINT(modernize-use-nodiscard)
+
+  [[nodiscard]] Analysis analysis(const mir::MachineFunction& machine) const;
+
+  // What `report` makes of each function's Analysis and index.
   template <class Report>
   [[nodiscard]] auto report_each(Report report) const {
-    return at_place(display_name(request_->path), [&] {
-      auto reports = parallel_map(chosen_.size(), [&](std::size_t i) { return report(analysis(i), i); });
-      require_virtual_registers();
-      return reports;
-    });
+    std::vector<std::invoke_result_t<Report, const Analysis&, std::size_t>> reports(chosen_.size());
+    run([&](const mir::MachineFunction& machine, std::size_t i) { reports[i] = report(analysis(machine), i); });
+    return reports;
   }
 
  private:
-  [[nodiscard]] Analysis analysis(std::size_t index) const;
-  void require_virtual_registers() const;
-
   const ListingRequest* request_;
   InputFile file_;
   SourceFiles sources_;
-  std::string_view text_;
   mir::Documents documents_;
   std::vector<const mir::FunctionText*> chosen_;
   mutable std::atomic<bool> has_values_ = false;

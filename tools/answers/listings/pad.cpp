@@ -1,5 +1,6 @@
 #include "answers/listings/pad.hpp"
 
+#include "formats/mir/lowering.hpp"
 #include "formats/mir/padding.hpp"
 #include "support/input_limits.hpp"
 
@@ -8,15 +9,22 @@ namespace regbudget::tool {
 PadAnswer answer(const PadRequest& request) {
   if (request.wait_states.value() > limit::wait_states) refuse("--wait-states: more than {}", limit::wait_states);
   const MirInput input{request.input};
-  mir::Padder padder{input.text()};
-  at_place(display_name(request.input.path), [&] {
-    for (const mir::FunctionText* text : input.chosen()) {
-      const Target target = target_of(mir::read_compilation(*text, input.module()), text->name, request.input.gpu);
-      padder.pad(*text, nops(target, {}, request.wait_states));
-    }
-  });
-  return {padder.instructions, padder.code_bytes,
-          request.with_rewrite ? input.rewritten({padder.edits()}, mir::Resume::before_hazards) : "", input.notes()};
+  std::atomic<std::uint64_t> instructions = 0;
+  std::atomic<std::uint64_t> code_bytes = 0;
+  std::atomic<std::uint64_t> text = 0;
+  const auto pad = [&](mir::MachineFunction& machine, std::size_t /*index*/) {
+    const mir::FunctionText& own = machine.text();
+    const Target target = target_of(mir::read_compilation(own, input.module()), own.name, request.input.gpu);
+    const Nops padding = nops(target, {}, request.wait_states);
+    const mir::PaddingSize size = mir::padding_size(machine, padding);
+    if ((text += size.text) > limit::text_file)
+      refuse("the padding would add more than {} MiB", limit::text_file / limit::mib);
+    instructions += size.sites * padding.size();
+    code_bytes += size.sites * padding.code_bytes();
+    if (request.with_rewrite) mir::pad(machine, padding);
+  };
+  std::string rewritten = input.run(pad, request.with_rewrite ? mir::Resume::before_hazards : Maybe<mir::Resume>{});
+  return {instructions, code_bytes, std::move(rewritten), input.notes()};
 }
 
 }  // namespace regbudget::tool

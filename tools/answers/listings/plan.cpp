@@ -1,9 +1,10 @@
 #include "answers/listings/plan.hpp"
 
+#include <optional>
 #include <regbudget/analysis/remat.hpp>
 #include <regbudget/fmt.hpp>
 
-#include "formats/mir/plan_edits.hpp"
+#include "formats/mir/recomputing.hpp"
 #include "formats/mir/source_blocks.hpp"
 #include "formats/mir/traits.hpp"
 #include "formats/profile.hpp"
@@ -41,14 +42,15 @@ Weights weigh(const Analysis& analysis, const mir::IrModule& module, const Profi
   return {*apply_profile(mapped.profile, flow, mapped.sources, estimated), std::move(mapped.names)};
 }
 
-std::vector<ReportedMove> report_moves(const Analysis& analysis, const mir::PlannedFunction& planned) {
+// `machine` has the moves already.
+std::vector<ReportedMove> report_moves(const Analysis& analysis, const Plan& chosen,
+                                       const mir::MachineFunction& machine) {
+  const auto name_of = [&](ValueId value) { return std::string{"%"}.append(machine.values[value.index].name); };
   std::vector<ReportedMove> moves;
-  if (planned.rewrite->moves.empty()) return moves;
-  const std::vector<std::string> names = mir::value_names(planned);
-  for (const Move& move : planned.rewrite->moves) {
-    moves.push_back({names[move.value.index],
-                     names[move.copy.index],
-                     planned.function->value(move.value).kind,
+  for (const Move& move : chosen.rewrite.moves) {
+    moves.push_back({name_of(move.value),
+                     name_of(move.copy),
+                     analysis.liveness.function().value(move.value).kind,
                      move.cost,
                      {},
                      named_place(analysis, move.before)});
@@ -73,47 +75,37 @@ WavesRequest request_waves(Waves aimed, bool reached, const Analysis& analysis, 
   return result;
 }
 
-Maybe<Advice> overrun_after(const Plan& chosen, const Analysis& analysis, const Budget& aimed) {
-  if (!chosen.reached) return {};
-  const auto overrun = [&](const Liveness& liveness) {
-    return expected_overrun(aimed, chosen.after, analysis.expected_of(liveness, aimed));
-  };
-  if (chosen.rewrite.moves.empty()) return overrun(analysis.liveness);
-  const Result<Liveness> rewritten = analyze(chosen.rewrite.function);
-  return rewritten ? overrun(*rewritten) : Maybe<Advice>{};
-}
-
-FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, const Analysis& analysis,
-                           std::size_t index, Weights weights, std::vector<Edit>& edits) {
-  const mir::FunctionText& text = *input.chosen()[index];
+FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, mir::MachineFunction& machine,
+                           std::size_t index, const Profile& profile) {
+  const Analysis analysis = input.analysis(machine);
   const Target& target = analysis.target;
-  const Function& function = analysis.liveness.function();
+  Weights weights = weigh(analysis, input.module(), profile);
   if (request.waves) require_valid(validate(target, *request.waves));
   const Budget aimed = request.waves ? budget(target, *request.waves, analysis.budget) : analysis.budget;
-  // Reading the traits takes a second pass over the text, and most functions need no plan.
-  const bool is_done = reaches(request.goal, demand(target, aimed, analysis.liveness, analysis.instructions()));
-  const std::vector<InstructionTraits> traits =
-      is_done ? std::vector<InstructionTraits>(analysis.instructions().size()) : mir::read_traits(text, function);
-  const Plan chosen = *plan(target, aimed, analysis.liveness, traits, weights.blocks.frequencies, request.goal);
-  const mir::PlannedFunction planned{&text, &analysis.legend, &function, &chosen.rewrite};
+  const Program given{analysis.liveness, mir::traits_of(machine, analysis.liveness.function()),
+                      weights.blocks.frequencies};
+  const Plan chosen = plan(target, aimed, given, request.goal);
+  const Program planned = with_plan(given, chosen);
+  if (!chosen.rewrite.moves.empty()) mir::apply_recomputation(planned, machine);
   FunctionPlan result{plan_heading(analysis, aimed, chosen.after),
                       chosen.before,
                       chosen.reached,
                       chosen.cost,
                       std::move(weights.blocks),
                       std::move(weights.source_names),
-                      report_moves(analysis, planned)};
-  if (const Maybe<Advice> overrun = overrun_after(chosen, analysis, aimed))
+                      report_moves(analysis, chosen, machine)};
+  if (const Maybe<Advice> overrun =
+          chosen.reached ? expected_overrun(aimed, chosen.after, analysis.expected_of(planned.liveness(), aimed))
+                         : Maybe<Advice>{})
     result.heading.advice.insert(result.heading.advice.begin() + 1, *overrun);
   if (chosen.obstacle) result.obstacle = named_peak(analysis, *chosen.obstacle, request.with_values, chosen.hindrances);
-  if (!request.with_rewrite) return result;
-  if (request.waves) {
-    const WavesRequest asked = request_waves(*request.waves, chosen.reached, analysis, input.module());
-    if (asked.status == WavesRequest::Status::set)
-      edits = input.module().set_attribute(text.name, waves_attribute, asked.value, index, line_end(input.text()));
-    result.waves_request = asked;
+  if (!request.with_rewrite || !request.waves) return result;
+  const WavesRequest asked = request_waves(*request.waves, chosen.reached, analysis, input.module());
+  if (asked.status == WavesRequest::Status::set) {
+    machine.header_edits =
+        input.module().set_attribute(analysis.legend.name, waves_attribute, asked.value, index, machine.line_end());
   }
-  mir::add_plan_edits(planned, line_end(input.text()), edits);
+  result.waves_request = asked;
   return result;
 }
 
@@ -122,13 +114,14 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, co
 PlanAnswer answer(const PlanRequest& request) {
   const MirInput input{request.input};
   const Profile profile = load_profile(request.profile, input);
-  std::vector<std::vector<Edit>> edits(input.chosen().size());
-  PlanAnswer result;
-  result.functions = input.report_each([&](const Analysis& analysis, std::size_t i) {
-    return plan_function(request, input, analysis, i, weigh(analysis, input.module(), profile), edits[i]);
-  });
-  result.notes = input.notes();
-  if (request.with_rewrite) result.rewritten = input.rewritten(std::move(edits), mir::Resume::before_scheduler);
+  std::vector<std::optional<FunctionPlan>> plans(input.chosen().size());
+  const auto plan_one = [&](mir::MachineFunction& machine, std::size_t i) {
+    plans[i] = plan_function(request, input, machine, i, profile);
+  };
+  PlanAnswer result{{},
+                    input.run(plan_one, request.with_rewrite ? mir::Resume::before_scheduler : Maybe<mir::Resume>{}),
+                    input.notes()};
+  for (std::optional<FunctionPlan>& one : plans) result.functions.push_back(std::move(one).value());
   return result;
 }
 

@@ -146,13 +146,13 @@ class CodeReader {
     if (statement.is_padding() && has_ended_) return;
     if (!family.is_known)
       doubt(statement.line, fmt::format("{} is unknown, and is taken to write its first operand", statement.word));
-    if (family.is_indexed)
+    if (family.is(Fact::indexed))
       doubt(statement.line, fmt::format("{} chooses registers that no operand names", statement.word));
     if (operation_.is_unresolved) doubt(statement.line, "a register's number cannot be worked out, and is left out");
 
     Step& step = add_step({statement.code, statement.word, statement.line, position_});
     step.control = family.control;
-    code_.legend.uses_lds = code_.legend.uses_lds || accesses_lds(statement.word);
+    code_.legend.uses_lds = code_.legend.uses_lds || family.is(Fact::accesses_lds);
     step.mask = mask_change(operation_);
     code_.touches.insert(code_.touches.end(), operation_.touches.begin(), operation_.touches.end());
     for (const Touch& touch : operation_.touches) {

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "formats/isa/directives.hpp"
-#include "formats/isa/families.hpp"
 #include "formats/isa/operation.hpp"
+#include "formats/opcodes.hpp"
 #include "formats/producer.hpp"
 #include "model/kernel.hpp"
 #include "support/bad_input.hpp"

@@ -1,7 +1,6 @@
 #include "formats/isa/operation.hpp"
 
 #include <span>
-#include <unordered_map>
 #include <utility>
 
 #include "formats/isa/statements.hpp"
@@ -21,15 +20,6 @@ constexpr std::array<Bank, 4> banks{{{"v", first_vgpr, first_agpr},
                                      {"s", 0, first_vgpr},
                                      {"acc", first_agpr, register_count},
                                      {"a", first_agpr, register_count}}};
-
-// A file has few distinct mnemonics, and matching one against the tables takes far longer than the rest of its line.
-Family remembered_family(const std::string& mnemonic) {
-  thread_local std::unordered_map<std::string, Family> known;
-  if (const auto found = known.find(mnemonic); found != known.end()) return found->second;
-  const Family family = family_of(mnemonic);
-  if (known.size() < 4096 && mnemonic.size() < 64) known.emplace(mnemonic, family);
-  return family;
-}
 
 // What the words after the operands change.
 struct Modifiers {
@@ -217,7 +207,7 @@ void parse_operation(std::string_view code, const Symbols& symbols, std::uint32_
     const std::string_view word = leading_name(code);
     out.mnemonic.resize(word.size());
     std::ranges::transform(word, out.mnemonic.begin(), lower_case);
-    out.family = remembered_family(out.mnemonic);
+    out.family = family_of(out.mnemonic);
     out.family.is_known = is_known = is_known && out.family.is_known;
     const std::size_t first = out.touches.size();
     OperandScanner scanner{code.substr(word.size()), symbols, line, out};

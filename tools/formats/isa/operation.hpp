@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/isa/families.hpp"
 #include "formats/isa/symbols.hpp"
+#include "formats/opcodes.hpp"
 
 namespace regbudget::tool::isa {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "formats/isa/families.hpp"
+#include "formats/opcodes.hpp"
 #include "support/bad_input.hpp"
 #include "support/input_limits.hpp"
 

@@ -38,11 +38,11 @@ std::vector<Maybe<MsbMode>> modes_before_steps(const Code& code) {
 
 // The field that an operand takes its bits from. Nothing for the instructions that do not go by its position.
 MaybeNumber field_of(const std::string& mnemonic, std::span<const Touch> touches, std::uint32_t operand) {
-  if (contains_any(mnemonic, {"v_dual_", "fmamk", "_swap", "_scale", "addtid", "_to_lds", "_from_lds", "image_"}))
-    return {};
+  const Family family = family_of(mnemonic);
+  if (family.is(Fact::irregular_msb)) return {};
   // A buffer's data is in the place of the result, also for a store.
-  if (contains(mnemonic, "buffer_")) return operand == 0 ? result_field : 0;
-  const Shape shape = family_of(mnemonic).shape;
+  if (family.is(Fact::data_first)) return operand == 0 ? result_field : 0;
+  const Shape shape = family.shape;
   std::uint32_t results = shape == Shape::two_results || shape == Shape::carry ? 2 : 1;
   const bool writes = std::ranges::any_of(touches, [](const Touch& touch) { return touch.writes != 0; });
   // A result in VCC is no touch.

@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "formats/isa/directives.hpp"
-#include "formats/isa/families.hpp"
 #include "formats/isa/includes.hpp"
 #include "formats/isa/symbols.hpp"
 #include "formats/kernels/metadata.hpp"
 #include "formats/kernels/readers.hpp"
+#include "formats/opcodes.hpp"
 #include "formats/producer.hpp"
 #include "support/input_limits.hpp"
 #include "support/text.hpp"
@@ -153,7 +153,7 @@ class AssemblyReader {
       set_symbol(statement.word, statement.rest().substr(1), statement.line);
     } else if (statement.word.starts_with('.')) {
       read_directive(statement);
-    } else if (isa::accesses_lds(statement.word)) {
+    } else if (equal_folded(statement.word.substr(0, 3), "ds_") && family_of(statement.word).is(Fact::accesses_lds)) {
       labels_.back().uses_lds = true;
     } else if (statement.comment.starts_with("Kernel info:")) {
       awaits_end_ = awaits_end_ || !descriptors_.empty();

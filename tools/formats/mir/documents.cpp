@@ -1,7 +1,5 @@
 #include "formats/mir/documents.hpp"
 
-#include <utility>
-
 #include "support/input_limits.hpp"
 
 namespace regbudget::tool::mir {
@@ -122,18 +120,20 @@ class Splitter {
 
 }  // namespace
 
-std::string_view without_graph(std::string_view text) {
-  const std::size_t heading = text.rfind("\n========== SCHEDULING DAG");
-  if (heading == std::string_view::npos) return text;
-  const std::string_view before = trim(text.substr(0, heading));
-  return {start_of(text), end_of(before) - (before.ends_with("\n---") ? 3 : 0)};
-}
-
 Documents split_documents(std::string_view text) {
   Splitter splitter;
   std::uint32_t number = 0;
-  for (std::string_view rest = text; !rest.empty();) splitter.add_line(take_line(rest), ++number);
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (line.starts_with("========== SCHEDULING DAG")) {
+      const std::string_view before = trim({start_of(text), start_of(line)});
+      text = {start_of(text), end_of(before) - (before.ends_with("\n---") ? 3 : 0)};
+      break;
+    }
+    splitter.add_line(line, ++number);
+  }
   Documents documents = splitter.finish();
+  documents.text = text;
   if (const std::string_view triple = documents.module.triple();
       !triple.empty() && !triple.starts_with("amdgcn") && !triple.starts_with("amdgpu")) {
     refuse("this MIR is for {}, not for AMDGPU", triple);
@@ -141,39 +141,6 @@ Documents split_documents(std::string_view text) {
   if (!documents.functions.empty()) return documents;
   if (contains(text, "\ndefine ")) refuse("this is LLVM IR, not MIR; run llc -stop-before=machine-scheduler on it");
   refuse("no MIR function found; 'regbudget peak --help' shows how to make MIR");
-}
-
-bool BodyReader::advance() {
-  using Sort = BodyLine::Sort;
-  while (!rest_.empty()) {
-    const std::string_view whole = take_line(rest_);
-    ++line_.number;
-    std::string_view text = trim(whole);
-    if (text.empty() || text.front() == ';' || text.front() == '#' || text.starts_with("liveins:")) continue;
-    if (text.size() > limit::listing_line) refuse("the line is longer than {} MiB", limit::listing_line / limit::mib);
-    line_.indent = {start_of(whole), start_of(text)};
-    line_.bundled = in_bundle_;
-    if (consume(text, "bb.")) {
-      if (in_bundle_) refuse("the bundle above lacks its '}}'");
-      line_.sort = Sort::block;
-      in_block_ = true;
-    } else if (!in_block_) {
-      refuse("expected a block such as 'bb.0:'");
-    } else if (consume(text, "successors:")) {
-      line_.sort = Sort::successors;
-    } else if (text.front() == '}') {
-      if (!std::exchange(in_bundle_, false)) refuse("'}}' closes no bundle");
-      line_.sort = Sort::bundle_end;
-    } else {
-      line_.sort = Sort::instruction;
-      parse_instruction(text, line_.instruction);
-      if (line_.instruction.opens_bundle && std::exchange(in_bundle_, true)) refuse("bundles do not nest");
-    }
-    line_.text = text;
-    return true;
-  }
-  if (in_bundle_) refuse("the last bundle lacks its '}}'");
-  return false;
 }
 
 }  // namespace regbudget::tool::mir

@@ -9,8 +9,6 @@
 namespace regbudget::tool::mir {
 namespace {
 
-using Sort = OperandText::Sort;
-
 constexpr std::array<bool, 256> name_characters = [] {
   std::array<bool, 256> table{};
   for (const char c : std::string_view{"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-$"}) {
@@ -29,7 +27,8 @@ bool names_no_register(std::string_view word) {
 
 class Parser {
  public:
-  Parser(std::string_view line, InstructionText& out) : at_(line.data()), end_(line.data() + line.size()), out_(&out) {}
+  Parser(BodyLine& line, std::vector<MachineOperand>& operands)
+      : at_(start_of(line.text)), end_(end_of(line.text)), out_(&line), operands_(&operands) {}
 
   void parse() {
     skip_space();
@@ -45,6 +44,7 @@ class Parser {
     out_->flags = {flags, at_};
     if (peek() < 'A' || peek() > 'Z') fail("expected an opcode");
     out_->opcode = word();
+    out_->family = family_of(out_->opcode);
     skip_space();
     while (!at_tail()) {
       const char* comma = at_;
@@ -56,6 +56,8 @@ class Parser {
   }
 
  private:
+  using Sort = MachineOperand::Sort;
+
   [[nodiscard]] char peek(std::ptrdiff_t ahead = 0) const { return end_ - at_ > ahead ? at_[ahead] : '\0'; }
   [[nodiscard]] std::string_view rest() const { return {at_, end_}; }
   [[nodiscard]] bool at_tail() const {
@@ -100,7 +102,7 @@ class Parser {
     return found;
   }
 
-  static bool read_flag(std::string_view flag, OperandText& operand) {
+  static bool read_flag(std::string_view flag, MachineOperand& operand) {
     if (flag == "implicit" || flag == "implicit-def") {
       operand.implicit = true;
       operand.is_def = flag != "implicit";
@@ -109,15 +111,17 @@ class Parser {
     } else if (flag == "undef") {
       operand.undef = true;
     } else if (flag == "killed") {
-      operand.killed = flag;
+      operand.killed = true;
     } else if (flag == "internal") {
       operand.internal = true;
     } else if (flag == "early-clobber") {
       operand.early_clobber = true;
     } else if (flag == "renamable") {
       operand.renamable = true;
+    } else if (flag == "dead") {
+      operand.dead = true;
     } else {
-      return flag == "dead" || flag == "debug-use";
+      return flag == "debug-use";
     }
     return true;
   }
@@ -125,8 +129,8 @@ class Parser {
   // Leaves the position alone, and returns false, if no register is here.
   bool register_operand(bool is_def) {
     const char* start = at_;
-    OperandText operand;
-    operand.is_def = is_def;
+    if (peek() != '%' && peek() != '$' && !is_lower(peek())) return false;
+    MachineOperand operand{.is_def = is_def, .leads = is_def};
     while (is_lower(peek())) {
       const char* flag = at_;
       if (!read_flag(word(), operand)) {
@@ -155,10 +159,11 @@ class Parser {
     skip_space();
     while (peek() == '(') {
       skip_past(")", "unclosed '('");
+      operand.has_suffix = true;
       skip_space();
     }
     operand.whole = trim({start, at_});
-    out_->operands.push_back(operand);
+    operands_->push_back(operand);
     return true;
   }
 
@@ -192,14 +197,12 @@ class Parser {
     if (text.empty()) fail("expected an operand");
     if (consume(text, "debug-location ")) {
       out_->debug_location = text;
-    } else if (text.starts_with("debug-instr-number ")) {
-      out_->debug_number = {comma, end_of(text)};
-    } else if (text.starts_with("mmra ")) {
-      out_->memory_model = {comma, end_of(text)};
+    } else if (starts_with_any(text, {"debug-instr-number ", "mmra "})) {
+      operands_->push_back({.whole = {comma, end_of(text)}, .name = text, .sort = Sort::annotation});
     } else {
-      OperandText& other = out_->operands.emplace_back();
-      if (consume(text, "%bb.")) other.sort = Sort::block;
-      other.name = text;
+      const std::string_view whole = text;
+      const Sort sort = consume(text, "%bb.") ? Sort::block : Sort::other;
+      operands_->push_back({.whole = whole, .name = text, .sort = sort});
     }
   }
 
@@ -220,39 +223,17 @@ class Parser {
 
   const char* at_;
   const char* end_;
-  InstructionText* out_;
+  BodyLine* out_;
+  std::vector<MachineOperand>* operands_;
   std::size_t operands_seen_ = 0;
 };
 
 }  // namespace
 
-bool InstructionText::is_barrier() const {
-  return starts_with_any(opcode, {"S_BRANCH", "S_ENDPGM", "S_SETPC_B64", "S_SET_PC_I64", "SI_RETURN", "SI_TCRETURN",
-                                  "SI_CS_CHAIN_TC", "SI_WHOLE_WAVE_FUNC_RETURN", "SI_BR_UNDEF"});
-}
-
-bool InstructionText::is_terminator() const {
-  return is_barrier() || opcode.ends_with("_term") || opcode.ends_with("_TERMINATOR") || opcode == "SI_IF" ||
-         starts_with_any(
-             opcode, {"S_CBRANCH", "SI_ELSE", "SI_LOOP", "SI_WATERFALL_LOOP", "SI_NON_UNIFORM_BRCOND", "SI_DEMOTE"});
-}
-
-bool InstructionText::is_call() const {
-  return opcode.starts_with('S') &&
-         starts_with_any(opcode, {"SI_CALL", "SI_TCRETURN", "SI_CS_CHAIN_TC", "S_SWAPPC", "S_SWAP_PC", "S_CALL"});
-}
-
-bool InstructionText::is_plain_copy() const {
-  if (opcode != "COPY" || opens_bundle) return false;
-  return operands.size() == 2 || (operands.size() == 3 && operands[2].whole == "implicit $exec");
-}
-
-void parse_instruction(std::string_view line, InstructionText& out) {
-  std::vector<OperandText> storage = std::move(out.operands);
-  storage.clear();
-  out = {};
-  out.operands = std::move(storage);
-  Parser{line, out}.parse();
+void parse_instruction(BodyLine& line, std::vector<MachineOperand>& operands) {
+  line.first_operand = size_of(operands);
+  Parser{line, operands}.parse();
+  line.operand_count = size_of(operands) - line.first_operand;
 }
 
 }  // namespace regbudget::tool::mir

@@ -1,285 +1,208 @@
 #include "formats/mir/machine_function.hpp"
 
-#include <algorithm>
-#include <regbudget/analysis/function_builder.hpp>
-#include <set>
 #include <unordered_map>
+#include <utility>
 
-#include "formats/isa/families.hpp"
-#include "formats/mir/positions.hpp"
-#include "formats/mir/registers.hpp"
+#include "formats/mir/instruction.hpp"
 #include "support/input_limits.hpp"
 
 namespace regbudget::tool::mir {
 namespace {
 
-using Sort = OperandText::Sort;
-
-std::uint32_t block_number(std::string_view text) {
-  const Maybe<std::uint32_t> number = leading_number(text);
-  if (!number) refuse("expected a block's number at '{}'", text.substr(0, 24));
-  return *number;
+// Calls `visit` with the text of each entry of `registers:`, in either of YAML's styles.
+template <class Visit>
+void each_listed_register(std::string_view list, Visit visit) {
+  const std::string_view separator = contains(list, "{") ? "{" : "- ";
+  for (list = after(list, separator); !list.empty();) {
+    const std::string_view entry = list.substr(0, list.find(separator));
+    list.remove_prefix(std::min(entry.size() + separator.size(), list.size()));
+    visit(entry);
+  }
 }
 
-ListedBlock read_block_header(std::string_view text) {
-  ListedBlock block{block_number(text), ""};
-  if (!contains(text, ":")) refuse("expected ':' after the block");
-  take_number(text);
-  if (!consume(text, ".")) text = after(text, "(%ir-block.");
-  block.source_name = take_ir_name(text);
-  return block;
+std::string_view field_in(std::string_view entry, std::string_view key) {
+  std::string_view value = trim(before_any(after(entry, key), ",}\n"));
+  if (consume(value, "'") || consume(value, "\"")) value = before_any(value, "'\"");
+  return value;
 }
 
-// Gives each virtual register an id when it is first named.
-class Registers {
+class BodyParser {
  public:
-  explicit Registers(std::size_t body_size) : dense_limit_(body_size) {}
+  BodyParser(const FunctionText& text, MachineFunction& function, std::vector<MachineOperand>& operands)
+      : text_(&text), function_(&function), operands_(&operands) {}
 
-  ValueId id(const OperandText& operand, std::uint32_t line) {
-    std::uint32_t& index = slot(operand.name);
-    if (index == none) {
-      index = size_of(sources_);
-      sources_.push_back({"%" + std::string{operand.name}, {}});
-      first_lines_.push_back(line);
+  void parse() {
+    std::uint32_t number = text_->body_line;
+    try {
+      for (std::string_view rest = text_->body; !rest.empty();) add_line(take_line(rest), ++number);
+      if (in_bundle_) refuse("the last bundle lacks its '}}'");
+    } catch (const BadInput& error) {
+      throw LineError{number, error.what()};
     }
-    if (!operand.register_class.empty()) sources_[index].register_class = operand.register_class;
-    return {index};
-  }
-
-  void add_variable(std::string_view name, std::string_view variable) {
-    if (const std::uint32_t index = slot(name); index != none) sources_[index].take_name(variable);
-  }
-
-  // Classes come inline or from the list of `registers:`, where most entries are unused.
-  std::vector<ListedValue> finish(std::string_view list, FunctionBuilder& builder) {
-    if (std::ranges::any_of(sources_, [](const ListedValue& source) { return source.register_class.empty(); }))
-      read_list(list);
-    for (std::size_t i = 0; i < sources_.size(); ++i) {
-      try {
-        if (sources_[i].register_class.empty()) refuse("it has no register class");
-        builder.add_value(parse_class(sources_[i].register_class));
-      } catch (const BadInput& error) {
-        throw LineError{first_lines_[i], fmt::format("{}: {}", sources_[i].name, error.what())};
-      }
-    }
-    return std::move(sources_);
+    for (const std::uint32_t operand : debug_operands_) (*operands_)[operand].value = slot((*operands_)[operand].name);
+    take_listed_classes();
   }
 
  private:
+  void add_line(std::string_view whole, std::uint32_t number) {
+    using Sort = BodyLine::Sort;
+    std::vector<BodyLine>& lines = function_->lines;
+    std::string_view text = trim(whole);
+    const bool is_other = text.empty() || text.front() == ';' || text.front() == '#' || text.starts_with("liveins:");
+    if (is_other && !lines.empty() && lines.back().sort == Sort::other) {
+      lines.back().whole = through(lines.back().whole, whole);
+      return;
+    }
+    if (lines.size() == limit::operands) refuse("more than {} lines in one function", limit::operands);
+    BodyLine& line = lines.emplace_back(BodyLine{whole, text, number, Sort::other, in_bundle_});
+    if (is_other) return;
+    if (text.size() > limit::listing_line) refuse("the line is longer than {} MiB", limit::listing_line / limit::mib);
+    if (consume(line.text, "bb.")) {
+      if (in_bundle_) refuse("the bundle above lacks its '}}'");
+      line.sort = Sort::block;
+      if (++blocks_ > limit::blocks) refuse("more than {} blocks", limit::blocks);
+    } else if (blocks_ == 0) {
+      refuse("expected a block such as 'bb.0:'");
+    } else if (consume(line.text, "successors:")) {
+      line.sort = Sort::successors;
+    } else if (text.front() == '}') {
+      if (!std::exchange(in_bundle_, false)) refuse("'}}' closes no bundle");
+      line.sort = Sort::bundle_end;
+    } else {
+      line.sort = Sort::instruction;
+      add_instruction(line);
+    }
+  }
+
+  void add_instruction(BodyLine& line) {
+    parse_instruction(line, *operands_);
+    if (line.opens_bundle && std::exchange(in_bundle_, true)) refuse("bundles do not nest");
+    if (line.starts_instruction() && ++instructions_ > limit::instructions)
+      refuse("more than {} instructions", limit::instructions);
+    if (operands_->size() > limit::operands) refuse("more than {} operands in one function", limit::operands);
+    for (std::uint32_t at = line.first_operand; at < operands_->size(); ++at) {
+      MachineOperand& operand = (*operands_)[at];
+      if (!operand.is_virtual()) continue;
+      line.is_code() ? name_value(operand, line.number) : debug_operands_.push_back(at);
+    }
+  }
+
+  void name_value(MachineOperand& operand, std::uint32_t line) {
+    std::vector<VirtualRegister>& values = function_->values;
+    std::uint32_t& index = slot(operand.name);
+    if (index == none) {
+      index = size_of(values);
+      values.push_back({operand.name, {}, line});
+    }
+    if (!operand.register_class.empty()) values[index].register_class = operand.register_class;
+    operand.value = index;
+  }
+
   std::uint32_t& slot(std::string_view name) {
     std::string_view rest = name;
     const Maybe<std::uint32_t> number = take_number(rest);
-    if (!number || !rest.empty() || *number > dense_limit_) return named_.try_emplace(name, none).first->second;
-    if (*number >= numbered_.size()) numbered_.resize(std::size_t{*number} + 1, none);
+    if (!number || !rest.empty() || *number > text_->body.size()) return named_.try_emplace(name, none).first->second;
+    if (*number >= numbered_.size()) numbered_.resize(std::max(std::size_t{*number} + 1, 2 * numbered_.size()), none);
     return numbered_[*number];
   }
 
-  void read_list(std::string_view list) {
-    const auto field = [](std::string_view entry, std::string_view key) {
-      std::string_view value = trim(before_any(after(entry, key), ",}\n"));
-      if (consume(value, "'") || consume(value, "\"")) value = before_any(value, "'\"");
-      return value;
-    };
-    const std::string_view separator = contains(list, "{") ? "{" : "- ";
-    for (list = after(list, separator); !list.empty(); list = after(list, separator)) {
-      const std::string_view entry = list.substr(0, list.find(separator));
-      const std::uint32_t index = slot(field(entry, "id:"));
-      if (index != none && sources_[index].register_class.empty())
-        sources_[index].register_class = field(entry, "class:");
-    }
-  }
-
-  std::size_t dense_limit_;
-  std::vector<std::uint32_t> numbered_;
-  std::unordered_map<std::string_view, std::uint32_t> named_;
-  std::vector<ListedValue> sources_;
-  std::vector<std::uint32_t> first_lines_;
-};
-
-class FunctionReader {
- public:
-  FunctionReader(const FunctionText& text, const IrModule& module)
-      : text_(&text), module_(&module), positions_(module, legend_), registers_(text.body.size()) {}
-
-  MachineFunction read() {
-    number_blocks();
-    BodyReader{*text_}.each_line([&](const BodyLine& line) {
-      switch (line.sort) {
-        case BodyLine::Sort::block: start_block(line.text); break;
-        case BodyLine::Sort::successors: read_successors(line.text); break;
-        case BodyLine::Sort::instruction: read_instruction(line); break;
-        case BodyLine::Sort::bundle_end: add_instruction(); break;
-      }
+  // llc writes each class inline too, and most entries of the list are unused.
+  void take_listed_classes() {
+    std::vector<VirtualRegister>& values = function_->values;
+    if (std::ranges::none_of(values, [](const VirtualRegister& value) { return value.register_class.empty(); })) return;
+    each_listed_register(text_->registers, [&](std::string_view entry) {
+      const std::uint32_t index = slot(field_in(entry, "id:"));
+      if (index != none && values[index].register_class.empty())
+        values[index].register_class = field_in(entry, "class:");
     });
-    end_block(false);
-    legend_.values = registers_.finish(text_->registers, builder_);
-    Result<Function> function = builder_.build();
-    if (!function) {
-      const Error& error = function.error();
-      throw LineError{
-          error.instruction ? legend_.instructions[*error.instruction].line : text_->line,
-          std::string{describe(error.code)} + (error.value ? ": " + legend_.values[*error.value].name : "")};
-    }
-    const auto is_scalar_value = [&](ValueId id) { return function->value(id).kind == RegisterKind::sgpr; };
-    if (vector_write_line_ != 0 && std::ranges::all_of(function->values(), is_scalar_value))
-      legend_.doubts.push_back({vector_write_line_, "the vector registers are assigned already, and are not counted"});
-    legend_.name = text_->name;
-    legend_.line = text_->line;
-    return {{*std::move(function), std::move(legend_), read_compilation(*text_, *module_)}, looks_allocated_};
-  }
-
- private:
-  // Branches name blocks that come later.
-  void number_blocks() {
-    for (std::string_view rest = text_->body; !rest.empty() && ids_.size() <= limit::blocks;) {
-      std::string_view line = trim(take_line(rest));
-      if (consume(line, "bb.")) ids_.try_emplace(leading_number(line).value_or(none), BlockId{size_of(ids_)});
-    }
-    if (ids_.size() > limit::blocks) throw LineError{text_->line, fmt::format("more than {} blocks", limit::blocks)};
-  }
-
-  [[nodiscard]] BlockId block_id(std::string_view text) const {
-    const auto found = ids_.find(block_number(text));
-    if (found == ids_.end()) refuse("there is no bb.{}", block_number(text));
-    return found->second;
-  }
-
-  void start_block(std::string_view header) {
-    end_block(true);
-    legend_.blocks.push_back(read_block_header(header));
-    block_ = builder_.add_block();
-    if (block_id(header) != block_) refuse("bb.{} is defined twice", block_number(header));
-  }
-
-  // Without a list, the successors follow from the branches and the fall-through.
-  void end_block(bool has_next) {
-    if (!legend_.blocks.empty() && !has_successor_list_) {
-      if (has_next && falls_through_) branches_.push_back({block_.index + 1});
-      for (const BlockId to : branches_) builder_.add_edge({block_, to});
-    }
-    branches_.clear();
-    has_successor_list_ = false;
-    falls_through_ = true;
-  }
-
-  void read_successors(std::string_view list) {
-    has_successor_list_ = true;
-    for (list = trim(before_any(list, ";")); !list.empty();) {
-      std::string_view item = trim(take_until(list, ','));
-      if (!consume(item, "%bb.")) refuse("expected a block at '{}'", item.substr(0, 24));
-      count_operands(1);
-      builder_.add_edge({block_, block_id(item), parse_integer(before_any(after(item, "("), ")")).value_or(0)});
-    }
-  }
-
-  void read_instruction(const BodyLine& line) {
-    const InstructionText& text = line.instruction;
-    if (text.opcode == "DBG_VALUE") read_variable(line);
-    if (text.is_debug() && !text.opens_bundle) return;
-    if (!line.bundled) {
-      if (legend_.instructions.size() == limit::instructions) refuse("more than {} instructions", limit::instructions);
-      legend_.instructions.push_back({line.text, text.opcode, line.number, positions_.find(text.debug_location)});
-      is_phi_ = text.is_phi();
-      is_copy_ = text.is_plain_copy();
-      operands_.clear();
-      summed_up_.clear();
-    }
-    legend_.has_calls = legend_.has_calls || text.is_call();
-    legend_.uses_lds = legend_.uses_lds || isa::accesses_lds(text.opcode);
-    count_operands(text.operands.size());
-    for (const OperandText& operand : text.operands) read_operand(operand, line.number);
-    if (!has_successor_list_) falls_through_ = !text.is_barrier();
-    if (text.opens_bundle && text.opcode == "BUNDLE") {
-      for (const Operand& operand : operands_) summed_up_.emplace(operand.value, operand.is_def);
-    }
-    if (!line.bundled && !text.opens_bundle) add_instruction();
-  }
-
-  // DBG_VALUE %1, $noreg, !27, !DIExpression(). With DW_OP_stack_value, the variable is only computed from the
-  // register.
-  void read_variable(const BodyLine& line) {
-    const std::vector<OperandText>& operands = line.instruction.operands;
-    if (operands.size() < 3 || operands[0].sort != Sort::virtual_register || contains(line.text, "DW_OP_stack_value"))
-      return;
-    registers_.add_variable(operands[0].name, before_any(after(module_->node(operands[2].name), "name: \""), "\""));
-  }
-
-  void read_operand(const OperandText& text, std::uint32_t line) {
-    if (text.sort == Sort::block && is_phi_) {
-      if (!operands_.empty() && !operands_.back().is_def) operands_.back().from = block_id(text.name);
-    } else if (text.sort == Sort::block) {
-      branches_.push_back(block_id(text.name));
-    } else if (text.sort == Sort::physical_register) {
-      const bool writes_general = text.is_def && text.name.substr(1).starts_with("gpr");
-      if (text.renamable || (writes_general && text_->no_virtual_registers.value_or(true))) looks_allocated_ = true;
-      if (writes_general && !is_copy_ && !text.name.starts_with('s')) vector_write_line_ = line;
-    } else if (text.sort == Sort::virtual_register) {
-      const Operand operand{registers_.id(text, line), text.is_def, text.undef || (text.internal && !text.is_def),
-                            text.early_clobber, parse_subregister(text.subregister)};
-      // A BUNDLE header sums up what is inside, and LLVM reads only that.
-      if (!summed_up_.contains({operand.value, operand.is_def})) operands_.push_back(operand);
-    }
-  }
-
-  void add_instruction() {
-    if (is_phi_) {
-      builder_.add_phi(operands_);
-    } else if (is_copy_ && operands_.size() == 2 && operands_[0].is_def && !operands_[1].is_def) {
-      builder_.add_copy(operands_[0], operands_[1]);
-    } else {
-      builder_.add_instruction(operands_);
-    }
-  }
-
-  void count_operands(std::size_t more) {
-    operand_count_ += more;
-    if (operand_count_ > limit::operands) refuse("more than {} operands in one function", limit::operands);
   }
 
   const FunctionText* text_;
-  const IrModule* module_;
-  FunctionBuilder builder_;
-  Legend legend_;
-  Positions positions_;
-  bool looks_allocated_ = false;
-  // Of the last instruction other than a copy that writes a vector register by name, or 0.
-  std::uint32_t vector_write_line_ = 0;
-  Registers registers_;
-  std::unordered_map<std::uint32_t, BlockId> ids_;
-  std::size_t operand_count_ = 0;
-
-  BlockId block_;
-  std::vector<BlockId> branches_;
-  bool has_successor_list_ = false;
-  bool falls_through_ = true;
-
-  std::vector<Operand> operands_;
-  std::set<std::pair<ValueId, bool>> summed_up_;
-  bool is_phi_ = false;
-  bool is_copy_ = false;
+  MachineFunction* function_;
+  std::vector<MachineOperand>* operands_;
+  // The index of each value, by its number or else by its name.
+  std::vector<std::uint32_t> numbered_;
+  std::unordered_map<std::string_view, std::uint32_t> named_;
+  std::vector<std::uint32_t> debug_operands_;
+  std::size_t blocks_ = 0;
+  std::size_t instructions_ = 0;
+  bool in_bundle_ = false;
 };
+
+// With its flags in LLVM's order.
+std::string spelled(const MachineOperand& operand) {
+  std::string text;
+  for (const auto& [is_set, flag] : {std::pair{operand.implicit, operand.is_def ? "implicit-def " : "implicit "},
+                                     {operand.is_def && !operand.implicit && !operand.leads, "def "},
+                                     {operand.internal, "internal "},
+                                     {operand.dead, "dead "},
+                                     {operand.killed, "killed "},
+                                     {operand.undef, "undef "},
+                                     {operand.early_clobber, "early-clobber "},
+                                     {operand.renamable, "renamable "}}) {
+    if (is_set) text += flag;
+  }
+  text.append(operand.is_virtual() ? "%" : "$").append(operand.name);
+  if (!operand.subregister.empty()) text.append(".").append(operand.subregister);
+  if (!operand.register_class.empty()) text.append(":").append(operand.register_class);
+  if (operand.has_suffix) text.append(operand.whole.substr(operand.whole.find('(')));
+  return text;
+}
 
 }  // namespace
 
-MachineFunction read_function(const FunctionText& text, const IrModule& module) {
-  return FunctionReader{text, module}.read();
+MachineFunction::MachineFunction(const FunctionText& text, std::string_view line_end)
+    : text_(&text), line_end_(line_end) {
+  // About what llc's output has, so that the lists seldom move.
+  const std::size_t size = std::min(text.body.size(), 16 * limit::mib);
+  lines.reserve(size / 40);
+  operands_.reserve(size / 12);
+  BodyParser{text, *this, operands_}.parse();
 }
 
-Compilation read_compilation(const FunctionText& text, const IrModule& module) {
-  const auto info = [&](std::string_view key) { return leading_number(trim(after(text.info, key))).value_or(0); };
-  auto attributes = module.attributes(text.name);
-  const bool has_attributes = !attributes.empty();
-  const std::string_view features = attributes["target-features"];
-  const std::string_view cpu = attributes["target-cpu"];
-  return {.target = std::string{cpu.empty() ? bare_target_id(module.triple()) : cpu},
-          .rules = module.rules(),
-          .wave64 = contains(features, "+wavefrontsize64"),
-          .cu_mode = contains(features, "+cumode"),
-          .dynamic_vgpr_block = info("dynamicVGPRBlockSize:"),
-          .is_graphics = module.is_graphics(text.name),
-          .lds = Bytes{info("ldsSize:")},
-          .attributes = std::move(attributes),
-          .has_attributes = has_attributes};
+bool MachineFunction::is_plain_copy(const BodyLine& line) const {
+  if (line.opcode != "COPY" || line.opens_bundle) return false;
+  std::span<const MachineOperand> own = operands(line);
+  while (!own.empty() && own.back().sort == MachineOperand::Sort::annotation) own = own.first(own.size() - 1);
+  return own.size() == 2 || (own.size() == 3 && own[2].whole == "implicit $exec");
+}
+
+std::uint64_t MachineFunction::unused_number() const {
+  std::uint32_t largest = 0;
+  const auto note = [&](std::string_view name) { largest = std::max(largest, leading_number(name).value_or(0)); };
+  for (const MachineOperand& operand : operands_) {
+    if (operand.is_virtual()) note(operand.name);
+  }
+  each_listed_register(text_->registers, [&](std::string_view entry) { note(trim(after(entry, "id:"))); });
+  return std::uint64_t{largest} + 1;
+}
+
+BodyLine MachineFunction::duplicate(const BodyLine& line) {
+  BodyLine copy = line;
+  copy.first_operand = size_of(operands_);
+  for (std::uint32_t i = 0; i < line.operand_count; ++i) operands_.push_back(operands_[line.first_operand + i]);
+  return copy;
+}
+
+std::string MachineFunction::printed(const BodyLine& line) const {
+  std::vector<Edit> edits;
+  for (const MachineOperand& operand : operands(line)) {
+    if (operand.state == MachineOperand::State::as_written) continue;
+    edits.push_back({operand.whole, operand.state == MachineOperand::State::changed ? spelled(operand) : ""});
+  }
+  return apply_edits(line.whole, std::move(edits));
+}
+
+std::vector<Edit> MachineFunction::print() const {
+  std::vector<Edit> edits = header_edits;
+  if (lines.empty()) return edits;
+  std::string body;
+  for (const BodyLine& line : lines) body.append(&line == lines.data() ? "" : line_end_).append(printed(line));
+  // The body's last line end, if it has one, stays in the file.
+  std::string_view old = text_->body;
+  if (old.ends_with('\n')) old.remove_suffix(old.ends_with("\r\n") ? 2 : 1);
+  edits.push_back({old, std::move(body)});
+  return edits;
 }
 
 }  // namespace regbudget::tool::mir

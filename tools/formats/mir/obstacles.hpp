@@ -1,7 +1,7 @@
 // What in a MIR function has rules for registers that an assignment does not follow.
 #pragma once
 
-#include "formats/mir/documents.hpp"
+#include "formats/mir/machine_function.hpp"
 #include "model/listing.hpp"
 
 namespace regbudget::tool::mir {
@@ -15,11 +15,8 @@ struct Obstacle {
   std::uint32_t line = 0;
 };
 
-// The first that holds for any assignment. `legend` was read from `text`.
-Maybe<Obstacle> find_obstacle(const FunctionText& text, const IrModule& module, const Legend& legend);
-
-// True for an instruction that LLVM has only before it leaves SSA form.
-bool shows_ssa(const InstructionText& text);
+// The first that holds for any assignment. `function` is `machine` with all its virtual registers.
+Maybe<Obstacle> find_obstacle(const MachineFunction& machine, const IrModule& module, const Function& function);
 
 // The VGPR that gfx908 keeps for copies between AGPRs, if the function names one.
 Maybe<std::uint32_t> agpr_copy_register(const FunctionText& text);

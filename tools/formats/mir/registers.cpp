@@ -85,13 +85,13 @@ std::string vector_name(Register place, Parts parts) {
   const auto halves = static_cast<std::uint32_t>(std::popcount(parts.mask));
   const std::uint32_t first = place.first + (start / 2);
   if (halves == 1 && place.kind == RegisterKind::vgpr)
-    return fmt::format("${}{}_{}16", bank, first, start % 2 == 0 ? "lo" : "hi");
+    return fmt::format("{}{}_{}16", bank, first, start % 2 == 0 ? "lo" : "hi");
   const std::uint32_t width = halves / 2;
   if (start % 2 != 0 || halves % 2 != 0 || parts != Parts::halves(start, halves) ||
       (width > 12 && width != 16 && width != 32))
     return "";
   std::string name;
-  for (std::uint32_t i = 0; i < width; ++i) name += fmt::format("{}{}{}", i == 0 ? '$' : '_', bank, first + i);
+  for (std::uint32_t i = 0; i < width; ++i) name += fmt::format("{}{}{}", i == 0 ? "" : "_", bank, first + i);
   return name;
 }
 

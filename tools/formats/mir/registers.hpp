@@ -23,7 +23,7 @@ bool is_vector_name(std::string_view name);
 // The registers of such a name. Empty for half a register, or a name that is no tuple.
 std::vector<Register> parse_vector_name(std::string_view name);
 
-// "$vgpr4_vgpr5" or "$vgpr4_hi16" for `parts` of a value at `place`; empty if no register is just those parts.
+// "vgpr4_vgpr5" or "vgpr4_hi16" for `parts` of a value at `place`; empty if no register is just those parts.
 std::string vector_name(Register place, Parts parts);
 
 // False if a value of this class may not lie at `place`, or if the class has rules that are not known here.

@@ -1,8 +1,5 @@
 #include "formats/mir/round_trip.hpp"
 
-#include "formats/mir/documents.hpp"
-#include "formats/mir/obstacles.hpp"
-
 namespace regbudget::tool::mir {
 namespace {
 
@@ -18,37 +15,17 @@ Maybe<Range<std::uint32_t>> argument_sgprs(std::string_view entry) {
   return Range<std::uint32_t>{*first, leading_number(entry.substr(entry.rfind("sgpr") + 4)).value_or(*first)};
 }
 
-// What LLVM's pass for whole-quad and whole-wave mode replaces. It runs with the scheduler.
-bool awaits_mode_pass(std::string_view opcode) {
-  return is_one_of(opcode, {"WQM", "SOFT_WQM", "STRICT_WWM", "STRICT_WQM", "SI_PS_LIVE", "SI_LIVE_MASK"}) ||
-         starts_with_any(opcode, {"SI_INIT_EXEC", "SI_INIT_WHOLE_WAVE", "SI_KILL_I1", "SI_KILL_F32", "SI_DEMOTE"});
-}
-
-// What that pass keeps, but surrounds with changes of EXEC.
-bool needs_other_lanes(std::string_view opcode, bool is_pixel_shader) {
-  if (starts_with_any(opcode,
-                      {"V_SET_INACTIVE", "LDS_PARAM_LOAD", "LDS_DIRECT_LOAD", "DS_PARAM_LOAD", "DS_DIRECT_LOAD"}))
-    return true;
-  // A sample takes derivatives from its quad, unless it is given a level or derivatives.
-  return is_pixel_shader && starts_with_any(opcode, {"IMAGE_SAMPLE", "IMAGE_GATHER4", "IMAGE_GET_LOD"}) &&
-         !contains_any(opcode, {"_L_", "_LZ_", "_D_", "_CD_", "GATHER4H"});
-}
-
 class RoundTrip {
  public:
-  RoundTrip(const FunctionText& text, const IrModule& module, std::string_view line_end, std::vector<Edit>& edits)
-      : text_(&text), module_(&module), line_end_(line_end), edits_(&edits) {}
+  RoundTrip(MachineFunction& machine, const IrModule& module)
+      : machine_(&machine), text_(&machine.text()), module_(&module), edits_(&machine.header_edits) {}
 
   void mend(Resume resume) {
-    BodyReader{*text_}.each_line([&](const BodyLine& line) {
-      if (line.sort != BodyLine::Sort::instruction) return;
-      note(line.instruction);
-      mend_operands(line.instruction);
-    });
     require_stage(resume);
-    if (uses_named_barrier_)
+    if (module_->uses_named_barrier(text_->name))
       refuse(
           "it uses a named barrier, and llc would drop their count from the descriptor, since MIR has no key for it");
+    for (const BodyLine& line : machine_->lines) mend_operands(line);
     if (module_->is_kernel(text_->name)) {
       restore_user_sgprs();
       restore_dynamic_lds();
@@ -58,33 +35,31 @@ class RoundTrip {
   }
 
  private:
-  void note(const InstructionText& text) {
-    const std::string_view opcode = text.opcode;
-    is_ssa_ = is_ssa_ || shows_ssa(text);
-    awaits_mode_pass_ = awaits_mode_pass_ || awaits_mode_pass(opcode);
-    needs_other_lanes_ = needs_other_lanes_ || needs_other_lanes(opcode, is_pixel_shader_);
-    changes_mode_ = changes_mode_ || starts_with_any(opcode, {"ENTER_STRICT_", "S_WQM_"});
-    realigns_stack_ = realigns_stack_ || (opcode == "S_AND_B32" && contains(text.flags, "frame-setup"));
+  [[nodiscard]] bool has(Fact fact) const {
+    return std::ranges::any_of(machine_->lines, [&](const BodyLine& line) { return line.family.is(fact); });
   }
 
-  void mend_operands(const InstructionText& text) {
-    // In wave32 llc prints the half of VCC that is used, and demands the whole that the opcode is defined with.
-    const bool is_defined_with_vcc = starts_with_any(text.opcode, {"V_", "S_CBRANCH", "SI_"}) && !text.is_call();
-    for (const OperandText& operand : text.operands) {
-      if (is_defined_with_vcc && operand.implicit && operand.name == "vcc_lo") edits_->push_back({operand.name, "vcc"});
+  void mend_operands(const BodyLine& line) {
+    for (MachineOperand& operand : machine_->operands(line)) {
+      // In wave32 llc prints the half of VCC that is used, and demands the whole that the opcode is defined with.
+      if (line.family.is(Fact::uses_vcc) && operand.implicit && operand.name == "vcc_lo") operand.change().name = "vcc";
+      // Without its annotation, a fence orders all memory. An LLVM that names the GPU in the triple can read it.
+      if (operand.name.starts_with("mmra ") && !module_->triple().starts_with("amdgpu"))
+        operand.state = MachineOperand::State::dropped;
     }
-    // Without its annotation, a fence orders all memory. An LLVM that names the GPU in the triple can read it.
-    if (!module_->triple().starts_with("amdgpu") && !text.memory_model.empty())
-      edits_->push_back({text.memory_model, ""});
   }
 
   void require_stage(Resume resume) const {
-    if (resume == Resume::after_scheduler && (is_ssa_ || awaits_mode_pass_ || (needs_other_lanes_ && !changes_mode_))) {
+    const bool has_modes = has(Fact::enters_wider_mode);
+    const bool needs_modes =
+        has(Fact::needs_helper_lanes) || (module_->is_pixel_shader(text_->name) && has(Fact::takes_derivatives));
+    if (resume == Resume::after_scheduler &&
+        (text_->says_ssa || has(Fact::ssa_only) || has(Fact::awaits_mode_pass) || (needs_modes && !has_modes))) {
       refuse(
           "it is from before the scheduler, so llc would skip passes that it needs; take the MIR with "
           "-stop-after=machine-scheduler");
     }
-    if (resume == Resume::before_scheduler && changes_mode_) {
+    if (resume == Resume::before_scheduler && has_modes) {
       refuse(
           "it is from after the scheduler, so llc would set up its whole-wave or whole-quad mode twice; take the MIR "
           "with -stop-before=machine-scheduler");
@@ -113,20 +88,24 @@ class RoundTrip {
     // No gfx11 preloads arguments, so these only count as user SGPRs.
     const std::string_view key = arguments.substr(arguments.find("workGroupIDX:"), 0);
     const std::string_view above{start_of(arguments), start_of(key)};
-    edits_->push_back({key, fmt::format("firstKernArgPreloadReg: {{ reg: '$sgpr{}' }}{}{}", listed, line_end_,
-                                        above.substr(above.rfind('\n') + 1))});
+    edits_->push_back({key, fmt::format("firstKernArgPreloadReg: {{ reg: '$sgpr{}' }}{}{}", listed,
+                                        machine_->line_end(), above.substr(above.rfind('\n') + 1))});
     edits_->push_back({preloaded, std::to_string(workgroup->min - listed)});
   }
 
   // Only instruction selection sees that a kernel uses dynamic LDS, unless a variable of this name says so.
   void restore_dynamic_lds() {
-    if (const Maybe<Edit> edit = module_->declare_dynamic_lds(text_->name, line_end_)) edits_->push_back(*edit);
+    if (const Maybe<Edit> edit = module_->declare_dynamic_lds(text_->name, machine_->line_end()))
+      edits_->push_back(*edit);
   }
 
   // A function that realigns its stack takes that much more scratch, but only the pass that lays out frames says so.
   void restore_realignment() {
     const std::string_view size = value_at(text_->frame, "stackSize:");
-    if (!realigns_stack_ || size.empty()) return;
+    const auto realigns = [](const BodyLine& line) {
+      return line.opcode == "S_AND_B32" && contains(line.flags, "frame-setup");
+    };
+    if (size.empty() || std::ranges::none_of(machine_->lines, realigns)) return;
     const std::uint64_t alignment = leading_number(value_at(text_->frame, "maxAlignment:")).value_or(0);
     edits_->push_back({size, std::to_string(leading_number(size).value_or(0) + alignment)});
   }
@@ -139,29 +118,17 @@ class RoundTrip {
     edits_->push_back({id, std::to_string(std::ranges::count(text_->stack.substr(0, entry), '{') - 1)});
   }
 
+  MachineFunction* machine_;
   const FunctionText* text_;
   const IrModule* module_;
-  std::string_view line_end_;
   std::vector<Edit>* edits_;
-  bool is_pixel_shader_ = module_->is_pixel_shader(text_->name);
-  bool uses_named_barrier_ = module_->uses_named_barrier(text_->name);
-  bool is_ssa_ = text_->says_ssa;
-  bool awaits_mode_pass_ = false;
-  bool needs_other_lanes_ = false;
-  bool changes_mode_ = false;
-  bool realigns_stack_ = false;
 };
 
 }  // namespace
 
-std::string for_llc(std::string_view text, Resume resume) {
-  const Documents documents = split_documents(text);
-  std::vector<Edit> edits;
-  for (const FunctionText& function : documents.functions) {
-    at_place(fmt::format("nothing was written because of '{}'", function.name),
-             [&] { RoundTrip{function, documents.module, line_end(text), edits}.mend(resume); });
-  }
-  return apply_edits(text, std::move(edits));
+void mend_for_llc(MachineFunction& machine, const IrModule& module, Resume resume) {
+  at_place(fmt::format("nothing was written because of '{}'", machine.text().name),
+           [&] { RoundTrip{machine, module}.mend(resume); });
 }
 
 }  // namespace regbudget::tool::mir

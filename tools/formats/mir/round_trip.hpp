@@ -2,16 +2,14 @@
 // finishes from MIR can therefore differ from a direct build, even if nothing edited it.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
+#include "formats/mir/machine_function.hpp"
 
 namespace regbudget::tool::mir {
 
 // Where the docs tell the user to let llc go on.
 enum class Resume : std::uint8_t { before_scheduler, after_scheduler, before_hazards };
 
-// `text` with what llc needs to finish each of its functions rightly from there. Refuses if MIR cannot say that.
-std::string for_llc(std::string_view text, Resume resume);
+// Gives `machine` what llc needs to finish it rightly from there. Refuses if MIR cannot say that.
+void mend_for_llc(MachineFunction& machine, const IrModule& module, Resume resume);
 
 }  // namespace regbudget::tool::mir

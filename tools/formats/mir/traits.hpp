@@ -1,14 +1,14 @@
-// What is safe to recompute in AMDGPU machine IR. docs/plan.md has the list.
+// What the passes must know about the instructions of a MIR function.
 #pragma once
 
-#include <regbudget/analysis/rewrite.hpp>
-#include <vector>
+#include <regbudget/analysis/ir/function.hpp>
+#include <regbudget/analysis/ir/traits.hpp>
 
 #include "formats/mir/machine_function.hpp"
 
 namespace regbudget::tool::mir {
 
-// One entry for each instruction of `function`, which was read from `text`.
-std::vector<InstructionTraits> read_traits(const FunctionText& text, const Function& function);
+// For each instruction of `function`, which is `machine` with all its virtual registers.
+std::vector<InstructionTraits> traits_of(const MachineFunction& machine, const Function& function);
 
 }  // namespace regbudget::tool::mir

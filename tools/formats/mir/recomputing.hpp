@@ -1,0 +1,14 @@
+// Making a MIR function repeat the instructions that a pass has recomputed.
+#pragma once
+
+#include <regbudget/analysis/ir/program.hpp>
+
+#include "formats/mir/machine_function.hpp"
+
+namespace regbudget::tool::mir {
+
+// `program` was made from `machine` with all its virtual registers, by passes that only repeat, rename and erase. Its
+// new values get numbers that the function does not use.
+void apply_recomputation(const Program& program, MachineFunction& machine);
+
+}  // namespace regbudget::tool::mir
