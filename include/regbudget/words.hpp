@@ -211,7 +211,7 @@ constexpr Sentence& say_unit_waves(Sentence& out, const Target& target, Waves wa
 constexpr Sentence& say_overdeclared(Sentence& out, const Target& target, const Advice& advice) {
   out.say("The descriptor asks for more VGPRs than the code names. Lower it to ", advice.total_vgprs.value_or({}));
   if (advice.accum_offset) out.say(", with an accum_offset of ", *advice.accum_offset);
-  const Waves gain{over(advice.wanted.value_or({}).value(), advice.waves.value_or({}).value())};
+  const Waves gain{saturating_sub(advice.wanted.value_or({}).value(), advice.waves.value_or({}).value())};
   return say_unit_waves(out.say(", and gain "), target, gain);
 }
 

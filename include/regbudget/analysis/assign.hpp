@@ -34,71 +34,69 @@ namespace detail {
   return {};
 }
 
-// The SGPRs or the vector registers of an assignment.
-class HalfAssigner {
+// Assigns one register file.
+class FileAssigner {
  public:
-  HalfAssigner(const Target& target, const Budget& budget, const Liveness& liveness, bool scalar)
+  FileAssigner(const Target& target, const Budget& budget, const Liveness& liveness, File file)
       : target_(&target),
         liveness_(&liveness),
-        scalar_(scalar),
-        banks_(target, budget, scalar),
-        problem_(target, liveness, banks_.sort) {}
+        banks_(target, budget, file),
+        problem_(target, liveness, file, banks_.count()) {}
 
-  // Returns a value that cannot be kept, if there is one.
+  // Stops at a footprint of `enough`. Returns a value that no assignment can hold, if there is one.
   Maybe<ValueId> run(const AssignOptions& options, u32 enough) {
     for (const bool is_last_try : {false, true}) {
-      Fitter fitter{problem_, banks_, options.reserved};
-      const Maybe<WebId> clash = fitter.start();
+      FirstFit first_fit{problem_, banks_, options.reserved};
+      const Maybe<BundleId> clash = first_fit.start();
       if (!clash && !problem_.overwritten) {
-        least = fitter.least;
-        packing_ = Search{problem_, banks_, fitter}.run(lesser(enough, banks_.allowed), options.effort);
-        tops = packing_.tops;
+        least = first_fit.least;
+        map_ = Search{problem_, banks_, first_fit}.run(lesser(enough, banks_.allowed), options.effort);
+        used = map_.used;
         return {};
       }
       if (is_last_try) return clash ? value_in(*clash) : problem_.overwritten;
-      // A fixed place that spread through a tie may have run into another, and a copy is better than no answer.
-      problem_ = Problem{*target_, *liveness_, banks_.sort, false};
+      // Coalescing with a fixed value may have caused the interference, so give such ties a copy instead.
+      problem_ = Problem{*target_, *liveness_, banks_.file, banks_.count(), /*spreads_fixed=*/false};
     }
     return {};
   }
 
   [[nodiscard]] bool fits() const {
-    return banks_.cost(tops) <= banks_.allowed && packing_.spans[0] <= banks_.sizes[0] &&
-           packing_.spans[1] <= banks_.sizes[1];
+    return banks_.cost(used) <= banks_.allowed && map_.spans[0] <= banks_.sizes[0] && map_.spans[1] <= banks_.sizes[1];
   }
 
-  // A value is on top if it would have to move for the cost to be within the budget, or else one less.
+  // `on_top` gets the values that must move for the footprint to fit the budget or, if it does, to fall by one.
   void fill(Assignment& result) const {
-    const u32 goal = fits() ? over(banks_.cost(tops), 1U) : banks_.allowed;
+    const u32 goal = fits() ? saturating_sub(banks_.cost(used), 1U) : banks_.allowed;
     for (const ValueId id : liveness_->function().values()) {
-      const Maybe<WebId>& web = problem_.web_of[id.index];
-      if (!web) continue;
-      const Spot spot = packing_.spots[web->index];
-      const RegisterKind vector_kind = spot.bank == 0 ? RegisterKind::vgpr : RegisterKind::agpr;
-      result.registers[id.index] = {scalar_ ? RegisterKind::sgpr : vector_kind, spot.first};
-      const Web& shape = problem_[*web];
-      const bool is_high = spot.first + shape.named > banks_.most_at(goal, spot.bank, tops) ||
-                           spot.first + shape.width > banks_.sizes[spot.bank];
-      if (shape.named != 0 && is_high && (!fits() || (result.fits && !scalar_))) result.on_top.push_back(id);
+      const Maybe<BundleId>& bundle = problem_.bundle_of[id.index];
+      if (!bundle) continue;
+      const PhysReg reg = map_.regs[bundle->index];
+      const RegisterKind vector_kind = reg.bank == 0 ? RegisterKind::vgpr : RegisterKind::agpr;
+      result.registers[id.index] = {banks_.file == File::scalar ? RegisterKind::sgpr : vector_kind, reg.first};
+      const Bundle& shape = problem_[*bundle];
+      const bool is_high = reg.first + shape.named > banks_.most_at(goal, reg.bank, used) ||
+                           reg.first + shape.width > banks_.sizes[reg.bank];
+      if (shape.named != 0 && is_high && (!fits() || (result.fits && banks_.file == File::vector)))
+        result.on_top.push_back(id);
     }
   }
 
-  ByBank tops{};
+  ByBank used{};
   u32 least = 0;
 
  private:
-  [[nodiscard]] ValueId value_in(WebId web) const {
+  [[nodiscard]] ValueId value_in(BundleId bundle) const {
     ValueId id;
-    while (problem_.web_of[id.index] != web) ++id.index;
+    while (problem_.bundle_of[id.index] != bundle) ++id.index;
     return id;
   }
 
   const Target* target_;
   const Liveness* liveness_;
-  bool scalar_;
   Banks banks_;
   Problem problem_;
-  Packing packing_;
+  RegMap map_;
 };
 
 }  // namespace detail
@@ -121,21 +119,21 @@ inline Result<Assignment> assign(const Target& target, const Budget& budget, con
   const Function& function = liveness.function();
   if (const Maybe<Error> error = detail::check_values(target, function)) return *error;
   const Budget aimed = options.aim ? regbudget::budget(target, *options.aim) : Budget{};
-  detail::HalfAssigner scalars{target, budget, liveness, true};
-  detail::HalfAssigner vectors{target, budget, liveness, false};
+  detail::FileAssigner scalars{target, budget, liveness, detail::File::scalar};
+  detail::FileAssigner vectors{target, budget, liveness, detail::File::vector};
   Maybe<ValueId> lost = scalars.run(options, aimed.sgprs.value());
   if (!lost) lost = vectors.run(options, aimed.total_vgprs.value());
   if (lost) return Error{.code = ErrorCode::unassignable, .subject = "value", .value = lost->index};
 
   Assignment result{.registers = std::vector<Register>(function.values().size()),
                     .fits = scalars.fits() && vectors.fits(),
-                    .sgprs = Sgprs{scalars.tops[0]}};
+                    .sgprs = Sgprs{scalars.used[0]}};
   scalars.fill(result);
   vectors.fill(result);
   std::sort(result.on_top.begin(), result.on_top.end());
   result.copies = remaining_copies(function, result.registers);
-  result.usage = {.vgprs = detail::beside_agprs(target.gpu().agpr_file, Vgprs{vectors.tops[0]}, Agprs{vectors.tops[1]}),
-                  .agprs = Agprs{vectors.tops[1]},
+  result.usage = {.vgprs = detail::beside_agprs(target.gpu().agpr_file, Vgprs{vectors.used[0]}, Agprs{vectors.used[1]}),
+                  .agprs = Agprs{vectors.used[1]},
                   .sgprs = detail::with_reserved_sgprs(target, result.sgprs),
                   .lds = budget.lds,
                   .workgroup = budget.workgroup};

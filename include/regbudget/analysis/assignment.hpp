@@ -35,7 +35,8 @@ struct RemainingCopy {
   friend constexpr auto operator<=>(const RemainingCopy&, const RemainingCopy&) = default;
 };
 
-/// A register for every value, with nothing split or spilled.
+/// Our own allocation, which `assign` makes: a register for every value, with nothing split or spilled. `Expected` has
+/// the count that LLVM's allocator would reach.
 struct Assignment {
   /// By value.
   std::vector<Register> registers{};

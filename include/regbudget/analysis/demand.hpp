@@ -9,7 +9,8 @@
 
 namespace regbudget {
 
-/// The registers that a region needs. The allocator's own losses, to alignment and fragments, come on top.
+/// The registers that a region needs under any allocator, from liveness alone. An allocator's own losses, to alignment
+/// and fragments, come on top.
 struct Demand {
   /// The peak of the SGPRs.
   Sgprs sgprs{};

@@ -3,12 +3,12 @@
 #pragma once
 
 #include <regbudget/analysis/demand.hpp>
-#include <regbudget/analysis/detail/assign/fitter.hpp>
+#include <regbudget/analysis/detail/assign/first_fit.hpp>
 #include <regbudget/analysis/detail/assign/orders.hpp>
 
 namespace regbudget {
 
-/// docs/assign.md says how often it is right.
+/// The registers that LLVM's allocator is expected to take. docs/assign.md says how often it is right.
 struct Expected {
   /// The finished kernel. Its vector registers are within the budget, since the allocator spills what is over.
   Usage usage{};
@@ -27,15 +27,15 @@ struct Expected {
 inline Expected expected(const Target& target, const Budget& budget, const Liveness& liveness,
                          std::span<const std::uint32_t> numbers = {}) {
   const Function& function = liveness.function();
-  const detail::Banks banks{target, budget, false};
-  const detail::Problem problem{target, liveness, banks.sort};
-  detail::Fitter fitter{problem, banks, {}};
-  const detail::Packing& packing = fitter.fit(detail::llvm_order(problem, function, banks.sizes[0], numbers),
-                                              detail::BankChoice::first_until_full, detail::u32_max);
+  const detail::Banks banks{target, budget, detail::File::vector};
+  const detail::Problem problem{target, liveness, banks.file, banks.count()};
+  detail::FirstFit first_fit{problem, banks, {}};
+  const detail::RegMap& map = first_fit.fit(detail::llvm_order(problem, function, banks.sizes[0], numbers),
+                                            detail::BankChoice::first_until_full, detail::u32_max);
 
   const Sgprs sgprs = liveness.max_pressure(function.instructions()).sgprs;
-  const Vgprs vgprs = Vgprs{packing.tops[0]} + spill_vgprs(target, sgprs - budget.sgprs);
-  const Agprs agprs{packing.tops[1]};
+  const Vgprs vgprs = Vgprs{map.used[0]} + spill_vgprs(target, sgprs - budget.sgprs);
+  const Agprs agprs{map.used[1]};
   Expected result{.usage = {.vgprs = detail::lesser(vgprs, Vgprs{banks.sizes[0]}),
                             .sgprs = detail::with_reserved_sgprs(target, detail::lesser(sgprs, budget.sgprs)),
                             .lds = budget.lds,

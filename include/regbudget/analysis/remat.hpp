@@ -41,7 +41,7 @@ inline void add_obstacle(const Target& target, const Liveness& first, Planner& p
     kind = result.after.agprs.value() > result.after.vgprs.value() ? PeakKind::agpr : PeakKind::vgpr;
   // The peak comes with the trial's numbers, and leaves with those of the first function.
   Peak report = peak(target, trial.liveness(), kind, trial.liveness().function().instructions());
-  const auto step_of = [](const Place& place) { return Step{place.instruction.index}; };
+  const auto step_of = [](const Place& place) { return TrialInst{place.instruction.index}; };
   std::vector<TrialValue> values;
   values.reserve(report.values.size());
   for (PeakValue& value : report.values) {

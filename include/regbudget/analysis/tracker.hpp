@@ -41,7 +41,7 @@ class Tracker : protected detail::Placing {
   /// While this is on, placing an instruction that is not `ready` traps.
   void check_order(bool on = true) { checks_order_ = on; }
 
-  /// Takes back the last placement, and returns its instruction. Having detail::none is a caller's bug.
+  /// Takes back the last placement, and returns its instruction. Something must have been placed.
   InstructionId undo() { return take_back(); }
 
  protected:

@@ -28,8 +28,8 @@ constexpr T within(T value, T low, T high) {
 }
 
 template <class T>
-constexpr T over(T value, T limit) {
-  return greater(value, limit) - limit;
+constexpr T saturating_sub(T a, T b) {
+  return greater(a, b) - b;
 }
 
 constexpr u32 saturate(u64 value) {

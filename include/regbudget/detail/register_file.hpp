@@ -21,7 +21,7 @@ struct Division {
 
   // The inverse, for `count` waves of 1 or more.
   [[nodiscard]] constexpr u32 share(u32 count) const {
-    return size == 0 ? u32_max : round_down(over(size / count, overhead), granule);
+    return size == 0 ? u32_max : round_down(saturating_sub(size / count, overhead), granule);
   }
 };
 
@@ -59,7 +59,7 @@ class RegisterFile {
   // The inverse of `waves`, for `waves` of 1 or more.
   [[nodiscard]] constexpr u32 most_for(u32 waves) const {
     if (!has_steps()) return share(waves);
-    const u32 index = over(stepped_slots, waves);
+    const u32 index = saturating_sub(stepped_slots, waves);
     return index < steps_.size() && steps_[index] != 0 ? steps_[index] : u32_max;
   }
 

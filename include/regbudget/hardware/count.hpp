@@ -42,7 +42,7 @@ class Count {
   ///@{
   /// Arithmetic stops at 0 and at 2^32 - 1.
   friend constexpr Count operator+(Count a, Count b) { return Count{detail::u64{a.value_} + b.value_}; }
-  friend constexpr Count operator-(Count a, Count b) { return Count{detail::over(a.value_, b.value_)}; }
+  friend constexpr Count operator-(Count a, Count b) { return Count{detail::saturating_sub(a.value_, b.value_)}; }
   template <detail::Whole Factor>
   friend constexpr Count operator*(Count a, Factor times) {
     return Count{detail::u64{a.value_} * Count{+times}.value_};

@@ -101,7 +101,7 @@ constexpr TotalVgprs least_vgprs(const Target& target, Waves waves) {
   const RegisterFile& file = pools(target).vgprs;
   if (file.share(waves.value()) == file.share(target.max_waves().value())) return {};
   const u32 reachable = greater(waves, waves_by_vgprs(target, target.addressable_vgprs())).value();
-  const u32 below = lesser(over(file.share(reachable), file.granule()), file.share(reachable + 1));
+  const u32 below = lesser(saturating_sub(file.share(reachable), file.granule()), file.share(reachable + 1));
   return lesser(TotalVgprs{below + 1}, target.addressable_vgprs());
 }
 

@@ -36,8 +36,8 @@ class LlvmView {
   [[nodiscard]] constexpr bool sgprs_are_tighter() const { return by_sgprs_ < by_vgprs_; }
 
   [[nodiscard]] constexpr u64 vgpr_excess(const Target& target, const Budget& budget, Vgprs spills) const {
-    return over<u64>(u64{footprint_} + spills.value(), budget.total_vgprs.value()) +
-           over<u64>(u64{larger_bank_} + spills.value(), target.gpu().bank_vgprs.value());
+    return saturating_sub<u64>(u64{footprint_} + spills.value(), budget.total_vgprs.value()) +
+           saturating_sub<u64>(u64{larger_bank_} + spills.value(), target.gpu().bank_vgprs.value());
   }
 
  private:

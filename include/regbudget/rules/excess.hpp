@@ -7,7 +7,8 @@
 
 namespace regbudget {
 
-/// The registers that do not fit. The vector figures include `spill_vgprs`.
+/// The registers that do not fit, as LLVM's scheduler counts them. `Forecast` says what its allocator then does.
+/// The vector figures include `spill_vgprs`.
 struct Excess {
   /// Over the budget. Neither side counts the special SGPRs.
   Sgprs sgprs{};

@@ -32,7 +32,7 @@ struct Margin {
   friend constexpr bool operator==(const Margin&, const Margin&) = default;
 };
 
-/// docs/model.md says how often it is right.
+/// Our forecast of whether LLVM's allocator will spill. docs/model.md says how often it is right.
 struct Forecast {
   /// The worst that the allocator has to do.
   SpillOutcome outcome = SpillOutcome::fits;
@@ -80,8 +80,8 @@ constexpr Margin beside_each_other(Margin room, const Margin& used) {
   const u32 total = room.total_vgprs.value();
   const u32 agprs = lesser(used.agprs, room.agprs).value();
   const u32 offset = saturate(round_up(lesser(used.vgprs, room.vgprs).value(), accum_alignment));
-  if (agprs != 0) room.vgprs = lesser(room.vgprs, Vgprs{round_down(over(total, agprs), accum_alignment)});
-  room.agprs = lesser(room.agprs, Agprs{over(total, offset)});
+  if (agprs != 0) room.vgprs = lesser(room.vgprs, Vgprs{round_down(saturating_sub(total, agprs), accum_alignment)});
+  room.agprs = lesser(room.agprs, Agprs{saturating_sub(total, offset)});
   return room;
 }
 

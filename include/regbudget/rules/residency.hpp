@@ -116,7 +116,7 @@ constexpr DeviceFill device_fill(const Target& target, const Usage& usage, Compu
   const Workgroups at_once = residency(target, usage).workgroups * units.value();
   if (!grid || at_once == Workgroups{}) return {at_once};
   const detail::u32 rounds = detail::divide_up(grid->value(), at_once.value());
-  return {at_once, rounds, *grid - (at_once * detail::over(rounds, 1U))};
+  return {at_once, rounds, *grid - (at_once * detail::saturating_sub(rounds, 1U))};
 }
 
 /// The least saving that makes one more workgroup resident, or nothing if no saving does.

@@ -105,13 +105,14 @@ TEST_CASE("plans keep the program's meaning, predict its pressure and have no sp
     REQUIRE(after.excess.vgprs <= result.before.excess.vgprs);
     REQUIRE(result.obstacle.has_value() != result.reached);
 
-    const detail::Recipes recipes{program.function, program.traits};
+    const detail::RematAnalysis remat_info{program.function, program.traits};
     for (const Move& spare : result.rewrite.moves) {
-      detail::Cuts others;
+      detail::Remats others;
       for (const Move& move : result.rewrite.moves) {
-        if (&move != &spare) others.push_back(detail::cut_of(move));
+        if (&move != &spare) others.push_back(detail::remat_of(move));
       }
-      const Excess without = afresh(detail::CutApplier{recipes, program.frequencies}.apply(others).function).excess;
+      const Excess without =
+          afresh(detail::Rematerializer{remat_info, program.frequencies}.apply(others).function).excess;
       REQUIRE((without.vgprs > after.excess.vgprs || without.sgprs > after.excess.sgprs));
     }
   }

@@ -36,7 +36,8 @@ class Placing {
   [[nodiscard]] BlockId block_of(Region region) const {
     const Function& function = liveness_->function();
     const bool at_very_end = region.empty() && region.first == function.instructions().last;
-    return at_very_end ? BlockId{over(function.blocks().size(), 1U)} : function.instruction(region.first).block;
+    return at_very_end ? BlockId{saturating_sub(function.blocks().size(), 1U)}
+                       : function.instruction(region.first).block;
   }
 
   [[nodiscard]] bool is_ready(InstructionId id) const {

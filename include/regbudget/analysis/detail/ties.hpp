@@ -80,7 +80,7 @@ class Ties {
       const u64 read = parts & access.read;
       const u32 copied = registers_in(read & (reserved | (after & ~access.written)));
       // An early-clobber result also holds the registers for which the input brings nothing.
-      return copied + over(clobbered_registers, registers_in(read));
+      return copied + saturating_sub(clobbered_registers, registers_in(read));
     }
   };
 

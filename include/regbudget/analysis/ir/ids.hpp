@@ -66,7 +66,7 @@ struct IdRange {
   /// It is a standard range.
   [[nodiscard]] constexpr Iterator begin() const { return {first}; }
   [[nodiscard]] constexpr Iterator end() const { return {detail::greater(first, last)}; }
-  [[nodiscard]] constexpr std::uint32_t size() const { return detail::over(last.index, first.index); }
+  [[nodiscard]] constexpr std::uint32_t size() const { return detail::saturating_sub(last.index, first.index); }
   [[nodiscard]] constexpr bool empty() const { return size() == 0; }
   ///@}
   /// True if `id` is one of them.

@@ -1,4 +1,4 @@
-// The orders in which first fit takes the webs.
+// The orders in which first fit takes the bundles.
 #pragma once
 
 #include <algorithm>
@@ -7,66 +7,67 @@
 
 namespace regbudget::detail {
 
-using WebOrder = std::vector<WebId>;
+using BundleOrder = std::vector<BundleId>;
 
-// The webs that are not fixed, with the lowest `key` first. Ties go by number, so every platform gives the same.
+// The bundles that are not fixed, with the lowest `key` first. Ties go by number, so every platform gives the same.
 template <class Key>
-WebOrder webs_by(const Problem& problem, Key key) {
+BundleOrder bundles_by(const Problem& problem, Key key) {
   std::vector<std::pair<std::array<u64, 2>, u32>> keyed;
-  keyed.reserve(problem.webs.size());
-  for (const WebId id : problem.ids()) {
+  keyed.reserve(problem.bundles.size());
+  for (const BundleId id : problem.ids()) {
     if (!problem[id].fixed) keyed.emplace_back(key(id, problem[id]), id.index);
   }
   std::sort(keyed.begin(), keyed.end());
-  WebOrder order;
+  BundleOrder order;
   order.reserve(keyed.size());
   for (const auto& entry : keyed) order.push_back({entry.second});
   return order;
 }
 
 constexpr u64 most_first(u64 amount) { return ~amount; }
-constexpr u32 length_of(const Web& web) { return over(web.stop, web.start); }
+constexpr u32 length_of(const Bundle& bundle) { return saturating_sub(bundle.stop, bundle.start); }
 
-// Those that pack well, each for some sort of function.
-inline constexpr u32 packing_orders = 6;
+// No order is best for all functions, so the search tries each.
+inline constexpr u32 first_fit_orders = 6;
 
-inline WebOrder packing_order(const Problem& problem, u32 number) {
-  return webs_by(problem, [&](WebId /*id*/, const Web& web) -> std::array<u64, 2> {
+inline BundleOrder first_fit_order(const Problem& problem, u32 number) {
+  return bundles_by(problem, [&](BundleId /*id*/, const Bundle& bundle) -> std::array<u64, 2> {
     switch (number) {
-      case 0: return {most_first(web.area), web.start};
-      case 1: return {most_first(web.width), web.start};
-      case 2: return {most_first(web.width), most_first(web.area)};
-      case 3: return {web.start, most_first(web.width)};
-      case 4: return {most_first(length_of(web)), most_first(web.width)};
-      default: return {most_first(web.stop), most_first(web.width)};
+      case 0: return {most_first(bundle.area), bundle.start};
+      case 1: return {most_first(bundle.width), bundle.start};
+      case 2: return {most_first(bundle.width), most_first(bundle.area)};
+      case 3: return {bundle.start, most_first(bundle.width)};
+      case 4: return {most_first(length_of(bundle)), most_first(bundle.width)};
+      default: return {most_first(bundle.stop), most_first(bundle.width)};
     }
   });
 }
 
-// Near enough to LLVM's greedy allocator: first what is copied to or from a fixed register, AVGPRs last, and the wider
-// first. Among equals the long-lived go by length, before the rest, which go by where they start. Their
-// `numbers` settle the rest.
-inline WebOrder llvm_order(const Problem& problem, const Function& function, u32 bank_size,
-                           std::span<const u32> numbers) {
-  std::vector<u32> web_numbers(problem.webs.size(), u32_max);
+// Approximates the priority queue of LLVM's greedy allocator. Bundles with a hint to a fixed register come first, then
+// those of one bank before AVGPRs, and then the wider. Among equals, global ranges go by length and before local ones,
+// which go by their start. The virtual register `numbers` break ties.
+inline BundleOrder llvm_order(const Problem& problem, const Function& function, u32 bank_size,
+                              std::span<const u32> numbers) {
+  std::vector<u32> bundle_numbers(problem.bundles.size(), u32_max);
   for (u32 index = 0; index < lesser(size_of(numbers), function.values().size()); ++index) {
-    if (const Maybe<WebId>& web = problem.web_of[index])
-      web_numbers[web->index] = lesser(web_numbers[web->index], numbers[index]);
+    if (const Maybe<BundleId>& bundle = problem.bundle_of[index])
+      bundle_numbers[bundle->index] = lesser(bundle_numbers[bundle->index], numbers[index]);
   }
-  std::vector<Point> entries;
+  std::vector<ProgPoint> entries;
   entries.reserve(function.blocks().size());
   for (const BlockId block : function.blocks()) entries.push_back(entry_point(block, function.instructions(block)));
-  return webs_by(problem, [&](WebId id, const Web& web) -> std::array<u64, 2> {
-    const std::span<const Wish> wishes = problem.wishes[id.index];
-    const bool meets_fixed = std::any_of(wishes.begin(), wishes.end(),
-                                         [&](const Wish& wish) { return problem[wish.other].fixed.has_value(); });
-    const auto next_entry = std::lower_bound(entries.begin(), entries.end(), web.start);
-    const bool crosses_blocks = next_entry != entries.end() && *next_entry < web.stop;
-    const bool is_long = crosses_blocks || web.width >= 16 || length_of(web) / 2 > 2 * bank_size / web.alignment;
+  return bundles_by(problem, [&](BundleId id, const Bundle& bundle) -> std::array<u64, 2> {
+    const std::span<const CopyHint> hints = problem.hints[id.index];
+    const bool meets_fixed = std::any_of(hints.begin(), hints.end(),
+                                         [&](const CopyHint& hint) { return problem[hint.other].fixed.has_value(); });
+    const auto next_entry = std::lower_bound(entries.begin(), entries.end(), bundle.start);
+    const bool crosses_blocks = next_entry != entries.end() && *next_entry < bundle.stop;
+    const bool is_long =
+        crosses_blocks || bundle.width >= 16 || length_of(bundle) / 2 > 2 * bank_size / bundle.alignment;
     const u64 rank =
-        (u64{meets_fixed} << 8) | (u64{web.kind != RegisterKind::avgpr} << 7) | (web.width << 1) | u64{is_long};
-    const u64 place = is_long ? u32_max - length_of(web) : web.start;
-    return {most_first(rank), (place << 32) | web_numbers[id.index]};
+        (u64{meets_fixed} << 8) | (u64{bundle.kind != RegisterKind::avgpr} << 7) | (bundle.width << 1) | u64{is_long};
+    const u64 place = is_long ? u32_max - length_of(bundle) : bundle.start;
+    return {most_first(rank), (place << 32) | bundle_numbers[id.index]};
   });
 }
 

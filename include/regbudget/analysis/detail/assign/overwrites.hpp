@@ -1,7 +1,8 @@
 // Finds a read of a value that something else has overwritten. It shares nothing with the assignment or with liveness.
 //
 // From each read of 16 bits it walks back along every path to the nearest definition, and notes whether another value's
-// write to that register lies between. Each block is visited at most twice for each part, once clean and once dirty.
+// write to that register lies between. Each block is visited at most twice for each part, once on a path without
+// such a write (clean) and once on a path with one (dirty).
 #pragma once
 
 #include <algorithm>
@@ -35,7 +36,7 @@ class OverwriteFinder {
     std::sort(arguments_.begin(), arguments_.end());
   }
 
-  // The one whose reader comes first.
+  // The overwritten read that comes first in the function.
   Maybe<Overwrite> find() && {
     Maybe<Overwrite> first;
     for (std::size_t i = 0; i < reads_.size(); ++i) {
@@ -58,7 +59,7 @@ class OverwriteFinder {
     u64 register_key;
     Time time;
     ValueId by;
-    // The copy for a tie harms even what its own value held before.
+    // True of the copy for a tie, which overwrites even the earlier contents of its own value.
     bool harms_own;
 
     friend auto operator<=>(const Write&, const Write&) = default;
@@ -103,7 +104,7 @@ class OverwriteFinder {
   }
 
   // True for a copy or a phi whose every input is in place, so that it does nothing.
-  [[nodiscard]] bool stays_in_place(InstructionId id) const {
+  [[nodiscard]] bool is_identity_move(InstructionId id) const {
     const Instruction& instruction = function_->instruction(id);
     if (!instruction.is_copy && !instruction.is_phi) return false;
     const std::span<const Operand> operands = function_->operands(id);
@@ -133,7 +134,7 @@ class OverwriteFinder {
         if (!operand.undef) note_use(id, operand);
         continue;
       }
-      if (!stays_in_place(id)) note_write(operand, written);
+      if (!is_identity_move(id)) note_write(operand, written);
       if (operand.early_clobber && !instruction.is_phi) note_write(operand, time_of(id, early_writes));
       const u64 whole = Parts::halves(0, function_->value(operand.value).bits / 16).mask;
       each_half(operand.undef ? whole : operand.parts.mask, [&](u32 half) {

@@ -1,4 +1,4 @@
-// The copies of a trial by value and position, as an estimate adds and removes them.
+// The copies of a trial by value and position. An estimate adds and removes them without rewriting the function.
 #pragma once
 
 #include <map>
@@ -6,24 +6,24 @@
 
 namespace regbudget::detail {
 
-// A cut, and the value of the trial that it defines.
+// A remat, and the value of the trial that it defines.
 struct Copy {
-  Cut cut;
+  Remat remat;
   TrialValue value;
 };
 
-constexpr Copy copy_of(const Move& move) { return {cut_of(move), {move.copy.index}}; }
+constexpr Copy copy_of(const Move& move) { return {remat_of(move), {move.copy.index}}; }
 
 class Copies {
  public:
-  Copies(const Recipes& recipes, const Trial& trial) : recipes_(&recipes) {
+  Copies(const RematAnalysis& remat_info, const Trial& trial) : remat_info_(&remat_info) {
     for (const Move& move : trial.moves()) add(copy_of(move));
   }
 
-  [[nodiscard]] bool contains(const Cut& cut) const { return copies_.contains(key(cut)); }
-  // A cut that has a copy keeps it.
-  void add(const Copy& copy) { copies_.try_emplace(key(copy.cut), copy); }
-  void remove(const Cut& cut) { copies_.erase(key(cut)); }
+  [[nodiscard]] bool contains(const Remat& remat) const { return copies_.contains(key(remat)); }
+  // Does nothing if the remat has a copy already.
+  void add(const Copy& copy) { copies_.try_emplace(key(copy.remat), copy); }
+  void remove(const Remat& remat) { copies_.erase(key(remat)); }
 
   // The last copy of `value` in the block of `position`, up to there; or null.
   [[nodiscard]] const Copy* latest(ValueId value, InstructionId position) const {
@@ -31,16 +31,16 @@ class Copies {
     if (later == copies_.begin()) return nullptr;
     const Copy& copy = std::prev(later)->second;
     const bool is_near =
-        copy.cut.value == value && recipes_->block_of(copy.cut.position) == recipes_->block_of(position);
+        copy.remat.value == value && remat_info_->block_of(copy.remat.position) == remat_info_->block_of(position);
     return is_near ? &copy : nullptr;
   }
 
  private:
   using Key = PairKey<ValueId, InstructionId>;
 
-  static Key key(const Cut& cut) { return pair_key(cut.value, cut.position); }
+  static Key key(const Remat& remat) { return pair_key(remat.value, remat.position); }
 
-  const Recipes* recipes_;
+  const RematAnalysis* remat_info_;
   std::map<Key, Copy> copies_;
 };
 

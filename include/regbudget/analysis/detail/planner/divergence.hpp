@@ -1,9 +1,10 @@
-// Which loops a vector value may not leave.
+// Temporal divergence: the loops out of which a vector value may not be rematerialized.
 //
-// Idea: lanes leave a divergent loop in different rounds, and each keeps what it computed in its own last one. After
-// the loop, an operand that the loop defines may hold something else: a scalar counter has the count of the slowest
-// lane. Invariant: where a search gives up, the answer is the cautious one. Cost: a search goes through at most `reach`
-// levels of the loop nest.
+// Idea: lanes leave a divergent loop in different iterations, and each keeps what it computed in its own last one.
+// After the loop, an operand that the loop defines may hold something else: a scalar counter has the count of the
+// slowest lane.
+// Invariant: where a search gives up, the answer is the conservative one.
+// Cost: a search goes through at most `reach` levels of the loop nest.
 #pragma once
 
 #include <regbudget/analysis/detail/planner/indices.hpp>
@@ -11,9 +12,9 @@
 
 namespace regbudget::detail {
 
-class Divergence {
+class TemporalDivergence {
  public:
-  explicit Divergence(const ControlFlow& flow) : loops_(flow), back_edges_(flow.blocks().size()) {
+  explicit TemporalDivergence(const ControlFlow& flow) : loops_(flow), back_edges_(flow.blocks().size()) {
     for (const Edge& edge : flow.edges()) {
       if (loops_.header(edge.to) == edge.to && (holds(edge.to, edge.from) || is_far(edge.to, edge.from)))
         ++back_edges_[edge.to];
@@ -35,7 +36,7 @@ class Divergence {
     return !a || (b && loops_.depth(*b) > loops_.depth(*a)) ? b : a;
   }
 
-  // Cycles that share a header are one loop here, so with several a move might leave one unseen.
+  // Loops merges the cycles that share a header. With several back edges, `to` might be outside an inner one.
   [[nodiscard]] bool stays_in(BlockId loop, BlockId from, BlockId to) const {
     return from == to || (back_edges_[loop] == 1 && holds(loop, to));
   }

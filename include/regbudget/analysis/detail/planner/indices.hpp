@@ -1,7 +1,8 @@
-// The planner's index spaces. docs/planner.md explains them and the planner's other terms.
+// The planner's index spaces.
 //
-// `InstructionId` and `ValueId` always belong to the first function, which is the one that the host gave. A trial is
-// that function rewritten, so its instructions and values have types of their own. Blocks are the same in both.
+// `InstructionId` and `ValueId` always belong to the original function, and an `InstructionId` before which a copy can
+// go is called a position. A trial is that function with some remats applied, so its instructions and values have types
+// of their own. Blocks are the same in both.
 #pragma once
 
 #include <regbudget/analysis/detail/lists.hpp>
@@ -12,9 +13,9 @@
 namespace regbudget::detail {
 
 // An instruction of a trial.
-using Step = Id<struct StepKind>;
-using Steps = IdRange<Step>;
-// A value of a trial: those of the first function, and then the copies.
+using TrialInst = Id<struct TrialInstKind>;
+using TrialRange = IdRange<TrialInst>;
+// A value of a trial: those of the original function, and then the copies.
 using TrialValue = Id<struct TrialValueKind>;
 
 // A value keeps its number in every trial.

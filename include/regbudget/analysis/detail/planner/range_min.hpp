@@ -1,7 +1,7 @@
-// A number for each step, with the least of a range and an addition to a range.
+// A number for each instruction, with the least of a range and an addition to a range.
 //
-// Idea: a binary tree over the steps, walked up from both ends of the range. An addition stays at the nodes that cover
-// the range, and is never pushed down.
+// Idea: a binary tree over the instructions, walked up from both ends of the range. An addition stays at the nodes that
+// cover the range, and is never pushed down.
 // Invariant: a node's `least` counts what was added at it and below it, but not above.
 // Cost: linear to build, and logarithmic for each call.
 #pragma once
@@ -22,10 +22,10 @@ class RangeMin {
     for (u32 node = leaves_; node-- > 1;) refresh(node);
   }
 
-  // Here and in `add`, `steps` must not be empty.
-  [[nodiscard]] int least(Steps steps) const {
-    u32 left = leaves_ + steps.first.index;
-    u32 right = leaves_ + steps.last.index - 1;
+  // Here and in `add`, `insts` must not be empty.
+  [[nodiscard]] int least(TrialRange insts) const {
+    u32 left = leaves_ + insts.first.index;
+    u32 right = leaves_ + insts.last.index - 1;
     int on_left = nodes_[left].least;
     int on_right = nodes_[right].least;
     for (; left > 1; left /= 2, right /= 2) {
@@ -38,9 +38,9 @@ class RangeMin {
     return lesser(on_left, on_right);
   }
 
-  void add(Steps steps, int amount) {
-    u32 left = leaves_ + steps.first.index;
-    u32 right = leaves_ + steps.last.index - 1;
+  void add(TrialRange insts, int amount) {
+    u32 left = leaves_ + insts.first.index;
+    u32 right = leaves_ + insts.last.index - 1;
     raise(left, amount);
     if (right != left) raise(right, amount);
     for (; left > 1; left /= 2, right /= 2) {

@@ -1,9 +1,9 @@
-// A set of cuts, applied and analysed. It answers in its own ids, and translates between those and the first
-// function's.
+// A trial plan: a set of remats, the function with them applied, and its liveness. It answers in its own ids, and
+// translates between those and the original function's.
 #pragma once
 
 #include <algorithm>
-#include <regbudget/analysis/detail/planner/cuts.hpp>
+#include <regbudget/analysis/detail/planner/rematerializer.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <utility>
 #include <vector>
@@ -12,7 +12,7 @@ namespace regbudget::detail {
 
 class Trial {
  public:
-  // The trial without cuts.
+  // The trial without remats.
   explicit Trial(Liveness first) : liveness_(std::move(first)) {
     for (const InstructionId id : function().instructions()) origins_.push_back({id, id});
   }
@@ -21,14 +21,14 @@ class Trial {
       : origins_(std::move(rewrite.origins)),
         moves_(std::move(rewrite.moves)),
         liveness_(*analyze(std::move(rewrite.function), ~std::size_t{0})) {
-    cuts_.reserve(moves_.size());
+    remats_.reserve(moves_.size());
     for (const Move& move : moves_) {
-      cuts_.push_back(cut_of(move));
+      remats_.push_back(remat_of(move));
       cost_ += move.cost;
     }
   }
 
-  [[nodiscard]] const Cuts& cuts() const { return cuts_; }
+  [[nodiscard]] const Remats& remats() const { return remats_; }
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
   [[nodiscard]] double cost() const { return cost_; }
 
@@ -39,14 +39,16 @@ class Trial {
   [[nodiscard]] const ControlFlow& control_flow() const { return function().control_flow(); }
   [[nodiscard]] IdRange<TrialValue> values() const { return {{0}, {function().values().last.index}}; }
   [[nodiscard]] const Value& value(TrialValue id) const { return function().value({id.index}); }
-  [[nodiscard]] Steps steps() const { return as_steps(function().instructions()); }
-  [[nodiscard]] Steps steps(BlockId block) const { return as_steps(function().instructions(block)); }
-  [[nodiscard]] BlockId block_of(Step step) const { return function().instruction({step.index}).block; }
+  [[nodiscard]] TrialRange insts() const { return as_range(function().instructions()); }
+  [[nodiscard]] TrialRange insts(BlockId block) const { return as_range(function().instructions(block)); }
+  [[nodiscard]] BlockId block_of(TrialInst inst) const { return function().instruction({inst.index}).block; }
 
-  [[nodiscard]] Pressure pressure(Step step) const { return liveness_.pressure({step.index}); }
+  [[nodiscard]] Pressure pressure(TrialInst inst) const { return liveness_.pressure({inst.index}); }
   [[nodiscard]] Pressure peaks() const { return liveness_.max_pressure(function().instructions()); }
   [[nodiscard]] Sgprs peak_sgprs() const { return peaks().sgprs; }
-  [[nodiscard]] std::span<const Access> accesses(Step step) const { return detail::accesses(liveness_, {step.index}); }
+  [[nodiscard]] std::span<const Access> accesses(TrialInst inst) const {
+    return detail::accesses(liveness_, {inst.index});
+  }
   [[nodiscard]] u64 live_in(TrialValue id, BlockId block) const { return parts_in(liveness_.live_in(block), id); }
   [[nodiscard]] u64 live_out(TrialValue id, BlockId block) const { return parts_in(liveness_.live_out(block), id); }
 
@@ -55,17 +57,18 @@ class Trial {
     for (const LiveParts& live : liveness_.live_in(block)) visit(TrialValue{live.value.index});
   }
 
-  // The value of the first function that `id` is, or copies.
+  // The value of the original function that `id` is, or copies.
   [[nodiscard]] ValueId original(TrialValue id) const {
     const u32 first_copy = values().last.index - size_of(moves_);
     return id.index < first_copy ? ValueId{id.index} : moves_[id.index - first_copy].value;
   }
   [[nodiscard]] bool is_copy(TrialValue id) const { return in_trial(original(id)) != id; }
 
-  // From a step to where it stands in the first function, and back to the first step that stands there or later.
-  [[nodiscard]] const Origin& origin(Step step) const { return origins_[step.index]; }
-  [[nodiscard]] InstructionId position(Step step) const { return origin(step).position; }
-  [[nodiscard]] Step step_at(InstructionId place) const {
+  // Between an instruction and its position in the original function. A copy has the position that it was put before,
+  // and `inst_at` gives the first instruction at `place` or later.
+  [[nodiscard]] const Origin& origin(TrialInst inst) const { return origins_[inst.index]; }
+  [[nodiscard]] InstructionId position(TrialInst inst) const { return origin(inst).position; }
+  [[nodiscard]] TrialInst inst_at(InstructionId place) const {
     const auto is_before = [&](const Origin& other) { return other.position < place; };
     return {static_cast<u32>(std::partition_point(origins_.begin(), origins_.end(), is_before) - origins_.begin())};
   }
@@ -73,7 +76,7 @@ class Trial {
  private:
   [[nodiscard]] const Function& function() const { return liveness_.function(); }
 
-  static Steps as_steps(Region region) { return {{region.first.index}, {region.last.index}}; }
+  static TrialRange as_range(Region region) { return {{region.first.index}, {region.last.index}}; }
 
   static u64 parts_in(std::span<const LiveParts> list, TrialValue id) {
     const auto found = std::partition_point(list.begin(), list.end(),
@@ -81,7 +84,7 @@ class Trial {
     return found != list.end() && found->value.index == id.index ? found->parts.mask : 0;
   }
 
-  Cuts cuts_;
+  Remats remats_;
   double cost_ = 0;
   std::vector<Origin> origins_;
   std::vector<Move> moves_;

@@ -1,41 +1,42 @@
-// When each value occupies which of its registers.
+// The live segments of each register of each value.
 //
-// Time runs through the function in layout order. A block has one point for its entry, where its phis write, and each
-// instruction has two: its reads, and then its writes. A result takes its write point even if it is dead, and an
-// early-clobber one takes the read point too. One walk upward finds every stay, in time linear in the live sets.
+// Program points run through the function in layout order, like LLVM's slot indexes. A block has one for its entry,
+// where its phis write, and each instruction has two: its reads, and then its writes. A result is live at its write
+// point even if nothing reads it, and an early-clobber one at the read point too.
+// Cost: one backward walk, linear in the operands and the blocks' live sets.
 #pragma once
 
 #include <algorithm>
 #include <regbudget/analysis/detail/assign/operands.hpp>
+#include <regbudget/analysis/detail/file.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <vector>
 
 namespace regbudget::detail {
 
-using Point = u32;
+using ProgPoint = u32;
 
-constexpr Point entry_point(BlockId block, Region region) { return (2 * region.first.index) + block.index; }
-constexpr Point read_point(BlockId block, InstructionId id) { return (2 * id.index) + block.index + 1; }
-inline Point point_count(const Function& function) {
+constexpr ProgPoint entry_point(BlockId block, Region region) { return (2 * region.first.index) + block.index; }
+constexpr ProgPoint read_point(BlockId block, InstructionId id) { return (2 * id.index) + block.index + 1; }
+inline ProgPoint point_count(const Function& function) {
   return (2 * function.instructions().size()) + function.blocks().size();
 }
 
-// Some registers of a value are occupied from `start` up to, but without, `stop`.
-struct Stay {
+// Some registers of a value are live in [start, stop).
+struct LiveSegment {
   ValueId value{};
-  Point start = 0;
-  Point stop = 0;
+  ProgPoint start = 0;
+  ProgPoint stop = 0;
   RegisterMask registers = 0;
-  // False if some assignment might do without it, so that no lower bound may count it.
+  // False if a better assignment might avoid it, as with the copy for a tie. Lower bounds leave it out then.
   bool is_certain = true;
 };
 
-class StayFinder {
+class SegmentFinder {
  public:
-  // Only the SGPRs, or only the vector registers.
-  StayFinder(const Liveness& liveness, bool scalar)
+  SegmentFinder(const Liveness& liveness, File file)
       : liveness_(&liveness),
-        scalar_(scalar),
+        file_(file),
         occupied_(liveness.function().values().size()),
         wanted_(occupied_.size()),
         parts_(occupied_.size()) {
@@ -44,45 +45,44 @@ class StayFinder {
     first_stop_.reserve(occupied_.size());
     for (const ValueId id : function.values()) {
       first_stop_.push_back(registers);
-      registers += is_ours(id) ? width_of(function.value(id)) : 0;
+      registers += is_in_file(id) ? width_of(function.value(id)) : 0;
     }
     stops_.resize(registers);
   }
 
-  std::vector<Stay> find() && {
+  std::vector<LiveSegment> find() && {
     const Function& function = liveness_->function();
     for (u32 index = function.blocks().size(); index-- > 0;) walk({index});
     for (const ValueId id : function.values()) {
-      if (!is_ours(id)) continue;
+      if (!is_in_file(id)) continue;
       // The caller writes every argument, whether or not it is read.
       if (function.value(id).argument) occupy(id, whole_mask(function.value(id)), 1);
       occupy(id, 0, 0);
     }
-    return std::move(stays_);
+    return std::move(segments_);
   }
 
  private:
-  [[nodiscard]] bool is_ours(ValueId id) const {
-    return (liveness_->function().value(id).kind == RegisterKind::sgpr) == scalar_;
-  }
+  [[nodiscard]] bool is_in_file(ValueId id) const { return file_of(liveness_->function().value(id).kind) == file_; }
 
-  // From here upward, before `point`, the value has `registers`.
-  void occupy(ValueId id, RegisterMask registers, Point point) {
+  // The walk goes backward, and just before `point` the value has `registers`. That completes the segments of the
+  // registers that it no longer has, and opens segments for the new ones.
+  void occupy(ValueId id, RegisterMask registers, ProgPoint point) {
     const RegisterMask before = std::exchange(occupied_[id.index], registers);
-    const std::span<Point> stops = std::span{stops_}.subspan(first_stop_[id.index]);
+    const std::span<ProgPoint> stops = std::span{stops_}.subspan(first_stop_[id.index]);
     for (RegisterMask freed = before & ~registers; freed != 0;) {
-      Stay stay{id, point, stops[lowest_bit(freed)]};
+      LiveSegment segment{id, point, stops[lowest_bit(freed)]};
       for (RegisterMask rest = freed; rest != 0; rest &= rest - 1) {
-        if (stops[lowest_bit(rest)] == stay.stop) stay.registers |= 1U << lowest_bit(rest);
+        if (stops[lowest_bit(rest)] == segment.stop) segment.registers |= 1U << lowest_bit(rest);
       }
-      freed &= ~stay.registers;
-      if (stay.start < stay.stop) stays_.push_back(stay);
+      freed &= ~segment.registers;
+      if (segment.start < segment.stop) segments_.push_back(segment);
     }
     for (RegisterMask taken = registers & ~before; taken != 0; taken &= taken - 1) stops[lowest_bit(taken)] = point;
   }
 
-  // What stays live from one block into the next keeps one stay.
-  void enter_from_below(BlockId block, Point end) {
+  // Moves the walk to the end of `block`. A value that is live into the next block in layout keeps its open segment.
+  void enter_from_below(BlockId block, ProgPoint end) {
     const std::span<const LiveParts> live = liveness_->live_out(block);
     for (const LiveParts& entry : live) wanted_[entry.value.index] = entry.parts.mask;
     for (const ValueId id : at_entry_) {
@@ -92,15 +92,17 @@ class StayFinder {
     }
     for (const LiveParts& entry : live) {
       wanted_[entry.value.index] = 0;
-      if (is_ours(entry.value)) occupy(entry.value, register_mask(parts_[entry.value.index] = entry.parts.mask), end);
+      if (is_in_file(entry.value))
+        occupy(entry.value, register_mask(parts_[entry.value.index] = entry.parts.mask), end);
     }
     at_entry_.clear();
     for (const LiveParts& entry : liveness_->live_in(block)) {
-      if (is_ours(entry.value)) at_entry_.push_back(entry.value);
+      if (is_in_file(entry.value)) at_entry_.push_back(entry.value);
     }
   }
 
-  // A tied result has its read point already, through its input or through the copy that the tie gets.
+  // The early-clobber registers of `value`. A tied result is left out: its input, or the tie's copy, covers the read
+  // point.
   [[nodiscard]] RegisterMask clobbered_early(InstructionId id, ValueId value) const {
     const std::span<const Operand> operands = liveness_->function().operands(id);
     u64 parts = 0;
@@ -117,10 +119,10 @@ class StayFinder {
     const Region region = function.instructions(block);
     enter_from_below(block, read_point(block, region.last));
     for (u32 index = region.last.index; index-- > region.first.index;) {
-      const Point reads = read_point(block, {index});
+      const ProgPoint reads = read_point(block, {index});
       const bool is_phi = function.instruction({index}).is_phi;
       for (const Access& access : access_lists(*liveness_)[index]) {
-        if ((access.kind == static_cast<u8>(RegisterKind::sgpr)) != scalar_) continue;
+        if (file_of(static_cast<RegisterKind>(access.kind)) != file_) continue;
         const ValueId id{access.value};
         const u64 after = std::exchange(parts_[id.index], live_before(access, parts_[id.index]));
         const RegisterMask before = register_mask(parts_[id.index]);
@@ -138,17 +140,17 @@ class StayFinder {
   }
 
   const Liveness* liveness_;
-  bool scalar_;
+  File file_;
   // By value.
   std::vector<RegisterMask> occupied_;
   std::vector<u64> wanted_;
   std::vector<u64> parts_;
   std::vector<u32> first_stop_;
-  // For each register of each value, where its open stay stops.
-  std::vector<Point> stops_;
-  // The values that occupy registers at the entry of the block below.
+  // For each register of each value, where its open segment stops.
+  std::vector<ProgPoint> stops_;
+  // The values that are live at the entry of the next block in layout.
   std::vector<ValueId> at_entry_;
-  std::vector<Stay> stays_;
+  std::vector<LiveSegment> segments_;
 };
 
 }  // namespace regbudget::detail

@@ -1,48 +1,51 @@
-// Joins tied values into webs, which get one place together.
+// Coalesces the values of tied operands into bundles, as LLVM's two-address pass and register coalescer do.
 //
-// Two values can be joined if no register of theirs is occupied by both at once. A tie that cannot be kept gets a copy
-// just before its instruction, so its result also occupies the read point. That may part values that were joined, so
-// the pass repeats until no new copy turns up.
+// Idea: two values can share registers if their live segments do not interfere. A tie that cannot be coalesced gets a
+// copy just before its instruction, which makes the result live at the read point too. That can make coalesced values
+// interfere, so the pass starts again until it adds no copy.
+// Invariant: the segments of one bundle never overlap in a register.
+// Cost: a bounded number of passes, which visit the segments of the tied values.
 #pragma once
 
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <regbudget/analysis/detail/assign/stays.hpp>
+#include <regbudget/analysis/detail/assign/segments.hpp>
 #include <vector>
 
 namespace regbudget::detail {
 
-class TiedWebs {
+class TieCoalescer {
  public:
-  // Adds the stays of the copies to `stays`. With `spreads_fixed`, a fixed value fixes its whole web.
-  TiedWebs(const Function& function, bool scalar, bool spreads_fixed, std::vector<Stay>& stays)
+  // Adds the segments of the copies to `segments`. With `spreads_fixed`, a value that is fixed to a register may be
+  // coalesced with a free one, which is then fixed too.
+  TieCoalescer(const Function& function, File file, bool spreads_fixed, std::vector<LiveSegment>& segments)
       : function_(&function), spreads_fixed_(spreads_fixed) {
     each_move(function, [&](InstructionId id, u32 /*number*/, const Operand& input, const Operand& result) {
-      if (!input.tied_to || (function.value(input.value).kind == RegisterKind::sgpr) != scalar) return;
+      if (!input.tied_to || file_of(function.value(input.value).kind) != file) return;
       const Tie& tie = open_.emplace_back(Tie{id, &input, &result, read_point(function.instruction(id).block, id)});
-      // The result is written early even where the input holds nothing.
-      if (result.early_clobber) stays.push_back(stay_at(tie, input, false));
+      // An early-clobber result is live at the read point, even in registers for which the input is undefined.
+      if (result.early_clobber) segments.push_back(segment_at(tie, input, /*is_certain=*/false));
     });
     if (open_.empty()) return;
-    load(stays);
+    load(segments);
     for (Tie& tie : open_) {
       tie.lives_on = tie.input->value != tie.result->value && occupies(*tie.input, tie.reads + 1);
       tie.result_is_read = occupies(*tie.result, tie.reads) || shares_result(tie);
     }
-    // Each pass settles a tie, and passes beyond the first few could make the work quadratic.
-    constexpr u32 patient_passes = 8;
-    for (u32 pass = 0; !join_all(stays, pass < patient_passes); ++pass) load(stays);
+    // A pass may add as little as one copy, so unlimited passes could take quadratic time.
+    constexpr u32 most_passes = 8;
+    for (u32 pass = 0; !coalesce_all(segments, pass < most_passes); ++pass) load(segments);
   }
 
-  // The value that stands for all of its web.
+  // The representative of the value's bundle.
   ValueId leader(ValueId id) {
     if (leaders_.empty()) return id;
     while (leaders_[id.index] != id.index) id.index = leaders_[id.index] = leaders_[leaders_[id.index]];
     return id;
   }
 
-  // A result that is read too, and would lose its old contents to the copy for its tie.
+  // A tied result that its instruction also reads, if a copy for the tie would overwrite it first.
   Maybe<ValueId> overwritten;
 
  private:
@@ -50,52 +53,52 @@ class TiedWebs {
     InstructionId instruction;
     const Operand* input;
     const Operand* result;
-    Point reads;
+    ProgPoint reads;
     bool lives_on = false;
     bool result_is_read = false;
   };
 
-  static Stay stay_at(const Tie& tie, const Operand& operand, bool is_certain) {
+  static LiveSegment segment_at(const Tie& tie, const Operand& operand, bool is_certain) {
     return {operand.value, tie.reads, tie.reads + 1, register_mask(operand.parts.mask), is_certain};
   }
 
-  struct Web {
+  struct Bundle {
     RegisterKind kind{};
     Maybe<u32> fixed;
     u32 width = 0;
-    // The stop for each register and start. None overlap.
-    std::map<std::pair<u32, Point>, Point> stays;
+    // From a register and the start of a segment to the segment's stop.
+    std::map<std::pair<u32, ProgPoint>, ProgPoint> segments;
 
-    [[nodiscard]] bool occupies(u32 number, Point start, Point stop) const {
-      const auto after = stays.lower_bound({number, stop});
-      return after != stays.begin() && std::prev(after)->first.first == number && std::prev(after)->second > start;
+    [[nodiscard]] bool occupies(u32 number, ProgPoint start, ProgPoint stop) const {
+      const auto after = segments.lower_bound({number, stop});
+      return after != segments.begin() && std::prev(after)->first.first == number && std::prev(after)->second > start;
     }
   };
 
-  void load(const std::vector<Stay>& stays) {
+  void load(const std::vector<LiveSegment>& segments) {
     leaders_.resize(function_->values().size());
     std::iota(leaders_.begin(), leaders_.end(), 0U);
-    webs_.clear();
+    bundles_.clear();
     for (const Tie& tie : open_) {
       for (const ValueId id : {tie.input->value, tie.result->value}) {
         const Value& value = function_->value(id);
         const bool is_fixed_vector = value.fixed && value.kind == RegisterKind::avgpr;
-        webs_[id.index] = {is_fixed_vector ? RegisterKind::vgpr : value.kind, value.fixed, width_of(value), {}};
+        bundles_[id.index] = {is_fixed_vector ? RegisterKind::vgpr : value.kind, value.fixed, width_of(value), {}};
       }
     }
-    for (const Stay& stay : stays) {
-      const auto web = webs_.find(stay.value.index);
-      for (RegisterMask rest = web == webs_.end() ? 0 : stay.registers; rest != 0; rest &= rest - 1) {
-        if (!web->second.occupies(lowest_bit(rest), stay.start, stay.stop))
-          web->second.stays[{lowest_bit(rest), stay.start}] = stay.stop;
+    for (const LiveSegment& segment : segments) {
+      const auto bundle = bundles_.find(segment.value.index);
+      for (RegisterMask rest = bundle == bundles_.end() ? 0 : segment.registers; rest != 0; rest &= rest - 1) {
+        if (!bundle->second.occupies(lowest_bit(rest), segment.start, segment.stop))
+          bundle->second.segments[{lowest_bit(rest), segment.start}] = segment.stop;
       }
     }
   }
 
-  // Before any web is joined.
-  [[nodiscard]] bool occupies(const Operand& operand, Point point) const {
+  // Valid only before anything is coalesced.
+  [[nodiscard]] bool occupies(const Operand& operand, ProgPoint point) const {
     for (RegisterMask rest = register_mask(operand.parts.mask); rest != 0; rest &= rest - 1) {
-      if (webs_.find(operand.value.index)->second.occupies(lowest_bit(rest), point, point + 1)) return true;
+      if (bundles_.find(operand.value.index)->second.occupies(lowest_bit(rest), point, point + 1)) return true;
     }
     return false;
   }
@@ -119,23 +122,23 @@ class TiedWebs {
     return false;
   }
 
-  bool join(const Tie& tie) {
+  bool coalesce(const Tie& tie) {
     if (distance_to_coincide(*tie.input, *tie.result) != 0) return false;
     if (tie.input->value == tie.result->value) return true;
     if (clobbers_another_read(tie)) return false;
     u32 smaller = leader(tie.input->value).index;
     u32 larger = leader(tie.result->value).index;
     if (smaller == larger) return true;
-    if (webs_[smaller].stays.size() > webs_[larger].stays.size()) std::swap(smaller, larger);
-    Web& from = webs_[smaller];
-    Web& into = webs_[larger];
+    if (bundles_[smaller].segments.size() > bundles_[larger].segments.size()) std::swap(smaller, larger);
+    Bundle& from = bundles_[smaller];
+    Bundle& into = bundles_[larger];
     if (from.kind != into.kind && from.kind != RegisterKind::avgpr && into.kind != RegisterKind::avgpr) return false;
     if (from.fixed != into.fixed && (!spreads_fixed_ || (from.fixed && into.fixed) || from.width != into.width))
       return false;
-    for (const auto& [key, stop] : from.stays) {
+    for (const auto& [key, stop] : from.segments) {
       if (into.occupies(key.first, key.second, stop)) return false;
     }
-    into.stays.merge(from.stays);
+    into.segments.merge(from.segments);
     if (into.kind == RegisterKind::avgpr) into.kind = from.kind;
     if (!into.fixed) into.fixed = from.fixed;
     into.width = greater(into.width, from.width);
@@ -143,11 +146,11 @@ class TiedWebs {
     return true;
   }
 
-  // True if nothing changed. With `keeps` false, every tie that is left gets a copy.
-  bool join_all(std::vector<Stay>& stays, bool keeps) {
+  // True if no tie needed a new copy. Without `may_coalesce`, every tie that can have a copy gets one.
+  bool coalesce_all(std::vector<LiveSegment>& segments, bool may_coalesce) {
     return std::erase_if(open_, [&](const Tie& tie) {
-             if ((keeps || tie.result_is_read) && join(tie)) return false;
-             stays.push_back(stay_at(tie, *tie.result, tie.lives_on));
+             if ((may_coalesce || tie.result_is_read) && coalesce(tie)) return false;
+             segments.push_back(segment_at(tie, *tie.result, tie.lives_on));
              if (tie.result_is_read) overwritten = tie.result->value;
              return true;
            }) == 0;
@@ -159,7 +162,7 @@ class TiedWebs {
   std::vector<Tie> open_;
   std::vector<u32> leaders_;
   // By leader.
-  std::map<u32, Web> webs_;
+  std::map<u32, Bundle> bundles_;
 };
 
 }  // namespace regbudget::detail

@@ -1,8 +1,8 @@
-// Which values can be recomputed, and where.
+// Which values can be rematerialized, and where.
 //
 // Idea: a copy is the same as its value if every path to it comes from the definitions, and changes none of their
 // inputs or state. The mask of active lanes may change on the way under the rules of `InstructionTraits::masked_by`.
-// Invariant: every answer is about the first function, so it holds for all trials.
+// Invariant: every answer is about the original function, so it holds for all trials.
 // Cost: one pass to index the writers. Each pair of a value and a block then takes one search back to the definitions,
 // whose answer is kept.
 #pragma once
@@ -20,13 +20,14 @@
 
 namespace regbudget::detail {
 
-struct Recipe {
+struct RematInfo {
   // Empty if the value cannot be recomputed. Otherwise they are in one block, and each writes parts of its own.
   std::vector<InstructionId> defs{};
   // What the definitions read of other values.
   std::vector<LiveParts> inputs{};
   double cost = 0;
-  // All the state that they read, and the part that is more than a mask.
+  // The bits of state that they read, and those of them that affect the result and do not just mask lanes, as EXEC
+  // does.
   u32 reads_state = 0;
   u32 depends_on_state = 0;
   bool crosses_lanes = false;
@@ -35,7 +36,7 @@ struct Recipe {
 };
 
 // The instruction that a copy goes before, or else why it cannot.
-struct Site {
+struct InsertPoint {
   Maybe<InstructionId> position{};
   Hindrance hindrance{};
 };
@@ -43,23 +44,23 @@ struct Site {
 // A block's number in reverse postorder.
 using BlockRank = Id<struct BlockRankKind>;
 
-class Recipes {
+class RematAnalysis {
  public:
-  Recipes(const Function& function, std::span<const InstructionTraits> traits)
+  RematAnalysis(const Function& function, std::span<const InstructionTraits> traits)
       : function_(&function),
         traits_(traits),
         divergence_(function.control_flow()),
-        recipes_(function.values().size()),
+        remat_info_(function.values().size()),
         ranks_(function.blocks().size()),
         visited_(function.blocks().size()) {
     index_writers();
-    for (const ValueId value : function.values()) recipes_[value] = make_recipe(value);
+    for (const ValueId value : function.values()) remat_info_[value] = make_info(value);
     for (const InstructionId id : function.instructions()) {
       for (const Operand& operand : function.operands(id)) {
         if (operand.is_def || operand.undef) continue;
-        Recipe& recipe = recipes_[operand.value];
-        if (!traits[id.index].reads_own_lane) recipe.crosses_lanes = true;
-        if (operand.from && !recipe.defs.empty()) recipe = {.hindrance = Hindrance::no_place};
+        RematInfo& info = remat_info_[operand.value];
+        if (!traits[id.index].reads_own_lane) info.crosses_lanes = true;
+        if (operand.from && !info.defs.empty()) info = {.hindrance = Hindrance::no_place};
       }
     }
     BlockRank rank;
@@ -70,32 +71,33 @@ class Recipes {
   [[nodiscard]] const Function& function() const { return *function_; }
   [[nodiscard]] const InstructionTraits& traits(InstructionId id) const { return traits_[id.index]; }
   [[nodiscard]] BlockId block_of(InstructionId id) const { return function_->instruction(id).block; }
-  [[nodiscard]] const Recipe& operator[](ValueId value) const { return recipes_[value]; }
+  [[nodiscard]] const RematInfo& operator[](ValueId value) const { return remat_info_[value]; }
 
-  // Of two values with copies at one place, an input has the lower order, since its definition dominates the other's.
+  // A sort key for copies at one position. An input sorts before its user, since its definition dominates the user's.
   [[nodiscard]] PairKey<BlockRank, InstructionId> order(ValueId value) const {
-    const InstructionId def = recipes_[value].defs.back();
+    const InstructionId def = remat_info_[value].defs.back();
     return pair_key(ranks_[block_of(def)], def);
   }
 
   // The first instruction in [from, to) that changes an input of `value` or any of its state, or else `to`.
-  [[nodiscard]] InstructionId first_spoiler(ValueId value, InstructionId from, InstructionId to) const {
-    return first_input_write(recipes_[value], from, first_state_write(recipes_[value].reads_state, from, to));
+  [[nodiscard]] InstructionId first_clobber(ValueId value, InstructionId from, InstructionId to) const {
+    return first_input_write(remat_info_[value], from, first_state_write(remat_info_[value].reads_state, from, to));
   }
 
   // Where a copy of `value` goes that serves a read by `reader`.
-  Site site_for(ValueId value, InstructionId reader) {
-    const Recipe& recipe = recipes_[value];
-    if (recipe.defs.empty()) return {{}, recipe.hindrance};
+  InsertPoint insert_point(ValueId value, InstructionId reader) {
+    const RematInfo& info = remat_info_[value];
+    if (info.defs.empty()) return {{}, info.hindrance};
     const InstructionId top = function_->instructions(block_of(reader)).first;
     InstructionId position = reader;
     while (traits(position).attached && position > top) position = previous_of(position);
     if (traits(position).attached || function_->instruction(position).is_phi ||
-        first_spoiler(value, position, reader) != reader)
+        first_clobber(value, position, reader) != reader)
       return {{}, Hindrance::no_place};
-    if (const Maybe<Hindrance> change = change_before(value, position, false)) return {{}, *change};
-    const Maybe<Hindrance> needs_mask = why_mask_matters(recipe, block_of(reader));
-    return needs_mask && change_before(value, position, true) ? Site{{}, *needs_mask} : Site{position};
+    if (const Maybe<Hindrance> change = change_before(value, position, /*with_mask=*/false)) return {{}, *change};
+    const Maybe<Hindrance> needs_mask = why_mask_matters(info, block_of(reader));
+    return needs_mask && change_before(value, position, /*with_mask=*/true) ? InsertPoint{{}, *needs_mask}
+                                                                            : InsertPoint{position};
   }
 
  private:
@@ -147,13 +149,13 @@ class Recipes {
     return to;
   }
 
-  [[nodiscard]] InstructionId first_input_write(const Recipe& recipe, InstructionId from, InstructionId to) const {
-    for (const LiveParts& input : recipe.inputs) to = first_write(input, from, to);
+  [[nodiscard]] InstructionId first_input_write(const RematInfo& info, InstructionId from, InstructionId to) const {
+    for (const LiveParts& input : info.inputs) to = first_write(input, from, to);
     return to;
   }
 
-  // Adds definition `id` to `recipe`, unless it would give something else after the value's last definition.
-  Maybe<Hindrance> add_def(Recipe& recipe, ValueId value, InstructionId id, InstructionId last_def,
+  // Adds definition `id` to `info`, unless it would give something else after the value's last definition.
+  Maybe<Hindrance> add_def(RematInfo& info, ValueId value, InstructionId id, InstructionId last_def,
                            u64& written) const {
     const InstructionTraits& trait = traits(id);
     if (!trait.recomputable || trait.writes_state != 0 || function_->instruction(id).is_phi)
@@ -169,44 +171,44 @@ class Recipes {
       } else if (operand.value == value) {
         if ((operand.parts.mask & ~earlier) != 0) return Hindrance::redefined;
       } else if (!operand.undef) {
-        recipe.inputs.push_back({operand.value, operand.parts});
-        if (first_write(recipe.inputs.back(), id, last_def) != last_def) return Hindrance::input_changes;
+        info.inputs.push_back({operand.value, operand.parts});
+        if (first_write(info.inputs.back(), id, last_def) != last_def) return Hindrance::input_changes;
       }
     }
-    recipe.defs.push_back(id);
-    recipe.cost += trait.cost;
-    recipe.reads_state |= trait.reads_state;
-    recipe.depends_on_state |= trait.reads_state & ~trait.masked_by;
+    info.defs.push_back(id);
+    info.cost += trait.cost;
+    info.reads_state |= trait.reads_state;
+    info.depends_on_state |= trait.reads_state & ~trait.masked_by;
     return {};
   }
 
-  [[nodiscard]] Recipe make_recipe(ValueId value) const {
+  [[nodiscard]] RematInfo make_info(ValueId value) const {
     const std::span<const Writer> writers = writers_[value.index];
     if (writers.size() > most_defs) return {.hindrance = Hindrance::redefined};
     if (function_->value(value).argument && !writers.empty()) return {.hindrance = Hindrance::redefined};
-    Recipe recipe;
+    RematInfo info;
     u64 written = 0;
     for (const Writer& writer : writers) {
-      if (const auto hindrance = add_def(recipe, value, writer.instruction, writers.back().instruction, written))
+      if (const auto hindrance = add_def(info, value, writer.instruction, writers.back().instruction, written))
         return {.hindrance = *hindrance};
     }
-    return recipe;
+    return info;
   }
 
-  // Nothing if a copy in `block` may run under another mask than the definitions did.
-  [[nodiscard]] Maybe<Hindrance> why_mask_matters(const Recipe& recipe, BlockId block) const {
-    if (recipe.reads_state == recipe.depends_on_state) return {};
-    if (recipe.crosses_lanes) return Hindrance::crosses_lanes;
-    const BlockId home = block_of(recipe.defs.back());
+  // Why a copy in `block` needs the lane mask that the definitions had; or nothing if any mask will do.
+  [[nodiscard]] Maybe<Hindrance> why_mask_matters(const RematInfo& info, BlockId block) const {
+    if (info.reads_state == info.depends_on_state) return {};
+    if (info.crosses_lanes) return Hindrance::crosses_lanes;
+    const BlockId home = block_of(info.defs.back());
     Maybe<BlockId> loop;
-    for (const LiveParts& input : recipe.inputs) {
+    for (const LiveParts& input : info.inputs) {
       const std::span<const Writer> writers = writers_[input.value.index];
       if (writers.size() > most_defs) loop = divergence_.shared_loop(home, {});
       for (const Writer& writer : writers.first(lesser<std::size_t>(writers.size(), most_defs)))
         loop = divergence_.inner(loop, divergence_.shared_loop(home, block_of(writer.instruction)));
     }
-    // Like an input, state that a loop writes may have differed in the round in which a lane left.
-    for (u32 state = recipe.depends_on_state; state != 0; state &= state - 1) {
+    // Like an input, state that a loop writes may have differed in the iteration in which a lane left.
+    for (u32 state = info.depends_on_state; state != 0; state &= state - 1) {
       const std::span<const InstructionId> writers = state_writers_[static_cast<u32>(std::countr_zero(state))];
       if (writers.size() > most_defs) loop = divergence_.shared_loop(home, {});
       for (const InstructionId writer : writers.first(lesser<std::size_t>(writers.size(), most_defs)))
@@ -215,38 +217,39 @@ class Recipes {
     return loop && !divergence_.stays_in(*loop, home, block) ? Hindrance::leaves_loop : Maybe<Hindrance>{};
   }
 
-  [[nodiscard]] Maybe<Hindrance> change_in(const Recipe& recipe, InstructionId from, InstructionId to,
+  [[nodiscard]] Maybe<Hindrance> change_in(const RematInfo& info, InstructionId from, InstructionId to,
                                            bool with_mask) const {
-    if (first_input_write(recipe, from, to) != to) return Hindrance::input_changes;
-    if (first_state_write(with_mask ? recipe.reads_state : recipe.depends_on_state, from, to) != to)
+    if (first_input_write(info, from, to) != to) return Hindrance::input_changes;
+    if (first_state_write(with_mask ? info.reads_state : info.depends_on_state, from, to) != to)
       return Hindrance::state_changes;
     return {};
   }
 
   Maybe<Hindrance> change_before(ValueId value, InstructionId position, bool with_mask) {
-    const Recipe& recipe = recipes_[value];
-    const InstructionId last_def = recipe.defs.back();
+    const RematInfo& info = remat_info_[value];
+    const InstructionId last_def = info.defs.back();
     const BlockId block = block_of(position);
     if (block == block_of(last_def)) {
       if (position <= last_def) return Hindrance::not_always_defined;
-      return change_in(recipe, next_of(last_def), position, with_mask);
+      return change_in(info, next_of(last_def), position, with_mask);
     }
-    if (const auto change = change_in(recipe, function_->instructions(block).first, position, with_mask)) return change;
+    if (const auto change = change_in(info, function_->instructions(block).first, position, with_mask)) return change;
     const auto [known, is_new] = on_entry_[with_mask ? 1 : 0].try_emplace(pair_key(value, block));
     if (is_new) {
-      // Until the search ends, its own start must not count as proven.
+      // A loop can lead the search back to this block, which must not look safe yet.
       known->second = Hindrance::not_always_defined;
       known->second = change_on_entry(value, block, with_mask);
     }
     return known->second;
   }
 
-  // Searches back from `start` to the definitions. The marks of one that succeeds serve the next for the same value.
+  // Searches backward from `start` to the definitions for a clobber. If it finds none, the next search for the same
+  // value keeps the visited blocks, which are known to be safe.
   Maybe<Hindrance> change_on_entry(ValueId value, BlockId start, bool with_mask) {
     const Question question{value, with_mask};
     if (std::exchange(proven_, Maybe<Question>{}) != question) visited_.start_search();
     const auto& known = on_entry_[with_mask ? 1 : 0];
-    const InstructionId last_def = recipes_[value].defs.back();
+    const InstructionId last_def = remat_info_[value].defs.back();
     for (pending_.assign(1, start); !pending_.empty();) {
       const BlockId block = pending_.back();
       pending_.pop_back();
@@ -257,7 +260,7 @@ class Recipes {
         const Region region = function_->instructions(edge.from);
         const bool defines = region.contains(last_def);
         if (const auto change =
-                change_in(recipes_[value], defines ? next_of(last_def) : region.first, region.last, with_mask))
+                change_in(remat_info_[value], defines ? next_of(last_def) : region.first, region.last, with_mask))
           return change;
         const auto shortcut = known.find(pair_key(value, edge.from));
         if (!defines && (shortcut == known.end() || shortcut->second)) pending_.push_back(edge.from);
@@ -269,12 +272,12 @@ class Recipes {
 
   const Function* function_;
   std::span<const InstructionTraits> traits_;
-  Divergence divergence_;
+  TemporalDivergence divergence_;
   Lists<Writer> writers_;
   std::array<std::vector<InstructionId>, 32> state_writers_;
-  Table<ValueId, Recipe> recipes_;
+  Table<ValueId, RematInfo> remat_info_;
   Table<BlockId, BlockRank> ranks_;
-  // Without and with the mask.
+  // The cached answers of `change_on_entry`, by `with_mask`.
   std::array<std::unordered_map<PairKey<ValueId, BlockId>, Maybe<Hindrance>>, 2> on_entry_;
   BlockMarks visited_;
   std::vector<BlockId> pending_;
