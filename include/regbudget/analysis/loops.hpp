@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <regbudget/analysis/detail/traversal.hpp>
 #include <regbudget/analysis/ir/control_flow.hpp>
+#include <regbudget/analysis/ir/disjoint_sets.hpp>
 #include <regbudget/base/maybe.hpp>
 #include <vector>
 
@@ -19,7 +20,7 @@ class Loops {
   /// Finds the loops of `flow`.
   explicit Loops(const ControlFlow& flow) : nodes_(flow.blocks().size()) {
     const detail::Traversal traversal{flow};
-    detail::DisjointSets collapsed{flow.blocks().size()};
+    DisjointSets collapsed{flow.blocks().size()};
     std::vector<std::vector<BlockId>> side_entries(nodes_.size());
     std::vector<BlockId> pending;
     for (auto header = traversal.preorder.rbegin(); header != traversal.preorder.rend(); ++header) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <regbudget/analysis/detail/min_cut.hpp>
 #include <regbudget/analysis/frequency.hpp>
+#include <regbudget/analysis/ir/disjoint_sets.hpp>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -40,7 +41,7 @@ inline Result<SpillPlacement> place_spills(const ControlFlow& flow, std::span<co
   if (const auto error = detail::check_frequencies(flow, frequencies)) return *error;
   if (needs.size() != frequencies.size()) return Error{ErrorCode::wrong_size, "needs"};
   // Ends that an edge ties together are one node.
-  detail::DisjointSets ends{2 * flow.blocks().size()};
+  DisjointSets ends{2 * flow.blocks().size()};
   const auto entry = [&](BlockId block) { return ends.find(2 * block.index); };
   const auto exit = [&](BlockId block) { return ends.find((2 * block.index) + 1); };
   for (const Edge& edge : flow.edges()) ends.merge(entry(edge.to), exit(edge.from));

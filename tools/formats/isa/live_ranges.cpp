@@ -4,6 +4,7 @@
 #include "formats/isa/live_ranges.hpp"
 
 #include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/analysis/ir/disjoint_sets.hpp>
 #include <regbudget/analysis/liveness.hpp>
 
 #include "formats/isa/blocks.hpp"
@@ -82,8 +83,8 @@ class RangeFinder {
     // Each register that is live into a block has a range there, in the order of the library's list.
     std::vector<std::uint32_t> entering;
     for (const BlockId block : liveness.function().blocks()) {
-      entering.push_back(size_of(parents_));
-      for (std::size_t i = liveness.live_in(block).size(); i > 0; --i) new_range();
+      entering.push_back(joined_.size());
+      for (std::size_t i = liveness.live_in(block).size(); i > 0; --i) joined_.add();
     }
     auto naming = code_->namings.begin();
     for (const BlockId block : liveness.function().blocks()) {
@@ -97,7 +98,10 @@ class RangeFinder {
       }
       for (const Edge& edge : liveness.function().control_flow().edges_from(block)) {
         range = entering[edge.to.index];
-        for (const LiveParts& entry : liveness.live_in(edge.to)) join(held_[entry.value.index], range++);
+        for (const LiveParts& entry : liveness.live_in(edge.to)) {
+          if (held_[entry.value.index] != none) joined_.merge(range, held_[entry.value.index]);
+          ++range;
+        }
       }
     }
   }
@@ -105,9 +109,9 @@ class RangeFinder {
   Listing build() {
     Legend& legend = code_->legend;
     FunctionBuilder builder = builder_with_edges(*blocks_);
-    std::vector<std::uint32_t> values(parents_.size(), none);
+    std::vector<std::uint32_t> values(joined_.size(), none);
     const auto value_of = [&](std::uint32_t range, Register number) {
-      std::uint32_t& value = values[root(range)];
+      std::uint32_t& value = values[joined_.find(range)];
       if (value == none) {
         value = builder.add_value({kind_of(number)}).index;
         legend.values.push_back({register_name(number), name(kind_of(number))});
@@ -136,7 +140,8 @@ class RangeFinder {
       }
     }
     for (const auto& [range, variable] : named_) {
-      if (range != none && values[root(range)] != none) legend.values[values[root(range)]].take_name(variable);
+      if (range != none && values[joined_.find(range)] != none)
+        legend.values[values[joined_.find(range)]].take_name(variable);
     }
     legend.blocks = blocks_->listed;
     return {require_value(builder.build()), std::move(legend), {}};
@@ -148,28 +153,17 @@ class RangeFinder {
     std::uint32_t written = none;
   };
 
-  std::uint32_t new_range() { return parents_.emplace_back(size_of(parents_)); }
-
-  std::uint32_t root(std::uint32_t range) {
-    while (parents_[range] != range) range = parents_[range] = parents_[parents_[range]];
-    return range;
-  }
-
-  void join(std::uint32_t a, std::uint32_t b) {
-    if (a != none) parents_[root(b)] = root(a);
-  }
-
   void pass(std::uint32_t step) {
     const std::span<Touch> touches = code_->touches_of(step);
     const std::span ranges = std::span{ranges_}.subspan(code_->steps[step].first_touch, touches.size());
-    const std::uint32_t first_new = size_of(parents_);
+    const std::uint32_t first_new = joined_.size();
     for (std::size_t i = 0; i < touches.size(); ++i) {
       if (touches[i].reads != 0) ranges[i].read = held_[touches[i].number];
     }
     for (std::size_t i = 0; i < touches.size(); ++i) {
       std::uint32_t& held = held_[touches[i].number];
       // Two operands may write the same register, or its two halves.
-      if (touches[i].writes != 0 && (held == none || held < first_new)) ranges[i].written = held = new_range();
+      if (touches[i].writes != 0 && (held == none || held < first_new)) ranges[i].written = held = joined_.add();
     }
   }
 
@@ -177,8 +171,8 @@ class RangeFinder {
   const Blocks* blocks_;
   // For each touch.
   std::vector<TouchRanges> ranges_;
-  // The ranges as disjoint sets.
-  std::vector<std::uint32_t> parents_;
+  // Each set of ranges is one value.
+  DisjointSets joined_;
   // The range in each register, at the step that is being passed.
   std::vector<std::uint32_t> held_;
   std::vector<std::pair<std::uint32_t, std::string_view>> named_;

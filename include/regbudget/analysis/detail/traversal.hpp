@@ -65,22 +65,4 @@ inline std::vector<u32> component_order(const ControlFlow& flow, const Traversal
   return order;
 }
 
-class DisjointSets {
- public:
-  explicit DisjointSets(u32 count) : parent_(count) {
-    for (u32 i = 0; i < count; ++i) parent_[i] = i;
-  }
-
-  u32 find(u32 item) {
-    while (parent_[item] != item) item = parent_[item] = parent_[parent_[item]];
-    return item;
-  }
-
-  // The set of `into` keeps its representative.
-  void merge(u32 item, u32 into) { parent_[find(item)] = find(into); }
-
- private:
-  std::vector<u32> parent_;
-};
-
 }  // namespace regbudget::detail

@@ -9,8 +9,8 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <regbudget/analysis/detail/assign/segments.hpp>
+#include <regbudget/analysis/ir/disjoint_sets.hpp>
 #include <vector>
 
 namespace regbudget::detail {
@@ -20,7 +20,7 @@ class TieCoalescer {
   // Adds the segments of the copies to `segments`. With `spreads_fixed`, a value that is fixed to a register may be
   // coalesced with a free one, which is then fixed too.
   TieCoalescer(const Function& function, File file, bool spreads_fixed, std::vector<LiveSegment>& segments)
-      : function_(&function), spreads_fixed_(spreads_fixed) {
+      : function_(&function), spreads_fixed_(spreads_fixed), leaders_(function.values().size()) {
     each_move(function, [&](InstructionId id, u32 /*number*/, const Operand& input, const Operand& result) {
       if (!input.tied_to || file_of(function.value(input.value).kind) != file) return;
       const Tie& tie = open_.emplace_back(Tie{id, &input, &result, read_point(function.instruction(id).block, id)});
@@ -39,11 +39,7 @@ class TieCoalescer {
   }
 
   // The representative of the value's bundle.
-  ValueId leader(ValueId id) {
-    if (leaders_.empty()) return id;
-    while (leaders_[id.index] != id.index) id.index = leaders_[id.index] = leaders_[leaders_[id.index]];
-    return id;
-  }
+  ValueId leader(ValueId id) { return {leaders_.find(id.index)}; }
 
   // A tied result that its instruction also reads, if a copy for the tie would overwrite it first.
   Maybe<ValueId> overwritten;
@@ -76,8 +72,7 @@ class TieCoalescer {
   };
 
   void load(const std::vector<LiveSegment>& segments) {
-    leaders_.resize(function_->values().size());
-    std::iota(leaders_.begin(), leaders_.end(), 0U);
+    leaders_ = DisjointSets{leaders_.size()};
     bundles_.clear();
     for (const Tie& tie : open_) {
       for (const ValueId id : {tie.input->value, tie.result->value}) {
@@ -142,7 +137,7 @@ class TieCoalescer {
     if (into.kind == RegisterKind::avgpr) into.kind = from.kind;
     if (!into.fixed) into.fixed = from.fixed;
     into.width = greater(into.width, from.width);
-    leaders_[smaller] = larger;
+    leaders_.merge(smaller, larger);
     return true;
   }
 
@@ -160,7 +155,7 @@ class TieCoalescer {
   bool spreads_fixed_;
   // The ties that have no copy.
   std::vector<Tie> open_;
-  std::vector<u32> leaders_;
+  DisjointSets leaders_;
   // By leader.
   std::map<u32, Bundle> bundles_;
 };
