@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <regbudget/advice/advice_list.hpp>
+#include <regbudget/analysis/detail/advice_writer.hpp>
 #include <regbudget/hardware/usage.hpp>
 #include <span>
 
@@ -43,59 +43,12 @@ constexpr CallCount count_with_callees(const Target& target, TakenRegisters own,
   return count;
 }
 
-/// What the code and the metadata of a finished function show of its calls and its scratch.
-struct CallEvidence {
-  /// It calls some function.
-  bool has_calls = false;
-  /// The code of everything that it may call has been read.
-  bool knows_callees = false;
-  /// It, or something that it calls, calls through a pointer.
-  bool has_indirect_call = false;
-  /// Its count, if a callee sets that.
-  Maybe<TotalVgprs> set_by_callee{};
-  /// The most that is live in that callee, if that is known.
-  Maybe<TotalVgprs> live_in_callee{};
-  /// It saves registers for its caller.
-  bool saves_registers = false;
-  /// It is a kernel with scratch.
-  bool has_scratch = false;
-  /// Some instruction of it reads or writes scratch.
-  bool accesses_scratch = false;
-  /// False only if its metadata counts none, and its code shows none.
-  bool may_spill_vgprs = true;
-  /// The same for SGPRs.
-  bool may_spill_sgprs = true;
-  /// If its stack grows at run time: its fixed scratch, and the largest frame that a pointer can reach.
-  Maybe<Bytes> least_stack{};
-};
-
-/// True if nothing but a private variable can explain the scratch.
-constexpr bool has_private_memory(const CallEvidence& code) {
-  // Spilled SGPRs can leave a slot behind that nothing uses.
-  return code.has_scratch && !code.has_calls && !code.may_spill_vgprs &&
-         (code.accesses_scratch || !code.may_spill_sgprs);
-}
-
-/// `advice` from `advise_finished`, with the causes that `code` shows set before its remedies.
+/// `advice` from `advise_finished`, with the causes that `code` shows set before its remedies. A `FinishedCode` gives
+/// the same in one call.
 constexpr AdviceList with_causes(const AdviceList& advice, const CallEvidence& code) {
-  using enum AdviceCode;
-  AdviceList list;
-  const auto keep = [&](const Advice& item) {
-    if (item.code != lower_bound || !(code.knows_callees || code.set_by_callee)) list.push_back(item);
-  };
-  const auto is_remedy = [](AdviceCode one) {
-    return one == next_wave || one == next_workgroup || one == no_next_wave;
-  };
-  const Advice* item = advice.begin();
-  for (; item != advice.end() && !is_remedy(item->code); ++item) keep(*item);
-  if (code.has_indirect_call) list.push_back({.code = indirect_call});
-  if (code.least_stack.value_or({}) != Bytes{}) list.push_back({.code = stack_needed, .bytes = code.least_stack});
-  if (code.set_by_callee)
-    list.push_back({.code = set_by_callee, .total_vgprs = code.set_by_callee, .live = code.live_in_callee});
-  if (code.saves_registers) list.push_back({.code = saves_for_caller});
-  if (has_private_memory(code)) list.push_back({.code = private_memory});
-  for (; item != advice.end(); ++item) keep(*item);
-  return list;
+  detail::AdviceWriter writer{code, {}};
+  writer.add(advice);
+  return writer.finish();
 }
 
 }  // namespace regbudget

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <regbudget/advice/assessment.hpp>
+#include <regbudget/analysis/detail/advice_writer.hpp>
 #include <span>
 
 namespace regbudget {
@@ -67,48 +68,36 @@ constexpr Maybe<Advice> lds_limits(const Target& target, const Launch& allocated
       .code = AdviceCode::lds_limits, .waves = waves, .lds = allocated.usage.lds + allocated.usage.dynamic_lds};
 }
 
-// Whether it tells what a saving would gain, or why none would.
-constexpr bool is_about_steps(AdviceCode code) {
-  using enum AdviceCode;
-  return code == next_wave || code == next_workgroup || code == force_waves || code == no_next_wave ||
-         code == allocation_costs || code == padded;
+constexpr CodeChecks check_code(const Target& target, const Maybe<FinishedKernel>& kernel, Reading reading,
+                                bool spills) {
+  CodeChecks checks{.spills_unknown = reading.may_hide_spills,
+                    .lds_unknown = reading.lacks_lds,
+                    .trusts_live = !reading.is_approximate};
+  const bool can_compare = kernel && kernel->allocation && kernel->named;
+  if (can_compare) checks.beyond_allocation = beyond_allocation(target, *kernel->allocation, *kernel->named);
+  if (kernel && !checks.beyond_allocation && !reading.lacks_lds && !is_above_bound(*kernel)) {
+    const Launch allocated{as_allocated(target, *kernel), launch_to_advise(*kernel).has_size};
+    checks.lds_limits = lds_limits(target, allocated);
+    if (can_compare && !reading.has_calls && checks.trusts_live && !spills)
+      checks.overdeclared = overdeclared(target, *kernel, allocated);
+  }
+  // Without a descriptor, the steps start from the live registers.
+  checks.trusts_steps = !checks.beyond_allocation && !checks.overdeclared && !checks.spills_unknown &&
+                        !checks.lds_unknown && (kernel || checks.trusts_live);
+  return checks;
 }
 
 }  // namespace detail
 
 /// The advice of `advise_finished` on `kernel`, held against its code. A register beyond the allocation comes first,
 /// then LDS if that is the limit. A descriptor that must change takes the place of the steps, and needs
-/// `kernel->named`.
+/// `kernel->named`. A `FinishedCode` gives the same in one call.
 constexpr AdviceList with_code_advice(const Target& target, const Maybe<FinishedKernel>& kernel, Reading reading,
                                       const AdviceList& advice) {
-  Maybe<Advice> broken;
-  Maybe<Advice> by_lds;
-  Maybe<Advice> too_much;
-  const bool can_compare = kernel && kernel->allocation && kernel->named;
-  if (can_compare) broken = detail::beyond_allocation(target, *kernel->allocation, *kernel->named);
-  if (kernel && !broken && !reading.lacks_lds && !detail::is_above_bound(*kernel)) {
-    const Launch allocated{detail::as_allocated(target, *kernel), launch_to_advise(*kernel).has_size};
-    by_lds = detail::lds_limits(target, allocated);
-    if (can_compare && !reading.has_calls && !reading.is_approximate && !advice.find(AdviceCode::spilled))
-      too_much = detail::overdeclared(target, *kernel, allocated);
-  }
-  AdviceList list;
-  for (const Maybe<Advice>& lead : {broken, by_lds}) {
-    if (lead) list.push_back(*lead);
-  }
-  if (reading.may_hide_spills) list.push_back({.code = AdviceCode::spills_unknown});
-  if (reading.lacks_lds) list.push_back({.code = AdviceCode::lds_unknown});
-  // Without a descriptor, the steps start from the live registers.
-  const bool has_steps =
-      !broken && !too_much && !reading.may_hide_spills && !reading.lacks_lds && (kernel || !reading.is_approximate);
-  for (Advice item : advice) {
-    if (!has_steps && detail::is_about_steps(item.code)) continue;
-    if (reading.is_approximate && item.code == AdviceCode::allocation_costs) continue;
-    if (reading.is_approximate) item.live = {};
-    list.push_back(item);
-  }
-  if (too_much) list.push_back(*too_much);
-  return list;
+  detail::AdviceWriter writer{
+      {}, detail::check_code(target, kernel, reading, advice.find(AdviceCode::spilled).has_value())};
+  writer.add(advice);
+  return writer.finish();
 }
 
 /// Whether the usual remedy for the largest role is worth giving, beside the `advice` on a function.

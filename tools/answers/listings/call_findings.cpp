@@ -2,13 +2,22 @@
 
 #include <algorithm>
 
+#include "answers/listings/spill_tally.hpp"
+
 namespace regbudget::tool {
 namespace {
 
 // What is in doubt may hide registers.
 bool has_own_count(const Legend& legend) { return legend.calls.returns && legend.doubts.empty(); }
 
-}  // namespace
+SpillOutcome worst_spill(const Analysis& analysis) {
+  const bool counts_spills = analysis.allocated && analysis.allocated->vgpr_spills.value_or(0) != 0;
+  SpillOutcome worst = SpillOutcome::fits;
+  for (const ListedInstruction& instruction : analysis.legend.instructions) {
+    if (instruction.spill) worst = std::max(worst, outcome_shown(*instruction.spill, counts_spills));
+  }
+  return worst;
+}
 
 CallEvidence call_evidence(const Analysis& analysis, SpillOutcome outcome) {
   const Calls& calls = analysis.calls;
@@ -34,11 +43,25 @@ CallEvidence call_evidence(const Analysis& analysis, SpillOutcome outcome) {
   return code;
 }
 
-Demand as_taken(const Analysis& analysis, Demand whole) {
-  if (!has_own_count(analysis.legend)) return whole;
-  whole.usage.vgprs = analysis.calls.count.taken.vgprs;
-  whole.usage.agprs = analysis.calls.count.taken.agprs;
-  return whole;
+}  // namespace
+
+FinishedCode gather_evidence(const Analysis& analysis, const Demand& whole) {
+  const SpillOutcome outcome = worst_spill(analysis);
+  FinishedCode code{
+      .live = whole, .calls = call_evidence(analysis, outcome), .is_approximate = !analysis.legend.doubts.empty()};
+  code.live.forecast.outcome = outcome;
+  // The steps of a called function start from the registers that it takes.
+  if (has_own_count(analysis.legend)) {
+    code.live.usage.vgprs = analysis.calls.count.taken.vgprs;
+    code.live.usage.agprs = analysis.calls.count.taken.agprs;
+  }
+  const auto& allocated = analysis.allocated;
+  if (allocated) code.kernel = allocated->kernel;
+  code.lacks_lds = allocated && allocated->lacks_lds;
+  code.may_hide_spills =
+      outcome != SpillOutcome::memory &&
+      may_hide_spills(own_spills(analysis).tally, allocated ? allocated->vgpr_spills : MaybeNumber{});
+  return code;
 }
 
 void add_calls(const Analysis& analysis, FunctionHeading& heading) {

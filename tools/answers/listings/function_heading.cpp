@@ -1,24 +1,12 @@
 #include "answers/listings/function_heading.hpp"
 
-#include <algorithm>
-#include <regbudget/analysis/code_advice.hpp>
 #include <regbudget/analysis/finished.hpp>
 
 #include "answers/listings/call_findings.hpp"
-#include "answers/listings/spill_tally.hpp"
 #include "answers/stored_advice.hpp"
 
 namespace regbudget::tool {
 namespace {
-
-SpillOutcome worst_spill(const Analysis& analysis) {
-  const bool counts_spills = analysis.allocated && analysis.allocated->vgpr_spills.value_or(0) != 0;
-  SpillOutcome worst = SpillOutcome::fits;
-  for (const ListedInstruction& instruction : analysis.legend.instructions) {
-    if (instruction.spill) worst = std::max(worst, outcome_shown(*instruction.spill, counts_spills));
-  }
-  return worst;
-}
 
 FunctionHeading bare_heading(const Analysis& analysis, const Budget& budget, const Demand& needed) {
   const Legend& legend = analysis.legend;
@@ -64,20 +52,12 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
     add_launch_doubts(analysis, heading);
     return heading;
   }
-  heading.demand.forecast.outcome = whole.forecast.outcome = worst_spill(analysis);
+  const FinishedCode code = gather_evidence(analysis, whole);
+  heading.advice = stored(advise_finished(analysis.target, code));
+  heading.demand.forecast.outcome = whole.forecast.outcome = code.live.forecast.outcome;
   heading.demand.forecast.tight = false;
-  const Maybe<FinishedKernel> kernel = analysis.allocated ? analysis.allocated->kernel : Maybe<FinishedKernel>{};
-  const AdviceList advice =
-      with_causes(advise_finished(analysis.target, as_taken(analysis, whole), kernel, legend.has_calls),
-                  call_evidence(analysis, whole.forecast.outcome));
-  const Reading reading{legend.has_calls, !legend.doubts.empty(),
-                        whole.forecast.outcome != SpillOutcome::memory &&
-                            may_hide_spills(own_spills(analysis).tally,
-                                            analysis.allocated ? analysis.allocated->vgpr_spills : MaybeNumber{}),
-                        analysis.allocated && analysis.allocated->lacks_lds};
-  if (kernel && kernel->size_assumed) heading.assumed_sizes = kernel->launch.usage.workgroup;
-  heading.knows_outcome = !reading.may_hide_spills;
-  heading.advice = stored(with_code_advice(analysis.target, kernel, reading, advice));
+  heading.knows_outcome = !code.may_hide_spills;
+  if (code.kernel && code.kernel->size_assumed) heading.assumed_sizes = code.kernel->launch.usage.workgroup;
   add_calls(analysis, heading);
   return heading;
 }
