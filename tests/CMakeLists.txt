@@ -65,6 +65,10 @@ add_test(NAME must_not_compile/CXX17 COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -f
 set_tests_properties(must_not_compile/CXX17 PROPERTIES
   PASS_REGULAR_EXPRESSION "error: .?regbudget needs C[+][+]20" FAIL_REGULAR_EXPRESSION "error:.*error:")
 
+add_test(NAME printing_includes_no_analysis COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -M -x c++
+  -I. regbudget/ostream.hpp regbudget/hash.hpp WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/include)
+set_tests_properties(printing_includes_no_analysis PROPERTIES FAIL_REGULAR_EXPRESSION "regbudget/analysis/")
+
 if(NOT REGBUDGET_COMMAND)
   return()
 endif()

@@ -1,7 +1,16 @@
 // The value types as a user's own tests and containers meet them.
 #include <optional>
 #include <ranges>
+#include <regbudget/analysis/calls.hpp>
+#include <regbudget/analysis/check_assignment.hpp>
+#include <regbudget/analysis/expected.hpp>
+#include <regbudget/analysis/finished.hpp>
 #include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/analysis/peak.hpp>
+#include <regbudget/analysis/rewrite.hpp>
+#include <regbudget/analysis/spill_placement.hpp>
+#include <regbudget/analysis/tracker.hpp>
+#include <regbudget/analysis/wave_profile.hpp>
 #include <regbudget/hash.hpp>
 #include <sstream>
 #include <unordered_set>
@@ -111,4 +120,15 @@ TEST_CASE("every value type prints, formats and hashes") {
     for (const Agprs agprs : each(Range{Agprs{0}, Agprs{63}})) hashes.insert(std::hash<Usage>{}({vgprs, agprs}));
   }
   CHECK(hashes.size() == 64UL * 64);
+}
+
+TEST_CASE("the small value types of the analyses print, format and hash") {
+  const AssignmentFault fault{FaultCode::overlap, ValueId{3}, ValueId{5}};
+  CHECK(Catch::Detail::stringify(fault) == "{code: overlap, value: 3, other: 5, instruction: none}");
+  CHECK(Catch::Detail::stringify(Reserved{{RegisterKind::sgpr, 4}, 2}) == "{from: {kind: sgpr, first: 4}, count: 2}");
+  CHECK(Catch::Detail::stringify(Goal::no_scratch) == "no_scratch");
+  CHECK(std::hash<RemainingCopy>{}({{1}, 2}) != std::hash<RemainingCopy>{}({{2}, 1}));
+  require_usable<AssignmentFault, FaultCode, Register, Reserved, RemainingCopy, Expected, Edge, Value, Operand,
+                 Instruction, Place, PeakKind, Role, Origin, Goal, Hindrance, Rejection, Mismatch, TakenRegisters,
+                 CallCount, CallEvidence, Reading, FinishedCode>();
 }

@@ -22,6 +22,8 @@ struct Register {
 struct Reserved {
   Register from{};          ///< The first of them.
   std::uint32_t count = 1;  ///< How many there are.
+
+  friend constexpr bool operator==(const Reserved&, const Reserved&) = default;
 };
 
 /// A use whose value is not in the registers of its result, so that the host must move it there: at a copy, on the

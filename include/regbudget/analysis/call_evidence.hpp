@@ -30,6 +30,8 @@ struct CallEvidence {
   bool may_spill_sgprs = true;
   /// If its stack grows at run time: its fixed scratch, and the largest frame that a pointer can reach.
   Maybe<Bytes> least_stack{};
+
+  friend constexpr bool operator==(const CallEvidence&, const CallEvidence&) = default;
 };
 
 /// True if nothing but a private variable can explain the scratch.

@@ -24,6 +24,8 @@ struct CallCount {
   TotalVgprs total_vgprs{};
   /// The index of the callee that takes the most, if the function's own code takes less than the count.
   Maybe<std::size_t> set_by{};
+
+  friend constexpr bool operator==(const CallCount&, const CallCount&) = default;
 };
 
 /// A wave keeps its registers through every call, so each bank is as large as any of `own` and `callees` needs.

@@ -19,6 +19,8 @@ struct Reading {
   bool may_hide_spills = false;
   /// Its launch adds LDS of a size that is not known.
   bool lacks_lds = false;
+
+  friend constexpr bool operator==(const Reading&, const Reading&) = default;
 };
 
 namespace detail {

@@ -22,6 +22,8 @@ struct FinishedCode {
   bool may_hide_spills = false;
   /// Its launch adds LDS of a size that is not known.
   bool lacks_lds = false;
+
+  friend constexpr bool operator==(const FinishedCode&, const FinishedCode&) = default;
 };
 
 namespace detail {

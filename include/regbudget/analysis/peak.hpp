@@ -39,6 +39,8 @@ struct Place {
   BlockId block{};               ///< The block that holds it.
   Maybe<BlockId> loop_header{};  ///< Absent outside loops.
   std::uint32_t loop_depth = 0;  ///< The number of loops around it.
+
+  friend constexpr bool operator==(const Place&, const Place&) = default;
 };
 
 /// The place of `id`.

@@ -115,6 +115,8 @@ struct Origin {
   InstructionId position{};
   /// True if a move added it.
   bool is_copy = false;
+
+  friend constexpr bool operator==(const Origin&, const Origin&) = default;
 };
 
 /// A function with moves applied. Blocks and old values keep their ids, and copies have the tags of their originals.

@@ -37,6 +37,8 @@ constexpr std::string_view describe(Mismatch mismatch) {
 struct Rejection {
   BlockId source{};   ///< The block of the source function.
   Mismatch reason{};  ///< Why it was left out.
+
+  friend constexpr bool operator==(const Rejection&, const Rejection&) = default;
 };
 
 /// Frequencies of the machine blocks, with what the profile did to them.

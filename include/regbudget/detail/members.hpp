@@ -3,12 +3,11 @@
 // `take_apart(value, visit)` calls `visit` with the members' names in one string, and then with the members.
 #pragma once
 
-#include <regbudget/analysis/demand.hpp>
-#include <regbudget/analysis/spill_placement.hpp>
-#include <regbudget/analysis/tracker.hpp>
+#include <cstdint>
 #include <regbudget/cards.hpp>
 #include <regbudget/regbudget.hpp>
 #include <regbudget/words.hpp>
+#include <type_traits>
 
 // The binding fails to compile if a type gains a member that is not listed.
 #define REGBUDGET_MEMBERS(Type, ...)               \
@@ -17,7 +16,55 @@
     visit(#__VA_ARGS__, __VA_ARGS__);              \
   }
 
+// The same for a type that is only declared here. A template looks at the members only when it is used.
+#define REGBUDGET_DECLARED_MEMBERS(Type, ...) \
+  template <OneOf<Type> T>                    \
+  REGBUDGET_MEMBERS(T, __VA_ARGS__)
+
+// The types of the analyses. Whoever has a value of one has included its header, and nobody else should pay for that.
+/// \cond
+namespace regbudget {
+
+template <class Kind>
+struct Id;
+template <class AnyId>
+struct IdRange;
+struct Parts;
+struct LiveParts;
+struct Edge;
+struct Value;
+struct Operand;
+struct Instruction;
+struct Demand;
+struct Place;
+struct TrackerStep;
+struct BlockLocations;
+struct Rejection;
+struct Origin;
+struct Register;
+struct Reserved;
+struct RemainingCopy;
+struct AssignmentFault;
+struct Expected;
+struct TakenRegisters;
+struct CallCount;
+struct CallEvidence;
+struct Reading;
+struct FinishedCode;
+enum class FaultCode : std::uint8_t;
+enum class Goal : std::uint8_t;
+enum class Hindrance : std::uint8_t;
+enum class Location : std::uint8_t;
+enum class Mismatch : std::uint8_t;
+enum class PeakKind : std::uint8_t;
+
+}  // namespace regbudget
+/// \endcond
+
 namespace regbudget::detail {
+
+template <class T, class... Others>
+concept OneOf = (std::is_same_v<T, Others> || ...);
 
 REGBUDGET_MEMBERS(Mode, rules, wave_size, cu_mode, dynamic_vgpr_block, xnack, sramecc, trap_handler)
 REGBUDGET_MEMBERS(Error, code, subject, block, instruction, value)
@@ -49,11 +96,6 @@ REGBUDGET_MEMBERS(Advice, code, resources, waves, wanted, threads, total_vgprs, 
 REGBUDGET_MEMBERS(FinishedKernel, launch, allocation, printed_waves, launch_bound, size_assumed, vgpr_spills,
                   sgpr_spills, dialect, named, has_unknown_lds)
 REGBUDGET_MEMBERS(Assessment, waves, unpadded_waves, limited_by, next, resident, assured_waves, advice)
-REGBUDGET_MEMBERS(Parts, mask)
-REGBUDGET_MEMBERS(LiveParts, value, parts)
-REGBUDGET_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast, footprint)
-REGBUDGET_MEMBERS(TrackerStep, at, live)
-REGBUDGET_MEMBERS(BlockLocations, entry, exit)
 template <class T>
 REGBUDGET_MEMBERS(Range<T>, min, max)
 template <class T>
@@ -61,7 +103,33 @@ REGBUDGET_MEMBERS(Request<T>, min, max)
 template <class T>
 REGBUDGET_MEMBERS(IdRange<T>, first, last)
 
-void take_apart(const Gpu& gpu, auto visit) {
+REGBUDGET_DECLARED_MEMBERS(Parts, mask) REGBUDGET_DECLARED_MEMBERS(LiveParts, value, parts) REGBUDGET_DECLARED_MEMBERS(
+    Edge, from, to, weight) REGBUDGET_DECLARED_MEMBERS(Value, kind, bits, tag, argument, fixed)
+    REGBUDGET_DECLARED_MEMBERS(Operand, value, is_def, undef, early_clobber, parts, tied_to,
+                               from) REGBUDGET_DECLARED_MEMBERS(Instruction, block, is_phi, tag, is_copy)
+        REGBUDGET_DECLARED_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast,
+                                   footprint) REGBUDGET_DECLARED_MEMBERS(Place, instruction, block, loop_header,
+                                                                         loop_depth)
+            REGBUDGET_DECLARED_MEMBERS(TrackerStep, at, live) REGBUDGET_DECLARED_MEMBERS(BlockLocations, entry, exit)
+                REGBUDGET_DECLARED_MEMBERS(Rejection, source, reason) REGBUDGET_DECLARED_MEMBERS(Origin, instruction,
+                                                                                                 position, is_copy)
+                    REGBUDGET_DECLARED_MEMBERS(Register, kind, first) REGBUDGET_DECLARED_MEMBERS(Reserved, from, count)
+                        REGBUDGET_DECLARED_MEMBERS(RemainingCopy, instruction, operand)
+                            REGBUDGET_DECLARED_MEMBERS(AssignmentFault, code, value, other, instruction)
+                                REGBUDGET_DECLARED_MEMBERS(Expected, usage, total_vgprs, waves, unspilled)
+                                    REGBUDGET_DECLARED_MEMBERS(TakenRegisters, vgprs, agprs)
+                                        REGBUDGET_DECLARED_MEMBERS(CallCount, taken, total_vgprs, set_by)
+                                            REGBUDGET_DECLARED_MEMBERS(CallEvidence, has_calls, knows_callees,
+                                                                       has_indirect_call, set_by_callee, live_in_callee,
+                                                                       saves_registers, has_scratch, accesses_scratch,
+                                                                       may_spill_vgprs, may_spill_sgprs, least_stack)
+                                                REGBUDGET_DECLARED_MEMBERS(Reading, has_calls, is_approximate,
+                                                                           may_hide_spills, lacks_lds)
+                                                    REGBUDGET_DECLARED_MEMBERS(FinishedCode, live, kernel, calls,
+                                                                               is_approximate, may_hide_spills,
+                                                                               lacks_lds)
+
+                                                        void take_apart(const Gpu& gpu, auto visit) {
   visit("name", gpu.name);
 }
 void take_apart(const Target& target, auto visit) { visit("name, mode", target.name(), target.mode()); }
@@ -80,12 +148,10 @@ void take_apart(const Rank& rank, auto visit) { visit("key", RankKey::of(rank));
 template <class T>
 concept Compound = requires(const T& whole) { take_apart(whole, [](const auto & ...) {}); };
 
-template <class T, class... Others>
-concept OneOf = (std::is_same_v<T, Others> || ...);
-
 template <class T>
-concept Enumeration = OneOf<T, AdviceCode, AgprFile, Attribute, Cap, Dialect, ErrorCode, Feature, Location, Reason,
-                            RegisterKind, Resource, Rules, SpillOutcome>;
+concept Enumeration =
+    OneOf<T, AdviceCode, AgprFile, Attribute, Cap, Dialect, ErrorCode, FaultCode, Feature, Goal, Hindrance, Location,
+          Mismatch, PeakKind, Reason, RegisterKind, Resource, Role, Rules, SpillOutcome>;
 
 template <class T>
 concept Listed = OneOf<T, AdviceList, Notes>;
@@ -113,4 +179,5 @@ concept ValueType = Numbered<T> || Compound<T> || Listed<T> || is_maybe<T> || On
 
 }  // namespace regbudget::detail
 
+#undef REGBUDGET_DECLARED_MEMBERS
 #undef REGBUDGET_MEMBERS

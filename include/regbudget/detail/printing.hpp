@@ -1,8 +1,10 @@
 // The text of a value, which streams and fmt share.
 #pragma once
 
+#include <algorithm>  // IWYU pragma: keep. The example in docs/api.md gets std::min from here.
 #include <regbudget/detail/members.hpp>
 #include <string>
+#include <vector>
 
 namespace regbudget::detail {
 
@@ -17,7 +19,10 @@ std::string list_text(const Items& items) {
 }
 
 inline std::string enumerator_text(Feature feature) { return std::array{"any", "on", "off"}[static_cast<u8>(feature)]; }
-inline std::string enumerator_text(OneOf<ErrorCode, Reason> auto code) { return std::string{describe(code)}; }
+inline std::string enumerator_text(Goal goal) {
+  return std::array{"fits", "vectors_fit", "no_scratch"}[static_cast<u8>(goal)];
+}
+inline std::string enumerator_text(OneOf<ErrorCode, Mismatch, Reason> auto code) { return std::string{describe(code)}; }
 inline std::string enumerator_text(auto enumerator) { return std::string{name(enumerator)}; }
 
 template <Compound T>

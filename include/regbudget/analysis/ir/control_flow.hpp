@@ -17,6 +17,8 @@ struct Edge {
   BlockId to{};
   /// How likely it is beside the other edges from that block. If all of those are 0, the likelihood is unknown.
   std::uint32_t weight = 0;
+
+  friend constexpr bool operator==(const Edge&, const Edge&) = default;
 };
 
 class ControlFlow;

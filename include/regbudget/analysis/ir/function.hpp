@@ -26,6 +26,8 @@ struct Value {
   bool argument = false;
   /// The register at which `assign` must place it. For an AVGPR that is an ArchVGPR.
   Maybe<std::uint32_t> fixed{};
+
+  friend constexpr bool operator==(const Value&, const Value&) = default;
 };
 
 /// A use or a definition of a value. `use`, `def` and the functions after them make one.
@@ -45,6 +47,8 @@ struct Operand {
   Maybe<std::uint32_t> tied_to{};
   /// For a use in a phi, the predecessor at whose end it is read.
   Maybe<BlockId> from{};
+
+  friend constexpr bool operator==(const Operand&, const Operand&) = default;
 };
 
 /// Reads `parts` of `value`.
@@ -81,6 +85,8 @@ struct Instruction {
   Tag tag = 0;
   /// It only moves its one use into its one result.
   bool is_copy = false;
+
+  friend constexpr bool operator==(const Instruction&, const Instruction&) = default;
 };
 
 namespace detail {
