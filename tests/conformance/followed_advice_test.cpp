@@ -1,8 +1,13 @@
 // Follows the advice as an author would: it edits the kernel, and reads what clang 22 then prints.
 #include <fmt/format.h>
 
+#include <regbudget/regbudget.hpp>
+
+#include "llvm_backend.hpp"
 #include "support/json.hpp"
+#include "support/random.hpp"
 #include "support/shell.hpp"
+#include "support/test.hpp"
 
 namespace {
 
@@ -54,6 +59,15 @@ Built holding(std::string_view gpu, int values, int threads, int waves) {
                   values, threads, waves));
 }
 
+// The vector registers that LLVM's back end allows a kernel with this launch bound and request for waves.
+regbudget::TotalVgprs llvm_budget(const std::string& gpu, regbudget::Threads bound, regbudget::Waves waves) {
+  const backend::Kernel kernel =
+      backend::make_kernel(gpu, "",
+                           {{"amdgpu-flat-work-group-size", fmt::format("1,{}", bound.value())},
+                            {"amdgpu-waves-per-eu", std::to_string(waves.value())}});
+  return regbudget::TotalVgprs{backend::vector_budget(kernel.gcn, *kernel.function)};
+}
+
 }  // namespace
 
 TEST_CASE("the advised LDS makes the promised waves resident, and one byte more does not") {
@@ -99,4 +113,32 @@ TEST_CASE("the advised bound or waves end the spills") {
     CHECK(after.printed("Occupancy") >= remedy["waves"]);
     CHECK(after.kernel["total_vgprs"] <= remedy["total_vgprs"]);
   }
+}
+
+TEST_CASE("the budget that is promised against spills is the one that the compiler gives") {
+  using namespace regbudget;
+  support::Random random{14};
+  int promises = 0;
+  for (const std::string& gpu : backend::processors()) {
+    const Target target = *find_target(gpu, {Rules::llvm22});
+    const TotalVgprs most = llvm_budget(gpu, Threads{64}, Waves{1});
+    for (int round = 0; round < 40; ++round) {
+      const Threads bound{64 * random.between(1, 16)};
+      const TotalVgprs full = llvm_budget(gpu, bound, Waves{random.between(1, 8)});
+      const Usage usage = with_total_vgprs(target, {.workgroup = {Threads{1}, bound}}, full);
+      const FinishedKernel kernel{
+          .launch = {usage, true}, .size_assumed = true, .vgpr_spills = Vgprs{random.between(1, 99)}};
+      const AdviceList list = assess(target, kernel).advice;
+      if (list.find(AdviceCode::cannot_launch)) continue;
+      INFO(gpu << " " << kernel << " " << list);
+      REQUIRE(list.size() == 1);
+      const Advice advice = *list.begin();
+      REQUIRE(advice.total_vgprs.has_value() == (full < most));
+      if (!advice.total_vgprs) continue;
+      REQUIRE(llvm_budget(gpu, advice.threads.value_or(bound), *advice.waves) == *advice.total_vgprs);
+      REQUIRE(*advice.total_vgprs >= std::min(full + TotalVgprs{kernel.vgpr_spills.value()}, most));
+      ++promises;
+    }
+  }
+  CHECK(promises > 500);
 }

@@ -113,30 +113,3 @@ TEST_CASE("every step makes more waves resident, and one register or byte more w
   }
   CHECK(steps > 10000);
 }
-
-TEST_CASE("the budget that is promised against spills is the one that the compiler gives") {
-  support::Random random{14};
-  for (const Gpu& gpu : gpus) {
-    const Target target = *make_target(gpu);
-    for (int round = 0; round < 40; ++round) {
-      Attributes asked{.workgroup = Range{Threads{1}, Threads{64 * random.between(1, 16)}},
-                       .waves_per_eu = Request<Waves>{Waves{random.between(1, 8)}}};
-      const TotalVgprs full = budget(target, asked).total_vgprs;
-      const Usage usage = with_total_vgprs(target, {.workgroup = *asked.workgroup}, full);
-      const FinishedKernel kernel{
-          .launch = {usage, true}, .size_assumed = true, .vgpr_spills = Vgprs{random.between(1, 99)}};
-      const Assessment verdicts = assess(target, kernel);
-      if (verdicts.advice.find(AdviceCode::cannot_launch)) continue;
-      const Advice advice = *verdicts.advice.begin();
-      INFO(target << " " << asked << " " << advice);
-      REQUIRE(verdicts.advice.size() == 1);
-      REQUIRE(advice.total_vgprs.has_value() == (full < target.addressable_vgprs()));
-      if (!advice.total_vgprs) continue;
-      asked.waves_per_eu = Request<Waves>{*advice.waves};
-      if (advice.threads) asked.workgroup = Range{Threads{1}, *advice.threads};
-      REQUIRE(budget(target, asked).total_vgprs == *advice.total_vgprs);
-      REQUIRE(*advice.total_vgprs >=
-              std::min(full + TotalVgprs{kernel.vgpr_spills.value()}, target.addressable_vgprs()));
-    }
-  }
-}

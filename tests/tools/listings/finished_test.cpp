@@ -32,6 +32,21 @@ void add_disassembler(const Scratch& dir, const std::string& name) {
   dir.succeed("chmod +x " + name);
 }
 
+// Runs `arguments` with an empty PATH. The command always looks in /opt/rocm too, so it must ask for LLVM just if
+// `program` is not there.
+void require_rocm_or_refusal(const char* program, const std::string& arguments, const std::string& input = "") {
+  const Scratch dir;
+  const std::string line = "own=$(command -v regbudget); PATH=$PWD ROCM_PATH= \"$own\" " + arguments;
+  if (!std::filesystem::exists(std::filesystem::path{"/opt/rocm/llvm/bin"} / program)) {
+    dir.refuse(line, "apt-get install llvm", input);
+    return;
+  }
+  const Outcome outcome = dir.run(line, input);
+  INFO(outcome.err);
+  CHECK((outcome.status == 0 || outcome.status == 2));
+  CHECK(outcome.err.find("apt-get install llvm") == std::string::npos);
+}
+
 }  // namespace
 
 TEST_CASE("each rule of liveness in finished code gives the pressure in its fixture") {
@@ -175,12 +190,19 @@ TEST_CASE("what cannot be followed is reported with its line") {
   dir.refuse("regbudget peak $DATA/kernels/small.log", "but not their code");
 }
 
-TEST_CASE("without an assembler, text that needs one is refused") {
-  if (std::filesystem::exists("/opt/rocm")) return;
+TEST_CASE("text that needs an assembler gets ROCm's if the PATH has none, and is refused without either") {
+  const Scratch dir;
+  dir.write("rocm/llvm/bin/llvm-mc", "#!/bin/sh\necho called >\"$ROCM_PATH/../mark\"\nexit 1\n");
+  dir.succeed("chmod +x rocm/llvm/bin/llvm-mc");
   for (const std::string line :
        {".macro m\n.endm", ".rept 2\n.endr", ".long 0xbf800000", ".IF 1\n.ENDIF", ".frobnicate"}) {
-    Scratch{}.refuse("own=$(command -v regbudget); PATH=$PWD ROCM_PATH= \"$own\" peak - --target gfx900",
-                     "apt-get install llvm", "k: v_mov_b32 v1, 0\n" + line + "\ns_endpgm\n");
+    INFO(line);
+    const std::string text = "k: v_mov_b32 v1, 0\n" + line + "\ns_endpgm\n";
+    dir.write("mark", "");
+    dir.succeed("own=$(command -v regbudget); PATH=$PWD ROCM_PATH=$PWD/rocm \"$own\" peak - --target gfx900 || true",
+                text);
+    CHECK(read_file(dir / "mark") == "called\n");
+    require_rocm_or_refusal("llvm-mc", "peak - --target gfx900", text);
   }
 }
 
@@ -204,7 +226,7 @@ TEST_CASE("a binary is disassembled for just the kernels asked for") {
   const Scratch dir;
   add_disassembler(dir, "llvm-objdump-20");
   dir.write("llvm-objdump", "#!/bin/sh\necho 'error: unknown GPU' >&2\nexit 1\n");
-  dir.succeed("chmod +x llvm-objdump && mkdir empty && cp $DATA/kernels/compressed.bundle 'a b;c.bundle'");
+  dir.succeed("chmod +x llvm-objdump && cp $DATA/kernels/compressed.bundle 'a b;c.bundle'");
   const std::string own = "own=$(command -v regbudget); PATH=";
   const json wide = json::parse(
       dir.succeed(own + "$PWD \"$own\" peak 'a b;c.bundle' --target gfx942 --function wide --json"))["functions"];
@@ -215,8 +237,7 @@ TEST_CASE("a binary is disassembled for just the kernels asked for") {
   CHECK(functions_of(dir, "spills $DATA/kernels/small.hsaco --objdump ./llvm-objdump-20").size() == 2);
   dir.refuse("regbudget peak $DATA/kernels/small.hsaco --objdump ./llvm-objdump", "unknown GPU");
   dir.refuse("regbudget peak $DATA/kernels/small.hsaco --objdump ./absent", "No such file");
-  if (!std::filesystem::exists("/opt/rocm"))
-    dir.refuse(own + "$PWD/empty ROCM_PATH= \"$own\" peak $DATA/kernels/small.hsaco", "apt-get install llvm");
+  require_rocm_or_refusal("llvm-objdump", "peak $DATA/kernels/small.hsaco");
 }
 
 TEST_CASE("a Triton cache is read from its assembly") {
