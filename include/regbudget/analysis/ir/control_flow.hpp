@@ -6,6 +6,7 @@
 #include <regbudget/analysis/ir/ids.hpp>
 #include <regbudget/base/result.hpp>
 #include <span>
+#include <string_view>
 
 namespace regbudget {
 
@@ -17,6 +18,12 @@ enum class TakenBy : std::uint8_t {
   thread,  ///< Only a thread, so only vector values flow along it.
 };
 
+/// The enumerator's name.
+constexpr std::string_view name(TakenBy taker) {
+  if (taker == TakenBy::both) return "both";
+  return taker == TakenBy::wave ? "wave" : "thread";
+}
+
 /// A possible jump.
 struct Edge {
   /// The block that jumps.
@@ -27,6 +34,8 @@ struct Edge {
   std::uint32_t weight = 0;
   /// `assign` heeds this for a `Program`. The other analyses follow every edge, which is safe but may count more.
   TakenBy taken_by = TakenBy::both;
+
+  friend constexpr bool operator==(const Edge&, const Edge&) = default;
 };
 
 class ControlFlow;
