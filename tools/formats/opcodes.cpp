@@ -7,6 +7,7 @@
 #include <string>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "support/text.hpp"
 
@@ -116,6 +117,7 @@ constexpr auto facts = std::to_array<OpcodeRow<Fact>>({
     {"ds_* !*swizzle* !*permute* !*nop* !*gws* !*ordered* !*gs_reg* !*_load_param*", Fact::accesses_lds},
     // A store has its data before its address.
     {"buffer_* tbuffer_* image_*", Fact::data_first},
+    {"scratch_*", Fact::scratch},
     {"v_dual_*", Fact::dual},
     // The position of an operand does not tell which bits of s_set_vgpr_msb it takes.
     {"v_dual_* *fmamk* *_swap* *_scale* *addtid* *_to_lds* *_from_lds* image_*", Fact::irregular_msb},
@@ -152,48 +154,65 @@ constexpr auto stems = std::to_array<OpcodeRow<std::string_view>>({
     {"export", ""},
 });
 
-bool matches(std::string_view pattern, const std::string& word) {
-  // Most patterns fail at their first letters, which is far quicker to see than to call fnmatch.
-  const bool floats = pattern.starts_with('*');
-  const std::string_view letters = before_any(pattern.substr(floats ? 1 : 0), "*[");
-  return (floats ? contains(word, letters) : word.starts_with(letters)) &&
-         fnmatch(std::string{pattern}.c_str(), word.c_str(), 0) == 0;
+class Patterns {
+ public:
+  explicit Patterns(std::string_view row) {
+    do {
+      std::string_view text = take_until(row, ' ');
+      std::vector<Pattern>& list = consume(text, "!") ? exceptions_ : patterns_;
+      list.push_back({std::string{text}, before_any(text.substr(text.starts_with('*') ? 1 : 0), "*[")});
+    } while (!row.empty());
+  }
+
+  [[nodiscard]] bool match(const std::string& word) const {
+    const auto matches = [&](const Pattern& pattern) {
+      // Most fail at their first letters, which is far quicker to see than to call fnmatch.
+      const bool may_match =
+          pattern.text.starts_with('*') ? contains(word, pattern.letters) : word.starts_with(pattern.letters);
+      return may_match && fnmatch(pattern.text.c_str(), word.c_str(), 0) == 0;
+    };
+    return std::ranges::any_of(patterns_, matches) && std::ranges::none_of(exceptions_, matches);
+  }
+
+ private:
+  struct Pattern {
+    std::string text;
+    std::string_view letters;
+  };
+
+  std::vector<Pattern> patterns_;
+  std::vector<Pattern> exceptions_;
+};
+
+// The rows of `Table`, with their patterns taken apart once.
+template <const auto& Table>
+const auto& prepared() {
+  static const std::vector<std::pair<Patterns, decltype(Table[0].second)>> rows(Table.begin(), Table.end());
+  return rows;
 }
 
-// The exceptions of a row come last.
-bool matches_any(std::string_view patterns, const std::string& word) {
-  bool is_found = false;
-  do {
-    std::string_view pattern = take_until(patterns, ' ');
-    if (consume(pattern, "!")) {
-      if (!is_found || matches(pattern, word)) return false;
-    } else {
-      is_found = is_found || matches(pattern, word);
-    }
-  } while (!patterns.empty());
-  return is_found;
-}
-
-template <class Meaning, std::size_t Size>
-Meaning look_up(const std::array<OpcodeRow<Meaning>, Size>& table, const std::string& name) {
-  const auto found = std::ranges::find_if(table, [&](const auto& row) { return matches_any(row.first, name); });
-  return found == table.end() ? Meaning{} : found->second;
+template <const auto& Table>
+auto look_up(const std::string& name) {
+  const auto found = std::ranges::find_if(prepared<Table>(), [&](const auto& row) { return row.first.match(name); });
+  return found == prepared<Table>().end() ? decltype(Table[0].second){} : found->second;
 }
 
 bool is_known(std::string_view mnemonic) {
-  const auto* const row = std::ranges::find(stems, take_until(mnemonic, '_'), &OpcodeRow<std::string_view>::first);
+  const std::string_view first = take_until(mnemonic, '_');
   std::string stem{take_until(mnemonic, '_')};
   std::erase_if(stem, is_digit);
-  return row != stems.end() && matches_any(row->second, stem);
+  static const std::vector<std::pair<std::string_view, Patterns>> known(stems.begin(), stems.end());
+  const auto row = std::ranges::find(known, first, [](const auto& one) { return one.first; });
+  return row != known.end() && row->second.match(stem);
 }
 
 Family work_out_family(std::string_view opcode) {
   std::string name = lowered(opcode);
   // The encoding changes nothing that is said here.
   if (name.ends_with("_e32") || name.ends_with("_e64")) name.resize(name.size() - 4);
-  Family family{look_up(shapes, name), look_up(controls, name), look_up(works, name), is_known(name)};
-  for (const auto& [patterns, fact] : facts) {
-    if (matches_any(patterns, name)) family.facts |= 1U << static_cast<unsigned>(fact);
+  Family family{look_up<shapes>(name), look_up<controls>(name), look_up<works>(name), is_known(name)};
+  for (const auto& [patterns, fact] : prepared<facts>()) {
+    if (patterns.match(name)) family.facts |= 1U << static_cast<unsigned>(fact);
   }
   return family;
 }

@@ -56,6 +56,7 @@ enum class Fact : std::uint8_t {
   enters_wider_mode,
   accesses_lds,
   data_first,
+  scratch,
   dual,
   irregular_msb,
 };

@@ -1,14 +1,9 @@
 #include "formats/purposes.hpp"
 
-#include "formats/opcodes.hpp"
-
 namespace regbudget::tool {
-namespace {
-
-Purpose mir_purpose(const Function& function, InstructionId id, std::string_view opcode) {
-  const Family family = family_of(opcode);
+Purpose mir_purpose(const Function& function, InstructionId id, const Family& family) {
   // MIR and the assembler order the operands of scratch differently.
-  const bool data_first = family.is(Fact::data_first) || opcode.starts_with("SCRATCH_");
+  const bool data_first = family.is(Fact::data_first) || family.is(Fact::scratch);
   const std::span<const Operand> operands = function.operands(id);
   Purpose purpose{family.work};
   std::uint32_t vectors = 0;
@@ -24,8 +19,6 @@ Purpose mir_purpose(const Function& function, InstructionId id, std::string_view
   if (family.work == Work::multiply_add) purpose.mark(last_use);
   return purpose;
 }
-
-}  // namespace
 
 PurposeReader::PurposeReader(std::string_view mnemonic) {
   const Family family = family_of(mnemonic);
@@ -47,14 +40,6 @@ void PurposeReader::add(std::size_t index, std::uint32_t position, bool is_scala
     is_marked = is_written || position >= 3;
   }
   if (is_marked) purpose.mark(index);
-}
-
-std::vector<Purpose> mir_purposes(const Function& function, const Legend& legend) {
-  std::vector<Purpose> purposes;
-  purposes.reserve(legend.instructions.size());
-  for (const InstructionId id : function.instructions())
-    purposes.push_back(mir_purpose(function, id, legend.instructions[id.index].opcode));
-  return purposes;
 }
 
 }  // namespace regbudget::tool

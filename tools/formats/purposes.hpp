@@ -3,8 +3,8 @@
 
 #include <regbudget/advice/role.hpp>
 #include <string_view>
-#include <vector>
 
+#include "formats/opcodes.hpp"
 #include "model/listing.hpp"
 
 namespace regbudget::tool {
@@ -25,7 +25,7 @@ class PurposeReader {
   bool has_result_ = false;
 };
 
-// One for each instruction of a function from MIR.
-std::vector<Purpose> mir_purposes(const Function& function, const Legend& legend);
+// Of an instruction from MIR.
+Purpose mir_purpose(const Function& function, InstructionId id, const Family& family);
 
 }  // namespace regbudget::tool

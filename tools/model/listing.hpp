@@ -109,8 +109,9 @@ struct Legend {
   Stage stage = Stage::mir;
   std::vector<Doubt> doubts;
   CallSites calls{};
-  // Of finished code: one for each instruction, and one more than the highest register of each bank that it names.
+  // One for each instruction.
   std::vector<Purpose> purposes{};
+  // Of finished code: one more than the highest register of each bank that it names.
   Pressure named{};
 };
 

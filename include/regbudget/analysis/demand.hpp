@@ -56,8 +56,13 @@ inline Demand demand(const Target& target, const Budget& budget, const Liveness&
                   .workgroup = budget.workgroup};
   TotalVgprs largest = total_vgprs(target, result.usage.vgprs, result.usage.agprs);
   Margin used = detail::taken({}, result.excess.spill_vgprs);
+  Maybe<Pressure> counted;
   for (const InstructionId id : region) {
     Pressure here = liveness.pressure(id);
+    // Every figure below grows with each count, so less than what was counted already changes none.
+    if (counted && here.vgprs <= counted->vgprs && here.agprs <= counted->agprs && here.avgprs <= counted->avgprs)
+      continue;
+    counted = here;
     here.sgprs = result.sgprs;
     const Excess over = excess(target, budget, here);
     result.vgprs = detail::greater(result.vgprs, arch_vgprs(here));

@@ -22,6 +22,13 @@ class FunctionBuilder {
     return {detail::size_of(function_.values_) - 1};
   }
 
+  /// Makes room, for a host that knows about how large its function is.
+  void reserve(std::uint32_t values, std::uint32_t instructions, std::uint32_t operands) {
+    function_.values_.reserve(values);
+    function_.instructions_.reserve(instructions);
+    function_.operands_.reserve(instructions, operands);
+  }
+
   /// Starts a block, which gets the instructions that follow.
   BlockId add_block() {
     const InstructionId next{detail::size_of(function_.instructions_)};
@@ -99,8 +106,7 @@ class FunctionBuilder {
 
  private:
   InstructionId add(std::span<const Operand> operands, Tag tag, bool is_phi) {
-    for (const Operand& operand : operands) function_.operands_.add(operand);
-    function_.operands_.close();
+    function_.operands_.add_list(operands);
     function_.instructions_.push_back({{detail::size_of(function_.blocks_) - 1}, is_phi, tag});
     if (!function_.blocks_.empty()) ++function_.blocks_.back().last.index;
     return {detail::size_of(function_.instructions_) - 1};

@@ -58,6 +58,28 @@ inline void add_obstacle(const Target& target, const Liveness& first, Planner& p
   result.obstacle = std::move(report);
 }
 
+// Returns the analysis of the function with the moves, which is empty if none was needed.
+inline Liveness fill_plan(const PressureLimit& limit, const Liveness& liveness,
+                          std::span<const InstructionTraits> traits, std::span<const double> frequencies,
+                          Plan& result) {
+  const Function& function = liveness.function();
+  result.before = result.after = demand(*limit.target, *limit.budget, liveness, function.instructions());
+  result.reached = reaches(limit.goal, result.before);
+  if (result.reached) {
+    result.rewrite.function = function;
+    for (const InstructionId id : function.instructions()) result.rewrite.origins.push_back({id, id});
+    return {};
+  }
+  Planner planner{limit, liveness, traits, frequencies};
+  Trial& trial = planner.plan();
+  result.cost = trial.cost();
+  result.after = demand(*limit.target, *limit.budget, trial.liveness(), trial.liveness().function().instructions());
+  result.reached = reaches(limit.goal, result.after);
+  if (!result.reached) add_obstacle(*limit.target, liveness, planner, trial, result);
+  result.rewrite = trial.rewrite();
+  return std::move(trial).take_liveness();
+}
+
 }  // namespace detail
 
 /// Chooses values to recompute, at the least frequency-weighted cost that it finds. `traits` has an entry for each
@@ -66,45 +88,34 @@ inline void add_obstacle(const Target& target, const Liveness& first, Planner& p
 inline Result<Plan> plan(const Target& target, const Budget& budget, const Liveness& liveness,
                          std::span<const InstructionTraits> traits, std::span<const double> frequencies,
                          Goal goal = Goal::fits) {
-  const Function& function = liveness.function();
-  if (const Maybe<Error> error = validate(function, traits, frequencies)) return *error;
-
+  if (const Maybe<Error> error = validate(liveness.function(), traits, frequencies)) return *error;
   Plan result;
-  result.before = result.after = demand(target, budget, liveness, function.instructions());
-  result.reached = reaches(goal, result.before);
-  if (result.reached) {
-    result.rewrite.function = function;
-    for (const InstructionId id : function.instructions()) result.rewrite.origins.push_back({id, id});
-    return result;
-  }
-  detail::Planner planner{{&target, &budget, goal}, liveness, traits, frequencies};
-  const detail::Trial& trial = planner.plan();
-  result.cost = trial.cost();
-  result.after = demand(target, budget, trial.liveness(), trial.liveness().function().instructions());
-  result.reached = reaches(goal, result.after);
-  if (!result.reached) detail::add_obstacle(target, liveness, planner, trial, result);
-  result.rewrite = trial.rewrite();
+  detail::fill_plan({&target, &budget, goal}, liveness, traits, frequencies, result);
   return result;
 }
 
-/// The same for a program. The plan has the ids of `program`, and `with_plan` applies it.
-inline Plan plan(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
-  return *plan(target, budget, program.liveness(), program.traits(), program.frequencies(), goal);
-}
+/// A plan, with the ids of the program that it was made for, and what it makes of that program.
+struct PlannedProgram {
+  Plan plan{};        ///< The moves, and what they achieve.
+  Program program{};  ///< With those moves.
+};
 
-/// `program` with the moves of a plan that was made for it.
-inline Program with_plan(const Program& program, const Plan& chosen) {
-  const Rewrite& rewrite = chosen.rewrite;
-  if (rewrite.moves.empty()) return program;
+/// The same for a program.
+inline PlannedProgram plan(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
+  PlannedProgram result{{}, program};
+  Liveness rewritten = detail::fill_plan({&target, &budget, goal}, program.liveness(), program.traits(),
+                                         program.frequencies(), result.plan);
+  if (result.plan.rewrite.moves.empty()) return result;
   detail::Lineage lineage{program};
-  for (const Origin& origin : rewrite.origins) lineage.add_instruction(origin);
-  for (const Move& move : rewrite.moves) lineage.add_value(move.value);
-  return std::move(lineage).finish(rewrite.function);
+  for (const Origin& origin : result.plan.rewrite.origins) lineage.add_instruction(origin);
+  for (const Move& move : result.plan.rewrite.moves) lineage.add_value(move.value);
+  result.program = std::move(lineage).finish(std::move(rewritten));
+  return result;
 }
 
 /// The pass that recomputes values until `program` is at `goal`, or as near to it as a plan gets.
 inline Program recompute(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
-  return with_plan(program, plan(target, budget, program, goal));
+  return plan(target, budget, program, goal).program;
 }
 
 }  // namespace regbudget

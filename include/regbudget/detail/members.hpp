@@ -104,35 +104,32 @@ REGBUDGET_MEMBERS(Request<T>, min, max)
 template <class T>
 REGBUDGET_MEMBERS(IdRange<T>, first, last)
 
-REGBUDGET_DECLARED_MEMBERS(Parts, mask) REGBUDGET_DECLARED_MEMBERS(LiveParts, value, parts) REGBUDGET_DECLARED_MEMBERS(
-    Edge, from, to, weight, taken_by) REGBUDGET_DECLARED_MEMBERS(Value, kind, bits, tag, argument, fixed)
-    REGBUDGET_DECLARED_MEMBERS(Operand, value, is_def, undef, early_clobber, parts, tied_to,
-                               from) REGBUDGET_DECLARED_MEMBERS(Instruction, block, is_phi, tag, is_copy)
-        REGBUDGET_DECLARED_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast,
-                                   footprint) REGBUDGET_DECLARED_MEMBERS(Place, instruction, block, loop_header,
-                                                                         loop_depth)
-            REGBUDGET_DECLARED_MEMBERS(TrackerStep, at, live) REGBUDGET_DECLARED_MEMBERS(BlockLocations, entry, exit)
-                REGBUDGET_DECLARED_MEMBERS(Rejection, source, reason) REGBUDGET_DECLARED_MEMBERS(Origin, instruction,
-                                                                                                 position, is_copy)
-                    REGBUDGET_DECLARED_MEMBERS(Register, kind, first) REGBUDGET_DECLARED_MEMBERS(Reserved, from, count)
-                        REGBUDGET_DECLARED_MEMBERS(RemainingCopy, instruction, operand)
-                            REGBUDGET_DECLARED_MEMBERS(AssignmentFault, code, value, other, instruction)
-                                REGBUDGET_DECLARED_MEMBERS(Expected, usage, total_vgprs, waves, unspilled)
-                                    REGBUDGET_DECLARED_MEMBERS(TakenRegisters, vgprs, agprs)
-                                        REGBUDGET_DECLARED_MEMBERS(CallCount, taken, total_vgprs, set_by)
-                                            REGBUDGET_DECLARED_MEMBERS(CallEvidence, has_calls, knows_callees,
-                                                                       has_indirect_call, set_by_callee, live_in_callee,
-                                                                       saves_registers, has_scratch, accesses_scratch,
-                                                                       may_spill_vgprs, may_spill_sgprs, least_stack)
-                                                REGBUDGET_DECLARED_MEMBERS(Reading, has_calls, is_approximate,
-                                                                           may_hide_spills, lacks_lds)
-                                                    REGBUDGET_DECLARED_MEMBERS(FinishedCode, live, kernel, calls,
-                                                                               is_approximate, may_hide_spills,
-                                                                               lacks_lds)
+REGBUDGET_DECLARED_MEMBERS(Parts, mask)
+REGBUDGET_DECLARED_MEMBERS(LiveParts, value, parts)
+REGBUDGET_DECLARED_MEMBERS(Edge, from, to, weight, taken_by)
+REGBUDGET_DECLARED_MEMBERS(Value, kind, bits, tag, argument, fixed)
+REGBUDGET_DECLARED_MEMBERS(Operand, value, is_def, undef, early_clobber, parts, tied_to, from)
+REGBUDGET_DECLARED_MEMBERS(Instruction, block, is_phi, tag, is_copy)
+REGBUDGET_DECLARED_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast, footprint)
+REGBUDGET_DECLARED_MEMBERS(Place, instruction, block, loop_header, loop_depth)
+REGBUDGET_DECLARED_MEMBERS(TrackerStep, at, live)
+REGBUDGET_DECLARED_MEMBERS(BlockLocations, entry, exit)
+REGBUDGET_DECLARED_MEMBERS(Rejection, source, reason)
+REGBUDGET_DECLARED_MEMBERS(Origin, instruction, position, is_copy)
+REGBUDGET_DECLARED_MEMBERS(Register, kind, first)
+REGBUDGET_DECLARED_MEMBERS(Reserved, from, count)
+REGBUDGET_DECLARED_MEMBERS(RemainingCopy, instruction, operand)
+REGBUDGET_DECLARED_MEMBERS(AssignmentFault, code, value, other, instruction)
+REGBUDGET_DECLARED_MEMBERS(Expected, usage, total_vgprs, waves, unspilled)
+REGBUDGET_DECLARED_MEMBERS(TakenRegisters, vgprs, agprs)
+REGBUDGET_DECLARED_MEMBERS(CallCount, taken, total_vgprs, set_by)
+REGBUDGET_DECLARED_MEMBERS(CallEvidence, has_calls, knows_callees, has_indirect_call, set_by_callee, live_in_callee,
+                           saves_registers, has_scratch, accesses_scratch, may_spill_vgprs, may_spill_sgprs,
+                           least_stack)
+REGBUDGET_DECLARED_MEMBERS(Reading, has_calls, is_approximate, may_hide_spills, lacks_lds)
+REGBUDGET_DECLARED_MEMBERS(FinishedCode, live, kernel, calls, is_approximate, may_hide_spills, lacks_lds)
 
-                                                        void take_apart(const Gpu& gpu, auto visit) {
-  visit("name", gpu.name);
-}
+void take_apart(const Gpu& gpu, auto visit) { visit("name", gpu.name); }
 void take_apart(const Target& target, auto visit) { visit("name, mode", target.name(), target.mode()); }
 
 template <u32 WaveSize>

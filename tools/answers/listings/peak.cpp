@@ -4,7 +4,6 @@
 #include <regbudget/analysis/idle.hpp>
 #include <regbudget/analysis/roles.hpp>
 
-#include "formats/purposes.hpp"
 #include "support/typed_values.hpp"
 
 namespace regbudget::tool {
@@ -74,12 +73,6 @@ std::vector<InstructionId> highest(const Analysis& analysis, std::vector<Instruc
 
 Region only(InstructionId id) { return {id, {id.index + 1}}; }
 
-Roles find_roles(const Analysis& analysis) {
-  const Legend& legend = analysis.legend;
-  if (legend.stage == Stage::final) return {analysis.liveness, legend.purposes};
-  return {analysis.liveness, mir_purposes(analysis.liveness.function(), legend)};
-}
-
 void add_finding(const Analysis& analysis, const Roles& known, const PeakRequest& request, const Peak& top,
                  std::vector<InstructionId> places, FunctionPeaks& function) {
   const Maybe<BlockId> loop = hot_loop(analysis.target, analysis.liveness, top);
@@ -121,7 +114,7 @@ std::optional<FunctionPeaks> peaks_of(const Analysis& analysis, const PeakReques
   if (!region || (request.source_line && code.empty())) return {};
   const Demand needed = demand(target, analysis.budget, liveness, *region);
   FunctionPeaks function{function_heading(analysis, needed), {}};
-  const Roles known = find_roles(analysis);
+  const Roles known{liveness, analysis.legend.purposes};
   for (const PeakKind kind : request.kinds.empty() ? default_kinds(target, function.heading) : request.kinds) {
     const std::vector<InstructionId> places =
         code.empty() ? peak_places(target, liveness, kind, *region) : highest(analysis, code, kind);

@@ -84,8 +84,7 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, mi
   const Budget aimed = request.waves ? budget(target, *request.waves, analysis.budget) : analysis.budget;
   const Program given{analysis.liveness, mir::traits_of(machine, analysis.liveness.function()),
                       weights.blocks.frequencies};
-  const Plan chosen = plan(target, aimed, given, request.goal);
-  const Program planned = with_plan(given, chosen);
+  const auto [chosen, planned] = plan(target, aimed, given, request.goal);
   if (!chosen.rewrite.moves.empty()) mir::apply_recomputation(planned, machine);
   FunctionPlan result{plan_heading(analysis, aimed, chosen.after),
                       chosen.before,

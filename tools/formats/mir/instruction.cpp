@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "support/bad_input.hpp"
 #include "support/text.hpp"
@@ -76,6 +77,12 @@ class Parser {
   }
 
   void skip_space() {
+    if (peek() == ' ') ++at_;
+    // llc writes one space at most.
+    if (const char next = peek(); next == ' ' || next == '\t' || next == '/') skip_blanks_and_comments();
+  }
+
+  void skip_blanks_and_comments() {
     while (true) {
       while (peek() == ' ' || peek() == '\t') ++at_;
       if (peek() != '/' || peek(1) != '*') return;
@@ -91,9 +98,9 @@ class Parser {
   }
 
   std::string_view word() {
-    const char* start = at_;
-    while (at_ != end_ && name_characters[static_cast<unsigned char>(*at_)]) ++at_;
-    return {start, at_};
+    const char* stop = at_;
+    while (stop != end_ && name_characters[static_cast<unsigned char>(*stop)]) ++stop;
+    return {std::exchange(at_, stop), stop};
   }
 
   std::string_view required_word(std::string_view complaint) {
@@ -152,6 +159,16 @@ class Parser {
       return false;
     }
     operand.sort = sigil == '%' ? Sort::virtual_register : Sort::physical_register;
+    operand.whole = {start, at_};
+    if (!ends_operand()) read_register_tail(operand);
+    operands_->push_back(operand);
+    return true;
+  }
+
+  [[nodiscard]] bool ends_operand() const { return at_ == end_ || *at_ == ','; }
+
+  // Its subregister, its class, and its type or tie.
+  void read_register_tail(MachineOperand& operand) {
     skip_space();
     if (accept('.')) operand.subregister = required_word("expected a subregister");
     skip_space();
@@ -162,9 +179,7 @@ class Parser {
       operand.has_suffix = true;
       skip_space();
     }
-    operand.whole = trim({start, at_});
-    operands_->push_back(operand);
-    return true;
+    operand.whole = trim({start_of(operand.whole), at_});
   }
 
   // Up to the next comma outside brackets and quotes.
@@ -191,8 +206,20 @@ class Parser {
     return trim({start, at_});
   }
 
+  // Leaves the position alone, and returns false, unless a plain number is here.
+  bool immediate() {
+    if (!is_digit(peek())) return false;
+    const std::string_view text = word();
+    if (!ends_operand()) {
+      at_ = start_of(text);
+      return false;
+    }
+    operands_->push_back({.whole = text, .name = text});
+    return true;
+  }
+
   void operand(const char* comma) {
-    if (register_operand(false)) return;
+    if (immediate() || register_operand(false)) return;
     std::string_view text = balanced_text();
     if (text.empty()) fail("expected an operand");
     if (consume(text, "debug-location ")) {
@@ -207,6 +234,7 @@ class Parser {
   }
 
   void tail() {
+    if (at_ == end_) return;
     std::string_view text = rest();
     // A semicolon may also sit in a quoted name, but only memory operands have those here.
     const std::size_t semicolon = text.find(';');

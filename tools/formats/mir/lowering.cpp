@@ -5,9 +5,11 @@
 #include <regbudget/analysis/function_builder.hpp>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "formats/mir/positions.hpp"
 #include "formats/mir/registers.hpp"
+#include "formats/purposes.hpp"
 #include "support/input_limits.hpp"
 
 namespace regbudget::tool::mir {
@@ -24,6 +26,8 @@ class Lowering {
   Lowering(const MachineFunction& machine, Operands wanted) : machine_(&machine), wanted_(wanted) {}
 
   Function build() && {
+    builder_.reserve(size_of(machine_->values), size_of(machine_->lines), 3 * size_of(machine_->lines));
+    numbers_.reserve(machine_->lines.size());
     add_values();
     // Branches name blocks that come later.
     for (const BodyLine& line : machine_->lines) {
@@ -51,10 +55,13 @@ class Lowering {
  private:
   void add_values() {
     is_scalar_.reserve(machine_->values.size());
+    // Neighbours mostly have one class.
+    std::string_view last_class;
+    Value value;
     for (const auto& [name, register_class, line] : machine_->values) {
       try {
         if (register_class.empty()) refuse("it has no register class");
-        const Value value = parse_class(register_class);
+        if (std::exchange(last_class, register_class) != register_class) value = parse_class(register_class);
         is_scalar_.push_back(value.kind == RegisterKind::sgpr);
         builder_.add_value(value);
       } catch (const BadInput& error) {
@@ -121,7 +128,7 @@ class Lowering {
       is_phi_ = line.opcode == "PHI";
       is_copy_ = machine_->is_plain_copy(line);
       operands_.clear();
-      summed_up_.clear();
+      if (!summed_up_.empty()) summed_up_.clear();
     }
     for (const MachineOperand& operand : machine_->operands(line)) read_operand(operand);
     if (wanted_ == Operands::all_vectors) add_physical(line);
@@ -241,12 +248,16 @@ Listing listing_of(const MachineFunction& machine, const IrModule& module) {
   for (const VirtualRegister& value : machine.values)
     legend.values.push_back({std::string{"%"}.append(value.name), value.register_class});
   legend.instructions.reserve(listing.function.instructions().size());
+  legend.purposes.reserve(listing.function.instructions().size());
   Positions positions{module, legend};
   for (const BodyLine& line : machine.lines) {
     if (line.sort == BodyLine::Sort::block) legend.blocks.push_back(listed_block(line.text));
     if (line.opcode == "DBG_VALUE") read_variable(machine, line, module, legend);
-    if (line.starts_instruction())
-      legend.instructions.push_back({line.text, line.opcode, line.number, positions.find(line.debug_location)});
+    if (line.starts_instruction()) {
+      const std::uint32_t position = line.debug_location.empty() ? none : positions.find(line.debug_location);
+      legend.purposes.push_back(mir_purpose(listing.function, {size_of(legend.instructions)}, line.family));
+      legend.instructions.push_back({line.text, line.opcode, line.number, position});
+    }
     legend.has_calls = legend.has_calls || line.family.is_call();
     legend.uses_lds = legend.uses_lds || line.family.is(Fact::accesses_lds);
   }

@@ -47,7 +47,7 @@ class BodyParser {
   void add_line(std::string_view whole, std::uint32_t number) {
     using Sort = BodyLine::Sort;
     std::vector<BodyLine>& lines = function_->lines;
-    std::string_view text = trim(whole);
+    const std::string_view text = trim(whole);
     const bool is_other = text.empty() || text.front() == ';' || text.front() == '#' || text.starts_with("liveins:");
     if (is_other && !lines.empty() && lines.back().sort == Sort::other) {
       lines.back().whole = through(lines.back().whole, whole);
@@ -99,11 +99,13 @@ class BodyParser {
   }
 
   std::uint32_t& slot(std::string_view name) {
-    std::string_view rest = name;
-    const Maybe<std::uint32_t> number = take_number(rest);
-    if (!number || !rest.empty() || *number > text_->body.size()) return named_.try_emplace(name, none).first->second;
-    if (*number >= numbered_.size()) numbered_.resize(std::max(std::size_t{*number} + 1, 2 * numbered_.size()), none);
-    return numbered_[*number];
+    // A longer number could overflow, and would be too large for the list anyway.
+    std::size_t number = name.empty() || name.size() > 9 ? SIZE_MAX : 0;
+    for (const char c : name)
+      number = is_digit(c) && number != SIZE_MAX ? (10 * number) + static_cast<std::size_t>(c - '0') : SIZE_MAX;
+    if (number > text_->body.size()) return named_.try_emplace(name, none).first->second;
+    if (number >= numbered_.size()) numbered_.resize(std::max(number + 1, 2 * numbered_.size()), none);
+    return numbered_[number];
   }
 
   // llc writes each class inline too, and most entries of the list are unused.

@@ -36,6 +36,10 @@ class Lists {
   // Growing: add items, then close their list.
   void add(const T& item) { items_.emplace_back() = item; }
   void close() { starts_.push_back(size_of(items_)); }
+  void add_list(std::span<const T> items) {
+    items_.insert(items_.end(), items.begin(), items.end());
+    close();
+  }
   void clear() {
     starts_.resize(1);
     items_.clear();

@@ -156,8 +156,7 @@ class ProgramEditor {
 
   InstructionId add_node(const Node& node, std::span<const Operand> operands, const Point& point) {
     const NodeId next = node_of(point);
-    for (const Operand& operand : operands) operands_.add(operand);
-    operands_.close();
+    operands_.add_list(operands);
     nodes_.push_back(node);
     link({detail::size_of(nodes_) - 1}, next);
     return {detail::size_of(nodes_) - 1 - block_count()};

@@ -142,9 +142,13 @@ class Lineage {
   void add_value(Maybe<ValueId> like) { value_origins_.push_back(like ? value_origins_[like->index] : like); }
 
   Program finish(Function function) && {
-    return Program{std::make_shared<const Program::Code>(
-        Program::Code{*analyze(std::move(function), ~std::size_t{0}), std::move(traits_), parent_->code_->frequencies,
-                      std::move(origins_), std::move(value_origins_)})};
+    return std::move(*this).finish(*analyze(std::move(function), ~std::size_t{0}));
+  }
+
+  Program finish(Liveness liveness) && {
+    return Program{std::make_shared<const Program::Code>(Program::Code{std::move(liveness), std::move(traits_),
+                                                                       parent_->code_->frequencies, std::move(origins_),
+                                                                       std::move(value_origins_)})};
   }
 
  private:

@@ -68,6 +68,10 @@ class SegmentFinder {
   // The walk goes backward, and just before `point` the value has `registers`. That completes the segments of the
   // registers that it no longer has, and opens segments for the new ones.
   void occupy(ValueId id, RegisterMask registers, ProgPoint point) {
+    if (occupied_[id.index] != registers) change_registers(id, registers, point);
+  }
+
+  void change_registers(ValueId id, RegisterMask registers, ProgPoint point) {
     const RegisterMask before = std::exchange(occupied_[id.index], registers);
     const std::span<ProgPoint> stops = std::span{stops_}.subspan(first_stop_[id.index]);
     for (RegisterMask freed = before & ~registers; freed != 0;) {

@@ -48,7 +48,7 @@ class RangeMin {
       if (apart && left % 2 == 0) raise(left + 1, amount);
       if (apart && right % 2 == 1) raise(right - 1, amount);
       refresh(left / 2);
-      refresh(right / 2);
+      if (apart) refresh(right / 2);
     }
   }
 

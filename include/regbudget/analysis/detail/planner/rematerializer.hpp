@@ -134,7 +134,9 @@ class Rematerializer {
 
   Rewrite build(const Table<DraftInst, bool>& dead) {
     FunctionBuilder builder;
+    builder.reserve(function_->values().size() + size_of(moves_), drafts_.ids().size(), size_of(operands_.all()));
     Rewrite rewrite;
+    rewrite.origins.reserve(drafts_.ids().size());
     for (const ValueId value : function_->values()) builder.add_value(function_->value(value));
     for (const Move& move : moves_) builder.add_value(function_->value(move.value));
     for (const Edge& edge : function_->control_flow().edges()) builder.add_edge(edge);

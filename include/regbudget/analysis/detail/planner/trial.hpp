@@ -34,6 +34,7 @@ class Trial {
 
   // For the public interface, which numbers the rewritten function with the public ids.
   [[nodiscard]] const Liveness& liveness() const { return liveness_; }
+  [[nodiscard]] Liveness take_liveness() && { return std::move(liveness_); }
   [[nodiscard]] Rewrite rewrite() const { return {function(), origins_, moves_}; }
 
   [[nodiscard]] const ControlFlow& control_flow() const { return function().control_flow(); }
