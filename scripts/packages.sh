@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian packages that each job needs, and their installation. Sourced by ./dev.
 
-build_packages=(g++ ccache cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev rapidjson-dev libutfcpp-dev
+build_packages=(g++ ccache cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev libutfcpp-dev
   libarchive-dev libbz2-dev liblz4-dev liblzma-dev nettle-dev
   libcsv-dev libelf-dev libiberty-dev libmsgpack-cxx-dev libsqlite3-dev libyaml-dev libzstd-dev zlib1g-dev)
 test_packages=(catch2 python3-dev bzip2 xz-utils zip zstd)

@@ -20,7 +20,7 @@ add_layer(formats regbudget_support regbudget_uses_json regbudget_uses_elf PRIVA
 target_compile_options(regbudget_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
 add_layer(discovery regbudget_formats)
 add_layer(answers regbudget_discovery)
-add_layer(render regbudget_answers regbudget_uses_rapidjson)
+add_layer(render regbudget_answers)
 add_layer(cli regbudget_render PRIVATE regbudget_uses_cli11)
 # Optimising the flags would take longer than all their runs. But the linker may keep this file's copy of an inline
 # function for everyone, so -O0 would slow the readers down.

@@ -2,8 +2,7 @@
 // becomes U+FFFD.
 #pragma once
 
-#include <rapidjson/stringbuffer.h>
-#include <rapidjson/writer.h>
+#include <fmt/format.h>
 
 #include "formats/json.hpp"
 #include "render/sink.hpp"
@@ -11,6 +10,8 @@
 namespace regbudget::tool {
 
 std::string json_line(const Json& json);
+
+inline Json text_or_null(std::string_view text) { return text.empty() ? Json() : Json(text); }
 
 class JsonStream;
 
@@ -25,21 +26,8 @@ struct LongList {
 // for `write_figures`.
 class JsonStream {
  public:
-  JsonStream() : writer_(buffer_) {}
-
-  template <class Fill>
-  void object(Fill fill) {
-    writer_.StartObject();
-    fill();
-    writer_.EndObject();
-  }
-
-  template <class Fill>
-  void list(Fill fill) {
-    writer_.StartArray();
-    fill();
-    writer_.EndArray();
-  }
+  void object(auto fill) { enclose('{', fill, '}'); }
+  void list(auto fill) { enclose('[', fill, ']'); }
 
   JsonStream& item() { return *this; }
   // `name` must need no escapes.
@@ -53,21 +41,31 @@ class JsonStream {
   // Each member of the object `tree`.
   void members(const Json& tree);
 
-  void value(std::nullptr_t) { writer_.Null(); }
-  void value(bool truth) { writer_.Bool(truth); }
-  void value(std::uint32_t number) { writer_.Uint(number); }
-  void value(std::uint64_t number) { writer_.Uint64(number); }
+  void value(std::nullptr_t) { add("null"); }
+  void value(bool truth) { add(truth ? "true" : "false"); }
+  void value(std::uint32_t number) { value(std::uint64_t{number}); }
+  void value(std::uint64_t number);
   void value(std::string_view text);
 
  private:
   friend void write_document(Json head, const std::vector<LongList>& lists, const Sink& sink);
 
-  void plain_text(std::string_view text);
-  void long_list(const LongList& list, const Sink& sink);
-  [[nodiscard]] std::string_view text() const { return {buffer_.GetString(), buffer_.GetSize()}; }
+  void enclose(char opener, auto fill, char closer) {
+    add({&opener, 1});
+    needs_comma_ = false;
+    fill();
+    buffer_.push_back(closer);
+    needs_comma_ = true;
+  }
 
-  rapidjson::StringBuffer buffer_;
-  rapidjson::Writer<rapidjson::StringBuffer> writer_;
+  // Starts the next key, value or item with `json`.
+  void add(std::string_view json);
+  void add_quoted(std::string_view plain);
+  void long_list(const LongList& items, const Sink& sink);
+  [[nodiscard]] std::string_view text() const { return {buffer_.data(), buffer_.size()}; }
+
+  fmt::memory_buffer buffer_;
+  bool needs_comma_ = false;
 };
 
 // Writes `document` with its format number.

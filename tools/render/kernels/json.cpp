@@ -24,7 +24,7 @@ void write_dispatches(const KernelRow& row, JsonStream& out) {
   out.member("dispatches", seen.count);
   out.member("time_ns", seen.time_ns);
   out.member("grid", seen.grid);
-  const Json card{{"name", seen.card.empty() ? Json() : Json(seen.card)}, {"compute_units", row.compute_units}};
+  const Json card{{"name", text_or_null(seen.card)}, {"compute_units", row.compute_units}};
   out.members({{"card", seen.card.empty() && !row.compute_units ? Json() : card}, {"device", row.device}});
 }
 
@@ -119,7 +119,7 @@ Json source_change_json(const SourceChange& change) {
 }
 
 Json key_json(const KernelKey& key) {
-  return {{"name", key.name}, {"target", key.target.empty() ? Json() : Json(key.target)}, {"file", key.file}};
+  return {{"name", key.name}, {"target", text_or_null(key.target)}, {"file", key.file}};
 }
 
 }  // namespace

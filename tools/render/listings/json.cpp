@@ -5,8 +5,6 @@
 namespace regbudget::tool {
 namespace {
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json place_json(const NamedPlace& place) {
   Json json;
   json["block"] = place.block;

@@ -13,7 +13,6 @@ Json attempt_json(const Attempt& attempt) {
 }
 
 Json variant_json(const Variant& variant, Language language) {
-  const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json json = attempt_json(variant.built ? variant.built->attempt : Attempt{});
   for (Json& figure : json) {
     if (!variant.built) figure = nullptr;
