@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <regbudget/base/maybe.hpp>
@@ -22,6 +23,19 @@ inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 // ASCII only, so that no locale changes what a file means.
 inline char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | ' ') : c; }
 
+// Tells by one load whether a letter is among several, for the loops that see every letter of a file.
+class LetterSet {
+ public:
+  explicit constexpr LetterSet(std::string_view letters) {
+    for (const char c : letters) holds_[static_cast<unsigned char>(c)] = true;
+  }
+
+  [[nodiscard]] bool contains(char c) const { return holds_[static_cast<unsigned char>(c)]; }
+
+ private:
+  std::array<bool, 256> holds_{};
+};
+
 inline std::string lowered(std::string_view text) {
   std::string result{text};
   std::ranges::transform(result, result.begin(), lower_case);
@@ -29,7 +43,8 @@ inline std::string lowered(std::string_view text) {
 }
 
 inline bool equal_folded(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, lower_case, lower_case);
+  return a.size() == b.size() &&
+         std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) { return lower_case(x) == lower_case(y); });
 }
 
 inline std::string_view trim(std::string_view text) {
@@ -58,8 +73,27 @@ inline bool contains_any(std::string_view text, std::initializer_list<std::strin
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 
+// The same for a whole file. `contains` halts at every copy of a part's first letter, and this only at its rarest one.
+inline bool file_contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  constexpr std::size_t sample_step = 251;
+  std::array<std::size_t, 256> counts{};
+  const auto count = [&](char c) -> std::size_t& { return counts[static_cast<unsigned char>(c)]; };
+  for (std::size_t at = 0; at < text.size(); at += sample_step) ++count(text[at]);
+  for (const std::string_view part : parts) {
+    const auto rarest = static_cast<std::size_t>(std::ranges::min_element(part, {}, count) - part.begin());
+    for (std::size_t at = rarest; (at = text.find(part[rarest], at)) != std::string_view::npos; ++at) {
+      if (text.substr(at - rarest).starts_with(part)) return true;
+    }
+  }
+  return false;
+}
+
 inline bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return text.starts_with(prefix); });
+  // Most differ within three letters, sooner than a call of memcmp returns.
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
+    return prefix.size() <= text.size() &&
+           std::mismatch(prefix.begin(), prefix.end(), text.begin()).first == prefix.end();
+  });
 }
 
 inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
@@ -76,8 +110,9 @@ inline bool consume(std::string_view& text, std::string_view prefix) {
 }
 
 inline bool consume_folded(std::string_view& text, std::string_view prefix) {
-  const std::string_view head = text.substr(0, prefix.size());
-  return equal_folded(head, prefix) && consume(text, head);
+  const bool found = text.size() >= prefix.size() && equal_folded({start_of(text), prefix.size()}, prefix);
+  if (found) text.remove_prefix(prefix.size());
+  return found;
 }
 
 // What follows the first `marker`, or nothing.

@@ -116,7 +116,7 @@ class Includer {
 }  // namespace
 
 bool has_include(std::string_view text) {
-  if (!contains_any(text, {".include", ".INCLUDE"})) return false;
+  if (!file_contains_any(text, {".include", ".INCLUDE"})) return false;
   while (!text.empty()) {
     std::string_view line = trim(take_line(text));
     if (consume_folded(line, ".include") && trim(line).starts_with('"')) return true;

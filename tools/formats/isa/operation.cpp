@@ -100,8 +100,7 @@ class OperandScanner {
         std::string_view last = take_until(rest_, ']');
         const std::string_view first = take_until(last, ':');
         index = rest_.starts_with('.') ? leading_name(rest_) : "";
-        add(word, bank, evaluate(first, *symbols_, line_), evaluate(last.empty() ? first : last, *symbols_, line_),
-            index);
+        add(word, bank, index_in(first), index_in(last.empty() ? first : last), index);
         return true;
       }
       const Maybe<std::int32_t> number = take_number<std::int32_t>(index);
@@ -110,6 +109,11 @@ class OperandScanner {
       return true;
     }
     return false;
+  }
+
+  [[nodiscard]] Maybe<std::int32_t> index_in(std::string_view expression) const {
+    const Maybe<std::uint32_t> literal = parse_integer(expression);
+    return literal ? static_cast<std::int32_t>(*literal) : evaluate(expression, *symbols_, line_);
   }
 
   // What s_set_vgpr_msb adds to the VGPR that was just read. LLVM prints "v1 /*v257*/" or "v[0:1] /*v[256:257]*/".
@@ -181,9 +185,16 @@ void assign_roles(Shape shape, std::span<Touch> touches) {
 
 }  // namespace
 
-std::string register_name(Register number) {
-  if (number >= first_agpr) return fmt::format("a{}", number - first_agpr);
-  return number >= first_vgpr ? fmt::format("v{}", number - first_vgpr) : fmt::format("s{}", number);
+const std::string& register_name(Register number) {
+  // Every value of a function asks for one.
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all(register_count);
+    for (const Bank& bank : banks) {
+      for (Register i = bank.first; i < bank.end; ++i) all[i] = bank.prefix.front() + std::to_string(i - bank.first);
+    }
+    return all;
+  }();
+  return names[number];
 }
 
 std::vector<Register> llvm_registers(std::string_view text) {

@@ -24,7 +24,7 @@ inline RegisterKind kind_of(Register number) {
 }
 
 // "s4", "v0", "a17".
-std::string register_name(Register number);
+const std::string& register_name(Register number);
 
 // The registers of a list in LLVM's spelling, such as "$vgpr4_vgpr5".
 std::vector<Register> llvm_registers(std::string_view text);

@@ -9,20 +9,30 @@
 namespace regbudget::tool::isa {
 namespace {
 
-void take_label(std::string_view& text, Statement& out) {
-  const std::string_view name = leading_name(text);
-  const std::string_view dumped = trim(text.substr(name.size()));
-  if (text.ends_with(">:") && dumped.starts_with('<')) {
+// False if `text`, which starts with `name`, has no label.
+bool take_label(std::string_view& text, std::string_view name, Statement& out) {
+  const std::string_view rest = text.substr(name.size());
+  if (const std::string_view dumped = text.ends_with(">:") ? trim(rest) : ""; dumped.starts_with('<')) {
     out.label = dumped.substr(1, dumped.size() - 3);
     out.is_dumped = true;
     text = {};
   } else if (const std::size_t end = text.starts_with('"') ? text.find("\":") : 0; end != 0 && end < text.size()) {
     out.label = text.substr(1, end - 1);
     text = trim(text.substr(end + 2));
-  } else if (!name.empty() && text.substr(name.size()).starts_with(':')) {
+  } else if (!name.empty() && rest.starts_with(':')) {
     out.label = name;
-    text = trim(text.substr(name.size() + 1));
+    text = trim(rest.substr(1));
+  } else {
+    return false;
   }
+  return true;
+}
+
+// The first letter from `start` on that may begin or end a comment or a string, or else the end.
+std::size_t next_mark(std::string_view text, std::size_t start) {
+  static constexpr LetterSet marks{";/\"\\"};
+  while (start < text.size() && !marks.contains(text[start])) ++start;
+  return start;
 }
 
 }  // namespace
@@ -45,19 +55,11 @@ std::string_view StatementReader::without_block_comments(std::string_view line) 
   return line;
 }
 
-bool StatementReader::next(Statement& out) {
-  if (rest_.empty()) return false;
-  out = {};
-  out.line = line_++;
-  out.whole = take_until(rest_, line_end_);
-  out.following = rest_;
-  if (out.whole.size() > limit::listing_line)
-    throw LineError{out.line, fmt::format("the line is longer than {} MiB", limit::listing_line / limit::mib)};
-  std::string_view text = without_block_comments(trim(out.whole));
-  if (text.empty() || text.front() == '#') return true;
-  take_label(text, out);
-  std::size_t end = 0;
-  for (bool quoted = false; end < text.size(); ++end) {
+// `text` starts with `out.word`.
+void StatementReader::cut_at_comment(std::string_view text, Statement& out) {
+  bool quoted = false;
+  std::size_t end = next_mark(text, out.word.size());
+  for (; end < text.size(); end = next_mark(text, end + 1)) {
     quoted = quoted != (text[end] == '"');
     if (quoted && text[end] == '\\') ++end;
     if (quoted || (text[end] != ';' && text[end] != '/')) continue;
@@ -70,14 +72,29 @@ bool StatementReader::next(Statement& out) {
     const std::size_t length = tail.find("*/");
     // A pattern in a log, such as "rm build/*.o", opens none.
     const bool is_pattern =
-        !is_blank(text[end - (end == 0 ? 0 : 1)]) && !text.starts_with('.') && !is_mnemonic(leading_name(text));
+        !is_blank(text[end - (end == 0 ? 0 : 1)]) && !text.starts_with('.') && !is_mnemonic(out.word);
     if (length == std::string_view::npos && !is_pattern) open_comment();
     // After a VGPR, LLVM's comment is part of the operand.
     if (length == std::string_view::npos || (length + 2 == tail.size() && !tail.starts_with('v'))) break;
     end += length + 3;
   }
   out.code = trim(text.substr(0, end));
-  out.word = leading_name(out.code);
+}
+
+bool StatementReader::next(Statement& out) {
+  if (rest_.empty()) return false;
+  out.line = line_++;
+  out.whole = take_until(rest_, line_end_);
+  out.following = rest_;
+  out.label = out.code = out.word = out.comment = out.macro_code = {};
+  out.is_dumped = false;
+  if (out.whole.size() > limit::listing_line)
+    throw LineError{out.line, fmt::format("the line is longer than {} MiB", limit::listing_line / limit::mib)};
+  std::string_view text = without_block_comments(trim(out.whole));
+  if (text.empty() || text.front() == '#') return true;
+  out.word = leading_name(text);
+  if (take_label(text, out.word, out)) out.word = leading_name(text);
+  cut_at_comment(text, out);
   if (open_macros_ == 0 && !out.word.starts_with('.')) return true;
   if (out.word == ".amdgpu_metadata") closer_ = ".end_amdgpu_metadata";
   if (out.word == ".amdgpu_pal_metadata") closer_ = ".end_amdgpu_pal_metadata";

@@ -8,13 +8,13 @@
 
 namespace regbudget::tool::isa {
 
-inline bool is_name_letter(char c) {
-  return (lower_case(c) >= 'a' && lower_case(c) <= 'z') || is_digit(c) || c == '_' || c == '.' || c == '$';
-}
+inline constexpr LetterSet name_letters{"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"};
+
+inline bool is_name_letter(char c) { return name_letters.contains(c); }
 
 // The name or number at the start of `text`.
 inline std::string_view leading_name(std::string_view text) {
-  return {text.begin(), std::ranges::find_if_not(text, is_name_letter)};
+  return {text.begin(), std::find_if_not(text.begin(), text.end(), [](char c) { return is_name_letter(c); })};
 }
 
 struct Statement {
@@ -63,6 +63,7 @@ class StatementReader {
 
  private:
   std::string_view without_block_comments(std::string_view line);
+  void cut_at_comment(std::string_view text, Statement& out);
   void open_comment();
 
   std::string_view rest_;

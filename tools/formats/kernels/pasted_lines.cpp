@@ -94,7 +94,7 @@ class OpenmpTrace {
 }  // namespace
 
 Findings read_grepped_metadata(std::string_view text) {
-  if (!contains_any(text, {".vgpr_count", ".VGPR_COUNT"})) return {};
+  if (!file_contains_any(text, {".vgpr_count", ".VGPR_COUNT"})) return {};
   std::vector<GreppedLine> lines;
   while (!text.empty()) {
     if (const Maybe<GreppedLine> line = grepped_line(take_line(text))) lines.push_back(*line);
@@ -129,7 +129,7 @@ Findings read_grepped_metadata(std::string_view text) {
 
 Findings read_one_line_statistics(std::string_view text) {
   Findings found;
-  if (!contains_any(
+  if (!file_contains_any(
           text, {"Shader Stats:", "SHADER STATS:", "shader stats:", "teamsXthrds:", "TEAMSXTHRDS:", "teamsxthrds:"}))
     return found;
   OpenmpTrace trace;

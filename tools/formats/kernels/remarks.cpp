@@ -202,8 +202,8 @@ void read_record(std::string_view document, std::size_t line, RemarkLedger& ledg
 }  // namespace
 
 Findings read_remarks(std::string_view text) {
-  if (!contains_any(text, {"kernel-resource-usage", "KERNEL-RESOURCE-USAGE", "[waves/", "[WAVES/", "[bytes/",
-                           ": Function Name: ", "GPRs Spill: "}))
+  if (!file_contains_any(text, {"kernel-resource-usage", "KERNEL-RESOURCE-USAGE", "[waves/", "[WAVES/", "[bytes/",
+                                ": Function Name: ", "GPRs Spill: "}))
     return {};
   RemarkLedger ledger;
   for (std::size_t number = 1; !text.empty(); ++number) {

@@ -35,6 +35,7 @@ constexpr auto mesa_labels = std::to_array<Label>({{"SGPRs", &Kernel::sgprs},
 class SummaryReader {
  public:
   Findings read(std::string_view text) {
+    has_mesa_ = file_contains_any(text, {"*** SHADER STATS ***", "Subgroups per SIMD:", "Spilled VGPRs:"});
     while (!text.empty()) {
       ++number_;
       if (const std::string_view line = trim(take_line(text)); !line.empty()) read_line(line);
@@ -58,7 +59,7 @@ class SummaryReader {
     if (equal_folded(comment, "Kernel info:") || equal_folded(comment, "Function info:")) {
       // A descriptor and its metadata say more, and a function is no kernel.
       open(std::exchange(has_descriptor_, false) || lower_case(comment.front()) == 'f' ? Block::covered : Block::llvm);
-    } else if (contains(line, "*** SHADER STATS ***")) {
+    } else if (has_mesa_ && contains(line, "*** SHADER STATS ***")) {
       open(Block::mesa);
     } else if (block_ == Block::mesa && line.ends_with("*****")) {
       close();
@@ -66,7 +67,8 @@ class SummaryReader {
       read_figure(block_ == Block::llvm ? comment : line,
                   block_ == Block::llvm ? std::span<const Label>{llvm_labels} : mesa_labels);
     } else if (block_ == Block::none && !has_descriptor_ &&
-               (comment.starts_with("Occupancy:") || contains_any(line, {"Subgroups per SIMD:", "Spilled VGPRs:"}))) {
+               (comment.starts_with("Occupancy:") ||
+                (has_mesa_ && contains_any(line, {"Subgroups per SIMD:", "Spilled VGPRs:"})))) {
       found_.faults.push_back(
           fmt::format("line {}: a figure belongs to no kernel; the start of its block was lost", number_));
     }
@@ -118,6 +120,8 @@ class SummaryReader {
   Block block_ = Block::none;
   bool is_complete_ = false;
   bool has_descriptor_ = false;
+  // Without any of Mesa's words, no line is searched for them.
+  bool has_mesa_ = false;
   std::string title_;
   std::string target_;
   std::size_t number_ = 0;
@@ -126,8 +130,8 @@ class SummaryReader {
 }  // namespace
 
 Findings read_summaries(std::string_view text) {
-  if (!contains_any(text, {"; Kernel info", "; kernel info", "; KERNEL INFO", "; Occupancy:", "*** SHADER STATS ***",
-                           "\nSubgroups per SIMD:"}))
+  if (!file_contains_any(text, {"; Kernel info", "; kernel info", "; KERNEL INFO",
+                                "; Occupancy:", "*** SHADER STATS ***", "\nSubgroups per SIMD:"}))
     return {};
   return SummaryReader{}.read(text);
 }
