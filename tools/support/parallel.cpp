@@ -4,12 +4,17 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <numeric>
 #include <thread>
 #include <utility>
 
 namespace regbudget::tool {
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t threads) {
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, std::size_t threads,
+                  const WorkSize& size) {
+  std::vector<std::size_t> order(size ? count : 0);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, size);
   // Work that is shared out already keeps to its own thread.
   thread_local bool is_sharing = false;
   std::atomic<std::size_t> next = 0;
@@ -20,10 +25,11 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   const std::size_t batch = (count / 1024) + 1;
   const auto drain = [&] {
     const bool was_sharing = std::exchange(is_sharing, is_sharing || count > 1);
-    for (std::size_t first = next.fetch_add(batch); first < end; first = next.fetch_add(batch)) {
-      for (std::size_t i = first; i < first + batch && i < end; ++i) {
+    for (std::size_t first = next.fetch_add(batch); first < count; first = next.fetch_add(batch)) {
+      for (std::size_t turn = first; turn < std::min(first + batch, count); ++turn) {
+        const std::size_t i = size ? order[turn] : turn;
         try {
-          work(i);
+          if (i < end) work(i);
         } catch (...) {
           const std::scoped_lock lock{failing};
           if (i < end) failure = std::current_exception();

@@ -91,8 +91,9 @@ void CodeAnalyst::analyze_document(const isa::Document& document, const Numbered
     visit(result, rank);
     return reached;
   };
-  const auto reached =
-      parallel_map(chosen.size(), [&](std::size_t i) { return report(chosen[i].second, {chosen[i].first, 0}); });
+  const auto reached = parallel_map(
+      chosen.size(), [&](std::size_t i) { return report(chosen[i].second, {chosen[i].first, 0}); },
+      [&](std::size_t i) { return chosen[i].second.text->body.size(); });
   // A callee that was not chosen comes after the first function that calls it.
   std::set<std::size_t> reported;
   for (const auto& [index, one] : chosen) reported.insert(number_of(one));
