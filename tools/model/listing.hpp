@@ -47,6 +47,8 @@ struct ListedInstruction {
   // Of an access to scratch: the registers that it moves, and whether a VGPR gives its address.
   std::uint8_t moved_registers = 0;
   bool is_indexed = false;
+  // Of finished code: it calls a function or a subroutine.
+  bool is_call = false;
 };
 
 // How many instructions there are of each kind.

@@ -1,7 +1,6 @@
 #include "answers/listings/spill_tally.hpp"
 
 #include "answers/listings/analysis.hpp"
-#include "formats/opcodes.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -42,7 +41,7 @@ OwnSpills own_spills(const Analysis& analysis) {
     for (const InstructionId id : analysis.liveness.function().instructions(block)) {
       const ListedInstruction& listed = legend.instructions[id.index];
       own.instructions += listed.text.empty() ? 0U : 1U;
-      if (legend.has_calls && family_of(listed.opcode).control == Control::call) ++(own.tally.calls.*where);
+      if (legend.has_calls && listed.is_call) ++(own.tally.calls.*where);
       if (!listed.spill) continue;
       ++(depth != 0 ? own.in_loops : own.outside_loops)[static_cast<std::size_t>(*listed.spill)];
       const std::pair rank{add_to_tally(listed, where, own.tally), depth};

@@ -18,6 +18,8 @@ namespace {
 // At most 32 user SGPRs, then the workgroup's ids, its size and the scratch offset; and the three ids of a thread.
 constexpr Register launch_sgprs = 37;
 constexpr Register launch_vgprs = 3;
+// In bytes, and rather too few.
+constexpr std::size_t usual_line = 24;
 
 class CodeReader {
  public:
@@ -34,6 +36,7 @@ class CodeReader {
     code_.legend.marks_spills = document_->is_compiled;
     code_.legend.line = text.line;
     code_.legend.stage = Stage::final;
+    code_.steps.reserve(std::min(text.body.size() / usual_line, limit::instructions));
     add_step({.opcode = "(entry)", .line = text.line}).writes_on_demand = true;
     add_writes(0, kernel_.is_started_by_hardware ? launch_sgprs : first_vgpr);
     add_writes(first_vgpr, kernel_.is_started_by_hardware ? launch_vgprs : register_count - first_vgpr);
@@ -152,6 +155,7 @@ class CodeReader {
 
     Step& step = add_step({statement.code, statement.word, statement.line, position_});
     step.control = family.control;
+    step.listed.is_call = family.control == Control::call;
     code_.legend.uses_lds = code_.legend.uses_lds || family.is(Fact::accesses_lds);
     step.mask = mask_change(operation_);
     code_.touches.insert(code_.touches.end(), operation_.touches.begin(), operation_.touches.end());

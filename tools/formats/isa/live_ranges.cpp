@@ -1,11 +1,12 @@
 // A register holds many values in turn. To tell them apart, the library first solves liveness with each register as one
 // value. Every write then starts a range, and ranges that meet in a register where it is live into a block are joined.
-// The cost is that of liveness, twice.
+// The cost is that of liveness, once over whole blocks and once over the instructions.
 #include "formats/isa/live_ranges.hpp"
 
 #include <regbudget/analysis/function_builder.hpp>
 #include <regbudget/analysis/ir/disjoint_sets.hpp>
 #include <regbudget/analysis/liveness.hpp>
+#include <utility>
 
 #include "formats/isa/blocks.hpp"
 #include "formats/purposes.hpp"
@@ -20,21 +21,33 @@ FunctionBuilder builder_with_edges(const Blocks& blocks) {
   return builder;
 }
 
-// A value's id is its register's number.
+// A value's id is its register's number. Only the ends of blocks are asked for, so each block is one instruction, which
+// uses what the block reads before it writes it.
 Liveness register_liveness(Code& code, const Blocks& blocks) {
   FunctionBuilder builder = builder_with_edges(blocks);
   for (Register number = 0; number < register_count; ++number) builder.add_value({kind_of(number)});
+  std::array<Touch, register_count> sums{};
+  std::vector<Register> touched;
   std::vector<Operand> operands;
   for (std::size_t block = 0; block < blocks.listed.size(); ++block) {
-    builder.add_block();
     for (std::uint32_t step = blocks.starts[block]; step < blocks.starts[block + 1]; ++step) {
-      operands.clear();
-      for (const Touch& touch : code.touches_of(step)) {
-        if (touch.reads != 0) operands.push_back(use({touch.number}, {touch.reads}));
-        if (touch.writes != 0) operands.push_back(def({touch.number}, {touch.writes}));
+      const std::span<const Touch> touches = code.touches_of(step);
+      for (const Touch& touch : touches) {
+        Touch& sum = sums[touch.number];
+        if ((sum.reads | sum.writes) == 0) touched.push_back(touch.number);
+        sum.reads |= static_cast<std::uint8_t>(touch.reads & ~sum.writes);
       }
-      builder.add_instruction(operands);
+      for (const Touch& touch : touches) sums[touch.number].writes |= touch.writes;
     }
+    for (const Register number : touched) {
+      const Touch sum = std::exchange(sums[number], {});
+      if (sum.reads != 0) operands.push_back(use({number}, {sum.reads}));
+      if (sum.writes != 0) operands.push_back(def({number}, {sum.writes}));
+    }
+    builder.add_block();
+    builder.add_instruction(operands);
+    touched.clear();
+    operands.clear();
   }
   return require_value(analyze(require_value(builder.build())));
 }
@@ -42,9 +55,8 @@ Liveness register_liveness(Code& code, const Blocks& blocks) {
 // Makes a write of one half read the other if that lives on, so that every write can stand for the whole register,
 // which then counts once. Drops the writes on demand that nothing reads.
 void settle_writes(Code& code, const Blocks& blocks, const Liveness& liveness) {
-  std::vector<std::uint8_t> live;
   for (const BlockId block : liveness.function().blocks()) {
-    live.assign(register_count, 0);
+    std::array<std::uint8_t, register_count> live{};
     for (const LiveParts& entry : liveness.live_out(block))
       live[entry.value.index] = static_cast<std::uint8_t>(entry.parts.mask);
     for (std::uint32_t step = blocks.starts[block.index + 1]; step-- > blocks.starts[block.index];) {
@@ -80,28 +92,28 @@ class RangeFinder {
   RangeFinder(Code& code, const Blocks& blocks) : code_(&code), blocks_(&blocks), ranges_(code.touches.size()) {}
 
   void find(const Liveness& liveness) {
-    // Each register that is live into a block has a range there, in the order of the library's list.
-    std::vector<std::uint32_t> entering;
-    for (const BlockId block : liveness.function().blocks()) {
-      entering.push_back(joined_.size());
-      for (std::size_t i = liveness.live_in(block).size(); i > 0; --i) joined_.add();
-    }
+    // Each register that is live into a block has a range there, in the order of the library's list. It is the first
+    // that arrives, so most need no joining.
+    std::vector<std::size_t> starts{0};
+    for (const BlockId block : liveness.function().blocks())
+      starts.push_back(starts.back() + liveness.live_in(block).size());
+    std::vector<std::uint32_t> entering(starts.back(), none);
     auto naming = code_->namings.begin();
     for (const BlockId block : liveness.function().blocks()) {
-      held_.assign(register_count, none);
-      std::uint32_t range = entering[block.index];
-      for (const LiveParts& entry : liveness.live_in(block)) held_[entry.value.index] = range++;
+      held_.fill(none);
+      std::uint32_t* range = entering.data() + starts[block.index];
+      for (const LiveParts& entry : liveness.live_in(block)) {
+        if (*range == none) *range = joined_.add();
+        held_[entry.value.index] = *range++;
+      }
       for (std::uint32_t step = blocks_->starts[block.index]; step < blocks_->starts[block.index + 1]; ++step) {
         for (; naming != code_->namings.end() && naming->step == step; ++naming)
           named_.emplace_back(held_[naming->number], naming->variable);
         pass(step);
       }
       for (const Edge& edge : liveness.function().control_flow().edges_from(block)) {
-        range = entering[edge.to.index];
-        for (const LiveParts& entry : liveness.live_in(edge.to)) {
-          if (held_[entry.value.index] != none) joined_.merge(range, held_[entry.value.index]);
-          ++range;
-        }
+        range = entering.data() + starts[edge.to.index];
+        for (const LiveParts& entry : liveness.live_in(edge.to)) arrive(held_[entry.value.index], *range++);
       }
     }
   }
@@ -119,6 +131,7 @@ class RangeFinder {
       return ValueId{value};
     };
     std::vector<Operand> operands;
+    legend.values.reserve(code_->steps.size());
     legend.instructions.reserve(code_->steps.size());
     legend.purposes.reserve(code_->steps.size());
     for (std::size_t block = 0; block < blocks_->listed.size(); ++block) {
@@ -153,6 +166,11 @@ class RangeFinder {
     std::uint32_t written = none;
   };
 
+  void arrive(std::uint32_t held, std::uint32_t& entering) {
+    if (entering == none) entering = held;
+    if (held != none && held != entering) joined_.merge(entering, held);
+  }
+
   void pass(std::uint32_t step) {
     const std::span<Touch> touches = code_->touches_of(step);
     const std::span ranges = std::span{ranges_}.subspan(code_->steps[step].first_touch, touches.size());
@@ -174,7 +192,7 @@ class RangeFinder {
   // Each set of ranges is one value.
   DisjointSets joined_;
   // The range in each register, at the step that is being passed.
-  std::vector<std::uint32_t> held_;
+  std::array<std::uint32_t, register_count> held_{};
   std::vector<std::pair<std::uint32_t, std::string_view>> named_;
 };
 
