@@ -21,7 +21,7 @@ std::string MirInput::run(const Pass& pass, Maybe<mir::Resume> resume) const {
   return at_place(display_name(request_->path), [&] {
     const std::vector<mir::FunctionText>& functions = documents_.functions;
     std::vector<std::vector<Edit>> edits(functions.size());
-    parallel_for(functions.size(), [&](std::size_t i) {
+    const auto run_on = [&](std::size_t i) {
       const auto chosen = std::ranges::lower_bound(chosen_, &functions[i]);
       const bool is_chosen = chosen != chosen_.end() && *chosen == &functions[i];
       // The others pass through llc too.
@@ -31,7 +31,8 @@ std::string MirInput::run(const Pass& pass, Maybe<mir::Resume> resume) const {
       if (!resume) return;
       mir::mend_for_llc(machine, module(), *resume);
       edits[i] = machine.print();
-    });
+    };
+    parallel_for(functions.size(), run_on, 0, [&](std::size_t i) { return functions[i].body.size(); });
     // One function without virtual registers is ordinary, so only the whole file can tell.
     if (looks_allocated_ && !has_values_) {
       refuse(
