@@ -88,17 +88,19 @@ class FunctionBuilder {
       }
       const std::span<Operand> operands = function.operands_[id.index];
       bool has_tie = false;
+      bool may_be_phi = function.instruction(id).is_phi;
       for (Operand& operand : operands) {
         if (const Maybe<ErrorCode> fault = check_operand(function, operand))
           return Error{*fault, "instruction", block.index, id.index, operand.value.index};
-        if (operand.tied_to) has_tie = true;
+        has_tie = has_tie || operand.tied_to;
+        may_be_phi = may_be_phi || operand.from;
       }
       if (has_tie) {
         if (const Maybe<ValueId> value = badly_tied(function, operands))
           return Error{ErrorCode::bad_operand, "instruction", block.index, id.index, value->index};
         function.with_ties_.push_back(id);
       }
-      if (!is_sound_phi_or_none(function, id, precedes))
+      if (may_be_phi && !is_sound_phi_or_none(function, id, precedes))
         return Error{ErrorCode::bad_phi, "instruction", block.index, id.index};
     }
     return function;
@@ -114,7 +116,8 @@ class FunctionBuilder {
 
   [[nodiscard]] static Maybe<ErrorCode> check_operand(const Function& function, Operand& operand) {
     if (!function.values().contains(operand.value)) return ErrorCode::unknown_value;
-    const Parts whole = Parts::halves(0, function.value(operand.value).bits / 16);
+    // The widths have been checked.
+    const Parts whole{Parts::all().mask >> (64 - (function.values_[operand.value.index].bits / 16))};
     if (operand.parts == Parts::all()) operand.parts = whole;
     if (operand.parts == Parts{} || (operand.parts | whole) != whole) return ErrorCode::bad_parts;
     if (operand.early_clobber && !operand.is_def) return ErrorCode::bad_operand;

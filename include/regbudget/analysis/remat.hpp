@@ -58,26 +58,25 @@ inline void add_obstacle(const Target& target, const Liveness& first, Planner& p
   result.obstacle = std::move(report);
 }
 
-// Returns the analysis of the function with the moves, which is empty if none was needed.
-inline Liveness fill_plan(const PressureLimit& limit, const Liveness& liveness,
-                          std::span<const InstructionTraits> traits, std::span<const double> frequencies,
-                          Plan& result) {
+// Fills in all but the function of the rewrite. Returns the analysis of that, or null if it is the one that was given.
+inline std::shared_ptr<const Liveness> fill_plan(const PressureLimit& limit, const Liveness& liveness,
+                                                 std::span<const InstructionTraits> traits,
+                                                 std::span<const double> frequencies, Plan& result) {
   const Function& function = liveness.function();
   result.before = result.after = demand(*limit.target, *limit.budget, liveness, function.instructions());
   result.reached = reaches(limit.goal, result.before);
   if (result.reached) {
-    result.rewrite.function = function;
     for (const InstructionId id : function.instructions()) result.rewrite.origins.push_back({id, id});
     return {};
   }
   Planner planner{limit, liveness, traits, frequencies};
-  Trial& trial = planner.plan();
+  const Trial& trial = planner.plan();
   result.cost = trial.cost();
   result.after = demand(*limit.target, *limit.budget, trial.liveness(), trial.liveness().function().instructions());
   result.reached = reaches(limit.goal, result.after);
   if (!result.reached) add_obstacle(*limit.target, liveness, planner, trial, result);
-  result.rewrite = trial.rewrite();
-  return std::move(trial).take_liveness();
+  result.rewrite = {{}, trial.origins(), trial.moves()};
+  return trial.own_liveness();
 }
 
 }  // namespace detail
@@ -90,21 +89,22 @@ inline Result<Plan> plan(const Target& target, const Budget& budget, const Liven
                          Goal goal = Goal::fits) {
   if (const Maybe<Error> error = validate(liveness.function(), traits, frequencies)) return *error;
   Plan result;
-  detail::fill_plan({&target, &budget, goal}, liveness, traits, frequencies, result);
+  const auto rewritten = detail::fill_plan({&target, &budget, goal}, liveness, traits, frequencies, result);
+  result.rewrite.function = (rewritten ? *rewritten : liveness).function();
   return result;
 }
 
 /// A plan, with the ids of the program that it was made for, and what it makes of that program.
 struct PlannedProgram {
-  Plan plan{};        ///< The moves, and what they achieve.
+  Plan plan{};        ///< The moves, and what they achieve. Its rewrite has no function of its own.
   Program program{};  ///< With those moves.
 };
 
 /// The same for a program.
 inline PlannedProgram plan(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
   PlannedProgram result{{}, program};
-  Liveness rewritten = detail::fill_plan({&target, &budget, goal}, program.liveness(), program.traits(),
-                                         program.frequencies(), result.plan);
+  auto rewritten = detail::fill_plan({&target, &budget, goal}, program.liveness(), program.traits(),
+                                     program.frequencies(), result.plan);
   if (result.plan.rewrite.moves.empty()) return result;
   detail::Lineage lineage{program};
   for (const Origin& origin : result.plan.rewrite.origins) lineage.add_instruction(origin);

@@ -117,7 +117,7 @@ class ProgramEditor {
     }
     Result<Function> function = builder.build();
     if (!function) return function.error();
-    return std::move(lineage).finish(*std::move(function));
+    return std::move(lineage).finish(detail::analyze_shared(*std::move(function)));
   }
 
  private:
@@ -218,7 +218,7 @@ inline Program along(TakenBy taker, const Program& program) {
       lineage.add_instruction({id, id});
     }
   }
-  return std::move(lineage).finish(*builder.build());
+  return std::move(lineage).finish(detail::analyze_shared(*builder.build()));
 }
 
 }  // namespace regbudget

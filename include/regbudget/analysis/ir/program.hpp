@@ -40,6 +40,11 @@ namespace detail {
 
 class Lineage;
 
+// Nothing here refuses a function for its size. A host that must, calls `analyze` itself.
+inline std::shared_ptr<const Liveness> analyze_shared(Function function) {
+  return std::make_shared<const Liveness>(*analyze(std::move(function), ~std::size_t{0}));
+}
+
 }  // namespace detail
 
 /// It never changes, so a copy shares its code and costs little. Passes keep the ids of its blocks and values, and may
@@ -52,13 +57,13 @@ class Program {
   /// Without `traits` nothing may be recomputed, and without `frequencies` they are estimated. Giving some that
   /// `validate` refuses is a caller's bug.
   explicit Program(Function function, std::vector<InstructionTraits> traits = {}, std::vector<double> frequencies = {})
-      : Program{*analyze(std::move(function), ~std::size_t{0}), std::move(traits), std::move(frequencies)} {}
+      : Program{detail::analyze_shared(std::move(function)), std::move(traits), std::move(frequencies)} {}
 
-  /// The same for a function that has been analysed.
-  explicit Program(Liveness liveness, std::vector<InstructionTraits> traits = {},
+  /// The same for a function that has been analysed, which the host can go on using.
+  explicit Program(std::shared_ptr<const Liveness> liveness, std::vector<InstructionTraits> traits = {},
                    std::vector<double> frequencies = {}) {
     Code code{std::move(liveness), std::move(traits), std::move(frequencies)};
-    const Function& given = code.liveness.function();
+    const Function& given = code.liveness->function();
     if (code.traits.empty()) code.traits.resize(given.instructions().size());
     if (code.frequencies.empty()) code.frequencies = estimate_frequencies(given.control_flow());
     if (validate(given, code.traits, code.frequencies))
@@ -70,9 +75,9 @@ class Program {
   }
 
   /// Its code.
-  [[nodiscard]] const Function& function() const { return code_->liveness.function(); }
+  [[nodiscard]] const Function& function() const { return code_->liveness->function(); }
   /// What is live in it, along all its edges.
-  [[nodiscard]] const Liveness& liveness() const { return code_->liveness; }
+  [[nodiscard]] const Liveness& liveness() const { return *code_->liveness; }
   /// For each instruction.
   [[nodiscard]] std::span<const InstructionTraits> traits() const { return code_->traits; }
   /// How often each block runs.
@@ -102,7 +107,7 @@ class Program {
   friend class detail::Lineage;
 
   struct Code {
-    Liveness liveness;
+    std::shared_ptr<const Liveness> liveness;
     std::vector<InstructionTraits> traits;
     std::vector<double> frequencies;
     std::vector<Maybe<Origin>> origins{};
@@ -141,11 +146,7 @@ class Lineage {
   // `like` may be a value that was added before.
   void add_value(Maybe<ValueId> like) { value_origins_.push_back(like ? value_origins_[like->index] : like); }
 
-  Program finish(Function function) && {
-    return std::move(*this).finish(*analyze(std::move(function), ~std::size_t{0}));
-  }
-
-  Program finish(Liveness liveness) && {
+  Program finish(std::shared_ptr<const Liveness> liveness) && {
     return Program{std::make_shared<const Program::Code>(Program::Code{std::move(liveness), std::move(traits_),
                                                                        parent_->code_->frequencies, std::move(origins_),
                                                                        std::move(value_origins_)})};

@@ -83,7 +83,7 @@ class CandidateFinder {
       return {plain};
     }
     if (!remat_for_later_reads(plain)) return {{value, {}, plain.hindrance}};
-    std::vector<Candidate> candidates{plain};
+    std::vector<Candidate> candidates(1, plain);
     provide_inputs(candidates.front(), /*chained=*/false);
     if (!candidates.front().extends.empty()) provide_inputs(plain, /*chained=*/true);
     if (plain.remats.size() > candidates.front().remats.size()) candidates.push_back(std::move(plain));

@@ -31,7 +31,7 @@ class Planner {
   Planner& operator=(const Planner&) = delete;
   ~Planner() = default;
 
-  Trial& plan() {
+  const Trial& plan() {
     const bool sgprs_may_spill = limit_.goal != Goal::fits;
     const Sgprs allowed = limit_.budget->sgprs;
     const Sgprs start = best_.peak_sgprs();

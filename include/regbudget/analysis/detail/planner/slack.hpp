@@ -1,6 +1,7 @@
 // How many more registers of each bank each instruction of a trial could take, and still meet a limit.
 #pragma once
 
+#include <algorithm>
 #include <regbudget/analysis/detail/planner/pressure_limit.hpp>
 #include <unordered_map>
 #include <vector>
@@ -20,19 +21,25 @@ class Slack {
       : banks_share_(limit.goal == Goal::no_scratch || limit.target->gpu().agpr_file == AgprFile::shared),
         sgprs_(limit.scalar_slack(trial)),
         arch_vgprs_(vector_slack(trial, limit, RegisterKind::vgpr)),
-        agprs_(vector_slack(trial, limit, RegisterKind::agpr)) {}
+        has_agprs_(std::any_of(trial.values().begin(), trial.values().end(),
+                               [&](TrialValue id) { return trial.value(id).kind == RegisterKind::agpr; })),
+        agprs_(has_agprs_ ? vector_slack(trial, limit, RegisterKind::agpr) : RangeMin{}) {}
 
   // Returns the least slack that is left over those instructions, in the bank of `diff`.
   int take(const PressureDiff& diff) {
-    RangeMin& own = bank_of(diff.kind);
-    if (diff.kind != RegisterKind::sgpr && banks_share_) other_vector_bank(diff.kind).add(diff.insts, -diff.registers);
-    own.add(diff.insts, -diff.registers);
-    return own.least(diff.insts);
+    add(diff, -diff.registers);
+    return bank_of(diff.kind).least(diff.insts);
   }
 
-  void give_back(const PressureDiff& diff) { take({diff.kind, diff.insts, -diff.registers}); }
+  void give_back(const PressureDiff& diff) { add(diff, diff.registers); }
 
  private:
+  void add(const PressureDiff& diff, int slack) {
+    if (diff.kind != RegisterKind::sgpr && banks_share_ && has_agprs_)
+      other_vector_bank(diff.kind).add(diff.insts, slack);
+    bank_of(diff.kind).add(diff.insts, slack);
+  }
+
   // A value that may sit in either vector bank counts as an ArchVGPR.
   RangeMin& bank_of(RegisterKind kind) {
     if (kind == RegisterKind::sgpr) return sgprs_;
@@ -59,6 +66,7 @@ class Slack {
     const bool agprs = bank == RegisterKind::agpr;
     std::unordered_map<u32, int> most_by_other;
     std::vector<int> slack;
+    slack.reserve(trial.insts().size());
     for (const TrialInst inst : trial.insts()) {
       const Pressure here = trial.pressure(inst);
       const u32 own = agprs ? here.agprs.value() : arch_vgprs(here).value();
@@ -73,6 +81,8 @@ class Slack {
   bool banks_share_;
   RangeMin sgprs_;
   RangeMin arch_vgprs_;
+  // Otherwise nobody asks about that bank.
+  bool has_agprs_;
   RangeMin agprs_;
 };
 

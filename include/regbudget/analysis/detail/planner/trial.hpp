@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <regbudget/analysis/detail/planner/rematerializer.hpp>
 #include <regbudget/analysis/liveness.hpp>
 #include <utility>
@@ -12,15 +13,17 @@ namespace regbudget::detail {
 
 class Trial {
  public:
-  // The trial without remats.
-  explicit Trial(Liveness first) : liveness_(std::move(first)) {
+  // The trial without remats. `first` must outlive it.
+  explicit Trial(const Liveness& first) : liveness_(&first) {
+    origins_.reserve(function().instructions().size());
     for (const InstructionId id : function().instructions()) origins_.push_back({id, id});
   }
 
   explicit Trial(Rewrite rewrite)
       : origins_(std::move(rewrite.origins)),
         moves_(std::move(rewrite.moves)),
-        liveness_(*analyze(std::move(rewrite.function), ~std::size_t{0})) {
+        own_(analyze_shared(std::move(rewrite.function))),
+        liveness_(own_.get()) {
     remats_.reserve(moves_.size());
     for (const Move& move : moves_) {
       remats_.push_back(remat_of(move));
@@ -33,9 +36,10 @@ class Trial {
   [[nodiscard]] double cost() const { return cost_; }
 
   // For the public interface, which numbers the rewritten function with the public ids.
-  [[nodiscard]] const Liveness& liveness() const { return liveness_; }
-  [[nodiscard]] Liveness take_liveness() && { return std::move(liveness_); }
-  [[nodiscard]] Rewrite rewrite() const { return {function(), origins_, moves_}; }
+  [[nodiscard]] const Liveness& liveness() const { return *liveness_; }
+  // Null for the trial without remats.
+  [[nodiscard]] const std::shared_ptr<const Liveness>& own_liveness() const { return own_; }
+  [[nodiscard]] const std::vector<Origin>& origins() const { return origins_; }
 
   [[nodiscard]] const ControlFlow& control_flow() const { return function().control_flow(); }
   [[nodiscard]] IdRange<TrialValue> values() const { return {{0}, {function().values().last.index}}; }
@@ -44,18 +48,18 @@ class Trial {
   [[nodiscard]] TrialRange insts(BlockId block) const { return as_range(function().instructions(block)); }
   [[nodiscard]] BlockId block_of(TrialInst inst) const { return function().instruction({inst.index}).block; }
 
-  [[nodiscard]] Pressure pressure(TrialInst inst) const { return liveness_.pressure({inst.index}); }
-  [[nodiscard]] Pressure peaks() const { return liveness_.max_pressure(function().instructions()); }
+  [[nodiscard]] Pressure pressure(TrialInst inst) const { return liveness_->pressure({inst.index}); }
+  [[nodiscard]] Pressure peaks() const { return liveness_->max_pressure(function().instructions()); }
   [[nodiscard]] Sgprs peak_sgprs() const { return peaks().sgprs; }
   [[nodiscard]] std::span<const Access> accesses(TrialInst inst) const {
-    return detail::accesses(liveness_, {inst.index});
+    return detail::accesses(*liveness_, {inst.index});
   }
-  [[nodiscard]] u64 live_in(TrialValue id, BlockId block) const { return parts_in(liveness_.live_in(block), id); }
-  [[nodiscard]] u64 live_out(TrialValue id, BlockId block) const { return parts_in(liveness_.live_out(block), id); }
+  [[nodiscard]] u64 live_in(TrialValue id, BlockId block) const { return parts_in(liveness_->live_in(block), id); }
+  [[nodiscard]] u64 live_out(TrialValue id, BlockId block) const { return parts_in(liveness_->live_out(block), id); }
 
   template <class Visit>
   void each_live_in(BlockId block, Visit visit) const {
-    for (const LiveParts& live : liveness_.live_in(block)) visit(TrialValue{live.value.index});
+    for (const LiveParts& live : liveness_->live_in(block)) visit(TrialValue{live.value.index});
   }
 
   // The value of the original function that `id` is, or copies.
@@ -75,7 +79,7 @@ class Trial {
   }
 
  private:
-  [[nodiscard]] const Function& function() const { return liveness_.function(); }
+  [[nodiscard]] const Function& function() const { return liveness_->function(); }
 
   static TrialRange as_range(Region region) { return {{region.first.index}, {region.last.index}}; }
 
@@ -89,7 +93,8 @@ class Trial {
   double cost_ = 0;
   std::vector<Origin> origins_;
   std::vector<Move> moves_;
-  Liveness liveness_;
+  std::shared_ptr<const Liveness> own_;
+  const Liveness* liveness_;
 };
 
 // The value of an access that a trial gave.
