@@ -16,10 +16,13 @@ add_layer(support regbudget::regbudget regbudget_uses_fmt Threads::Threads
 target_include_directories(regbudget_support PUBLIC .)
 add_layer(formats regbudget_support regbudget_uses_json regbudget_uses_elf PRIVATE regbudget_uses_archive regbudget_uses_csv
   regbudget_uses_msgpack regbudget_uses_sqlite regbudget_uses_yaml regbudget_uses_zlib regbudget_uses_zstd)
-# In so large a file GCC stops inlining early, and then measures each literal prefix at run time.
-target_compile_options(regbudget_formats PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
 add_layer(discovery regbudget_formats)
 add_layer(answers regbudget_discovery)
+# The readers and the analyses spend their time in small functions, and in so large a file GCC stops inlining early.
+foreach(layer formats answers)
+  target_compile_options(regbudget_${layer} PRIVATE $<$<CONFIG:Release>:-O3>
+    $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
+endforeach()
 add_layer(render regbudget_answers)
 add_layer(cli regbudget_render PRIVATE regbudget_uses_cli11)
 # Optimising the flags would take longer than all their runs. But the linker may keep this file's copy of an inline

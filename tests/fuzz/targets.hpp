@@ -36,7 +36,7 @@ inline void mir_file(std::string_view text) {
       require_valid(set_attribute(attributes, key, value));
     std::ignore = documents.module.blocks(source.name);
     const Liveness liveness = require_value(analyze(std::move(listing.function)));
-    const Program given{liveness, mir::traits_of(machine, liveness.function())};
+    const Program given{liveness.function(), mir::traits_of(machine, liveness.function())};
     mir::apply_recomputation(recompute(gfx942, {.sgprs = Sgprs{4}, .total_vgprs = TotalVgprs{8}}, given), machine);
     mir::mend_for_llc(machine, documents.module, mir::Resume::before_scheduler);
     std::ignore = apply_edits(documents.text, machine.print());

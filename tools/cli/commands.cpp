@@ -60,6 +60,15 @@ void write_output(const Output& output, std::string_view content) {
   is_standard_output(output.file) ? print_output(content) : write_file(output.file, content);
 }
 
+template <class AnyRequest>
+int rewrite(AnyRequest& request, const Output& output, const std::vector<std::string>& inputs) {
+  check_output(output, inputs);
+  request.with_rewrite = !output.file.empty();
+  const auto result = answer(request);
+  if (request.with_rewrite) write_output(output, result.rewritten);
+  return show(result, output);
+}
+
 void report_reading(const std::vector<std::string>& errors, const std::vector<Skipped>& skipped) {
   for (const std::string& error : errors) report_error(error);
   std::vector<std::string> reasons;
@@ -113,29 +122,13 @@ int run(PeakRequest request, const Output& output) {
 }
 
 int run(PlanRequest request, const Output& output) {
-  check_output(output, {request.input.path, request.profile});
-  request.with_rewrite = !output.file.empty();
   request.with_values = output.json;
-  const PlanAnswer result = answer(request);
-  if (request.with_rewrite) write_output(output, result.rewritten);
-  return show(result, output);
+  return rewrite(request, output, {request.input.path, request.profile});
 }
 
-int run(AssignRequest request, const Output& output) {
-  check_output(output, {request.input.path});
-  request.with_rewrite = !output.file.empty();
-  const AssignAnswer result = answer(request);
-  if (request.with_rewrite) write_output(output, result.rewritten);
-  return show(result, output);
-}
+int run(AssignRequest request, const Output& output) { return rewrite(request, output, {request.input.path}); }
 
-int run(PadRequest request, const Output& output) {
-  check_output(output, {request.input.path});
-  request.with_rewrite = !output.file.empty();
-  const PadAnswer result = answer(request);
-  if (request.with_rewrite) write_output(output, result.rewritten);
-  return show(result, output);
-}
+int run(PadRequest request, const Output& output) { return rewrite(request, output, {request.input.path}); }
 
 int run(InspectRequest request, const Output& output) {
   request.brief = request.brief && !output.json && !output.csv;

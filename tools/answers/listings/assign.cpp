@@ -1,11 +1,9 @@
 #include "answers/listings/assign.hpp"
 
-#include <optional>
 #include <regbudget/analysis/assign.hpp>
 #include <regbudget/analysis/check_assignment.hpp>
 #include <regbudget/fmt.hpp>
 
-#include "answers/listings/mir_input.hpp"
 #include "formats/mir/assigning.hpp"
 #include "formats/mir/lowering.hpp"
 
@@ -55,7 +53,8 @@ class FunctionAssigner {
     if (!liveness) throw LineError{text_->line, std::string{describe(liveness.error().code)}};
     AssignOptions options;
     if (request_->waves) options.aim = std::max(*request_->waves, result_.expected.waves);
-    return assign(result_.target, analysis_->budget, Program{*std::move(liveness)}, options);
+    return assign(result_.target, analysis_->budget, Program{std::make_shared<const Liveness>(*std::move(liveness))},
+                  options);
   }
 
   [[nodiscard]] Budget aimed() const {
@@ -120,15 +119,10 @@ class FunctionAssigner {
 
 AssignAnswer answer(const AssignRequest& request) {
   const MirInput input{request.input};
-  std::vector<std::optional<AssignedFunction>> functions(input.chosen().size());
-  const auto assign_one = [&](mir::MachineFunction& machine, std::size_t i) {
-    functions[i] = FunctionAssigner{request, input, input.analysis(machine), machine}.run();
+  const auto assign_one = [&](mir::MachineFunction& machine, std::size_t /*index*/) {
+    return FunctionAssigner{request, input, input.analysis(machine), machine}.run();
   };
-  AssignAnswer result{{},
-                      input.run(assign_one, request.with_rewrite ? mir::Resume::after_scheduler : Maybe<mir::Resume>{}),
-                      input.notes()};
-  for (std::optional<AssignedFunction>& function : functions) result.functions.push_back(std::move(function).value());
-  return result;
+  return input.run(assign_one, request.with_rewrite ? mir::Resume::after_scheduler : Maybe<mir::Resume>{});
 }
 
 }  // namespace regbudget::tool

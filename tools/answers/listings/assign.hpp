@@ -3,7 +3,7 @@
 
 #include <regbudget/analysis/expected.hpp>
 
-#include "answers/listings/listing_request.hpp"
+#include "answers/listings/mir_input.hpp"
 #include "formats/mir/obstacles.hpp"
 
 namespace regbudget::tool {
@@ -30,12 +30,7 @@ struct AssignedFunction {
   Maybe<mir::Obstacle> obstacle{};
 };
 
-struct AssignAnswer {
-  std::vector<AssignedFunction> functions;
-  // The whole file, if asked for.
-  std::string rewritten;
-  std::vector<std::string> notes;
-};
+using AssignAnswer = MirReports<AssignedFunction>;
 
 AssignAnswer answer(const AssignRequest& request);
 

@@ -45,8 +45,11 @@ class ListingInput {
     std::vector<std::optional<Report>> made;
     FunctionReports<Report> all;
     if (mir_) {
-      made = mir_->report_each([&](const Analysis& analysis, std::size_t) { return std::optional{report(analysis)}; });
-      all.notes = mir_->notes();
+      auto found = mir_->run([&](const mir::MachineFunction& machine, std::size_t) {
+        return std::optional{report(mir_->analysis(machine))};
+      });
+      made = std::move(found.functions);
+      all.notes = std::move(found.notes);
     } else {
       std::map<CodeAnalyst::Rank, std::optional<Report>> ranked;
       std::mutex mutex;

@@ -17,7 +17,8 @@ MirInput::MirInput(const ListingRequest& request, InputFile file)
   });
 }
 
-std::string MirInput::run(const Pass& pass, Maybe<mir::Resume> resume) const {
+std::string MirInput::run_on_each(const std::function<void(mir::MachineFunction&, std::size_t)>& pass,
+                                  Maybe<mir::Resume> resume) const {
   return at_place(display_name(request_->path), [&] {
     const std::vector<mir::FunctionText>& functions = documents_.functions;
     std::vector<std::vector<Edit>> edits(functions.size());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <optional>
 
 #include "answers/listings/analysis.hpp"
 #include "answers/listings/listing_request.hpp"
@@ -10,35 +11,43 @@
 
 namespace regbudget::tool {
 
+// What a command says of each chosen function, and the whole file as it left it, if that was asked for.
+template <class Report>
+struct MirReports {
+  std::vector<Report> functions{};
+  std::string rewritten{};
+  std::vector<std::string> notes{};
+};
+
 class MirInput {
  public:
   explicit MirInput(const ListingRequest& request);
   MirInput(const ListingRequest& request, InputFile file);
 
   [[nodiscard]] const mir::IrModule& module() const { return documents_.module; }
-  [[nodiscard]] std::vector<std::string> notes() const {
-    return std::vector(documents_.warning.empty() ? 0 : 1, documents_.warning);
-  }
   // In the file's order.
   [[nodiscard]] const std::vector<const mir::FunctionText*>& chosen() const { return chosen_; }
 
-  using Pass = std::function<void(mir::MachineFunction&, std::size_t index)>;
-
-  // Parses each chosen function and runs `pass` on it, on several threads. Memory holds only the functions that are
-  // being worked on. With `resume`, it returns the whole file as the pass left it, for llc to finish from there.
-  std::string run(const Pass& pass, Maybe<mir::Resume> resume = {}) const;  // NOLINT(modernize-use-nodiscard)
-
   [[nodiscard]] Analysis analysis(const mir::MachineFunction& machine) const;
 
-  // What `report` makes of each function's Analysis and index.
-  template <class Report>
-  [[nodiscard]] auto report_each(Report report) const {
-    std::vector<std::invoke_result_t<Report, const Analysis&, std::size_t>> reports(chosen_.size());
-    run([&](const mir::MachineFunction& machine, std::size_t i) { reports[i] = report(analysis(machine), i); });
-    return reports;
+  // Parses each chosen function, and gives it and its index to `pass`, on several threads. Memory holds only those that
+  // are being worked on. With `resume`, the file is printed for llc to finish from there.
+  template <class Pass>
+  [[nodiscard]] auto run(Pass pass, Maybe<mir::Resume> resume = {}) const {
+    using Report = std::invoke_result_t<Pass, mir::MachineFunction&, std::size_t>;
+    std::vector<std::optional<Report>> made(chosen_.size());
+    MirReports<Report> all{
+        {},
+        run_on_each([&](mir::MachineFunction& machine, std::size_t i) { made[i].emplace(pass(machine, i)); }, resume),
+        std::vector(documents_.warning.empty() ? 0 : 1, documents_.warning)};
+    for (std::optional<Report>& one : made) all.functions.push_back(std::move(one).value());
+    return all;
   }
 
  private:
+  [[nodiscard]] std::string run_on_each(const std::function<void(mir::MachineFunction&, std::size_t)>& pass,
+                                        Maybe<mir::Resume> resume) const;
+
   const ListingRequest* request_;
   InputFile file_;
   SourceFiles sources_;

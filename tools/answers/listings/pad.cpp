@@ -9,8 +9,6 @@ namespace regbudget::tool {
 PadAnswer answer(const PadRequest& request) {
   if (request.wait_states.value() > limit::wait_states) refuse("--wait-states: more than {}", limit::wait_states);
   const MirInput input{request.input};
-  std::atomic<std::uint64_t> instructions = 0;
-  std::atomic<std::uint64_t> code_bytes = 0;
   std::atomic<std::uint64_t> text = 0;
   const auto pad = [&](mir::MachineFunction& machine, std::size_t /*index*/) {
     const mir::FunctionText& own = machine.text();
@@ -19,12 +17,16 @@ PadAnswer answer(const PadRequest& request) {
     const mir::PaddingSize size = mir::padding_size(machine, padding);
     if ((text += size.text) > limit::text_file)
       refuse("the padding would add more than {} MiB", limit::text_file / limit::mib);
-    instructions += size.sites * padding.size();
-    code_bytes += size.sites * padding.code_bytes();
     if (request.with_rewrite) mir::pad(machine, padding);
+    return std::pair{size.sites, padding};
   };
-  std::string rewritten = input.run(pad, request.with_rewrite ? mir::Resume::before_hazards : Maybe<mir::Resume>{});
-  return {instructions, code_bytes, std::move(rewritten), input.notes()};
+  auto padded = input.run(pad, request.with_rewrite ? mir::Resume::before_hazards : Maybe<mir::Resume>{});
+  PadAnswer result{0, 0, std::move(padded.rewritten), std::move(padded.notes)};
+  for (const auto& [sites, padding] : padded.functions) {
+    result.instructions += sites * padding.size();
+    result.code_bytes += sites * padding.code_bytes();
+  }
+  return result;
 }
 
 }  // namespace regbudget::tool

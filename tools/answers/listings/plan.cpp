@@ -1,6 +1,5 @@
 #include "answers/listings/plan.hpp"
 
-#include <optional>
 #include <regbudget/analysis/remat.hpp>
 #include <regbudget/fmt.hpp>
 
@@ -42,7 +41,7 @@ Weights weigh(const Analysis& analysis, const mir::IrModule& module, const Profi
   return {*apply_profile(mapped.profile, flow, mapped.sources, estimated), std::move(mapped.names)};
 }
 
-// `machine` has the moves already.
+// `machine` has names for the copies already.
 std::vector<ReportedMove> report_moves(const Analysis& analysis, const Plan& chosen,
                                        const mir::MachineFunction& machine) {
   const auto name_of = [&](ValueId value) { return std::string{"%"}.append(machine.values[value.index].name); };
@@ -77,15 +76,17 @@ WavesRequest request_waves(Waves aimed, bool reached, const Analysis& analysis, 
 
 FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, mir::MachineFunction& machine,
                            std::size_t index, const Profile& profile) {
-  const Analysis analysis = input.analysis(machine);
+  const auto shared = std::make_shared<const Analysis>(input.analysis(machine));
+  const Analysis& analysis = *shared;
   const Target& target = analysis.target;
   Weights weights = weigh(analysis, input.module(), profile);
   if (request.waves) require_valid(validate(target, *request.waves));
   const Budget aimed = request.waves ? budget(target, *request.waves, analysis.budget) : analysis.budget;
-  const Program given{analysis.liveness, mir::traits_of(machine, analysis.liveness.function()),
-                      weights.blocks.frequencies};
+  const Program given{std::shared_ptr<const Liveness>{shared, &analysis.liveness},
+                      mir::traits_of(machine, analysis.liveness.function()), weights.blocks.frequencies};
   const auto [chosen, planned] = plan(target, aimed, given, request.goal);
-  if (!chosen.rewrite.moves.empty()) mir::apply_recomputation(planned, machine);
+  mir::name_new_values(planned, machine);
+  if (request.with_rewrite) mir::apply_recomputation(planned, machine);
   FunctionPlan result{plan_heading(analysis, aimed, chosen.after),
                       chosen.before,
                       chosen.reached,
@@ -113,15 +114,10 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, mi
 PlanAnswer answer(const PlanRequest& request) {
   const MirInput input{request.input};
   const Profile profile = load_profile(request.profile, input);
-  std::vector<std::optional<FunctionPlan>> plans(input.chosen().size());
-  const auto plan_one = [&](mir::MachineFunction& machine, std::size_t i) {
-    plans[i] = plan_function(request, input, machine, i, profile);
+  const auto plan_one = [&](mir::MachineFunction& machine, std::size_t index) {
+    return plan_function(request, input, machine, index, profile);
   };
-  PlanAnswer result{{},
-                    input.run(plan_one, request.with_rewrite ? mir::Resume::before_scheduler : Maybe<mir::Resume>{}),
-                    input.notes()};
-  for (std::optional<FunctionPlan>& one : plans) result.functions.push_back(std::move(one).value());
-  return result;
+  return input.run(plan_one, request.with_rewrite ? mir::Resume::before_scheduler : Maybe<mir::Resume>{});
 }
 
 }  // namespace regbudget::tool

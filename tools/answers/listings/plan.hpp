@@ -62,12 +62,7 @@ struct FunctionPlan {
   Maybe<WavesRequest> waves_request{};
 };
 
-struct PlanAnswer {
-  std::vector<FunctionPlan> functions;
-  // The whole file with the plans applied, if asked for.
-  std::string rewritten;
-  std::vector<std::string> notes;
-};
+using PlanAnswer = MirReports<FunctionPlan>;
 
 PlanAnswer answer(const PlanRequest& request);
 

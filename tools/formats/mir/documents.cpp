@@ -22,8 +22,29 @@ bool is_scalar(std::string_view value) {
   return !value.empty() && !contains("[{|#", value.substr(0, 1));
 }
 
+// Passes over whole blocks of `text` in which every line goes on indented, and adds their line ends to `number`. Most
+// of a file is such lines, and the compiler makes vector code of the inner loop.
+void skip_indented(std::string_view& text, std::uint32_t& number) {
+  constexpr std::size_t block = 64;
+  for (; text.size() > block; text.remove_prefix(block)) {
+    std::uint8_t ends = 0;
+    std::uint8_t indented_ends = 0;
+    for (std::size_t i = 0; i < block; ++i) {
+      const std::uint8_t is_end = text[i] == '\n' ? 1 : 0;
+      const std::uint8_t indents = text[i + 1] == ' ' ? 1 : 0;
+      ends += is_end;
+      indented_ends += is_end & indents;
+    }
+    if (ends != indented_ends) return;
+    number += ends;
+  }
+}
+
 class Splitter {
  public:
+  // Indented lines only lengthen a section then, so many may be given as one.
+  [[nodiscard]] bool is_in_section() const { return section_ != nullptr && !in_module_ && interruption_ == 0; }
+
   void add_line(std::string_view line, std::uint32_t number) {
     if (line.empty() || line.front() == ' ' || line.front() == '\t') {
       if (interruption_ != 0 && !trim(line).empty()) throw LineError{interruption_, std::string{unindented}};
@@ -124,7 +145,9 @@ Documents split_documents(std::string_view text) {
   Splitter splitter;
   std::uint32_t number = 0;
   for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = take_line(rest);
+    const std::string_view start = rest;
+    if (splitter.is_in_section() && rest.starts_with(' ')) skip_indented(rest, number);
+    const std::string_view line = through(start, take_line(rest));
     if (line.starts_with("========== SCHEDULING DAG")) {
       const std::string_view before = trim({start_of(text), start_of(line)});
       text = {start_of(text), end_of(before) - (before.ends_with("\n---") ? 3 : 0)};

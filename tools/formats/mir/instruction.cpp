@@ -109,28 +109,15 @@ class Parser {
     return found;
   }
 
-  static bool read_flag(std::string_view flag, MachineOperand& operand) {
-    if (flag == "implicit" || flag == "implicit-def") {
-      operand.implicit = true;
-      operand.is_def = flag != "implicit";
-    } else if (flag == "def") {
-      operand.is_def = true;
-    } else if (flag == "undef") {
-      operand.undef = true;
-    } else if (flag == "killed") {
-      operand.killed = true;
-    } else if (flag == "internal") {
-      operand.internal = true;
-    } else if (flag == "early-clobber") {
-      operand.early_clobber = true;
-    } else if (flag == "renamable") {
-      operand.renamable = true;
-    } else if (flag == "dead") {
-      operand.dead = true;
-    } else {
-      return flag == "debug-use";
+  static bool read_flag(std::string_view word, MachineOperand& operand) {
+    if (word == "implicit" || word == "implicit-def" || word == "def") {
+      operand.implicit = operand.implicit || word != "def";
+      operand.is_def = word != "implicit";
+      return true;
     }
-    return true;
+    const auto* const known = std::ranges::find(register_flags, word, &RegisterFlag::first);
+    if (known != register_flags.end()) operand.*known->second = true;
+    return known != register_flags.end() || word == "debug-use";
   }
 
   // Leaves the position alone, and returns false, if no register is here.

@@ -12,12 +12,10 @@ namespace {
 // Calls `visit` with the text of each entry of `registers:`, in either of YAML's styles.
 template <class Visit>
 void each_listed_register(std::string_view list, Visit visit) {
-  const std::string_view separator = contains(list, "{") ? "{" : "- ";
-  for (list = after(list, separator); !list.empty();) {
-    const std::string_view entry = list.substr(0, list.find(separator));
-    list.remove_prefix(std::min(entry.size() + separator.size(), list.size()));
-    visit(entry);
+  if (contains(list, "{")) {
+    for (take_until(list, '{'); !list.empty();) visit(take_until(list, '{'));
   }
+  for (list = after(list, "- "); !list.empty(); list = after(list, "- ")) visit(list.substr(0, list.find("- ")));
 }
 
 std::string_view field_in(std::string_view entry, std::string_view key) {
@@ -131,18 +129,11 @@ class BodyParser {
   bool in_bundle_ = false;
 };
 
-// With its flags in LLVM's order.
 std::string spelled(const MachineOperand& operand) {
-  std::string text;
-  for (const auto& [is_set, flag] : {std::pair{operand.implicit, operand.is_def ? "implicit-def " : "implicit "},
-                                     {operand.is_def && !operand.implicit && !operand.leads, "def "},
-                                     {operand.internal, "internal "},
-                                     {operand.dead, "dead "},
-                                     {operand.killed, "killed "},
-                                     {operand.undef, "undef "},
-                                     {operand.early_clobber, "early-clobber "},
-                                     {operand.renamable, "renamable "}}) {
-    if (is_set) text += flag;
+  std::string text = operand.is_def && !operand.leads ? "def " : "";
+  if (operand.implicit) text = operand.is_def ? "implicit-def " : "implicit ";
+  for (const auto& [word, flag] : register_flags) {
+    if (operand.*flag) text.append(word) += ' ';
   }
   text.append(operand.is_virtual() ? "%" : "$").append(operand.name);
   if (!operand.subregister.empty()) text.append(".").append(operand.subregister);
@@ -159,6 +150,7 @@ MachineFunction::MachineFunction(const FunctionText& text, std::string_view line
   const std::size_t size = std::min(text.body.size(), 16 * limit::mib);
   lines.reserve(size / 40);
   operands_.reserve(size / 12);
+  values.reserve(size / 80);
   BodyParser{text, *this, operands_}.parse();
 }
 
@@ -175,7 +167,9 @@ std::uint64_t MachineFunction::unused_number() const {
   for (const MachineOperand& operand : operands_) {
     if (operand.is_virtual()) note(operand.name);
   }
-  each_listed_register(text_->registers, [&](std::string_view entry) { note(trim(after(entry, "id:"))); });
+  each_listed_register(text_->registers, [&](std::string_view entry) {
+    note(trim((consume(entry, " id:") ? entry : after(entry, "id:")).substr(0, 20)));
+  });
   return std::uint64_t{largest} + 1;
 }
 

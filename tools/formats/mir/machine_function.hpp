@@ -2,6 +2,7 @@
 // once. What no pass touched is printed as it was written.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <span>
 
@@ -48,6 +49,15 @@ struct MachineOperand {
     return *this;
   }
 };
+
+// In LLVM's order. They follow `implicit`, `implicit-def` or `def`.
+using RegisterFlag = std::pair<std::string_view, bool MachineOperand::*>;
+inline constexpr auto register_flags = std::to_array<RegisterFlag>({{"internal", &MachineOperand::internal},
+                                                                    {"dead", &MachineOperand::dead},
+                                                                    {"killed", &MachineOperand::killed},
+                                                                    {"undef", &MachineOperand::undef},
+                                                                    {"early-clobber", &MachineOperand::early_clobber},
+                                                                    {"renamable", &MachineOperand::renamable}});
 
 struct BodyLine {
   // `other` stands for any run of lines that no pass reads: blanks, comments, live-ins and padding.

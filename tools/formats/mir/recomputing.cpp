@@ -6,14 +6,16 @@ namespace {
 class Recomputer {
  public:
   Recomputer(const Program& program, MachineFunction& machine)
-      : program_(&program), machine_(&machine), old_values_(machine.values.size()) {
+      : program_(&program),
+        machine_(&machine),
+        lives_longer_(machine.values.size()),
+        is_removed_(machine.values.size()) {
     for (const BodyLine& line : machine.lines) {
       if (line.starts_instruction()) originals_.push_back(&line);
     }
   }
 
   void apply() && {
-    name_new_values();
     // The copies come first, while their originals are as they were written.
     const Function& function = program_->function();
     std::vector<BodyLine> edited;
@@ -32,16 +34,6 @@ class Recomputer {
   }
 
  private:
-  void name_new_values() {
-    std::uint64_t number = machine_->unused_number();
-    for (ValueId id{size_of(machine_->values)}; program_->function().values().contains(id); ++id.index) {
-      const VirtualRegister original = machine_->values[program_->origin(id)->index];
-      machine_->values.push_back({machine_->keep(std::to_string(number++)), original.register_class, original.line});
-    }
-    lives_longer_.resize(machine_->values.size());
-    is_removed_.resize(machine_->values.size());
-  }
-
   BodyLine copy_of(const BodyLine& original, const BodyLine& position) {
     BodyLine copy = machine_->duplicate(original);
     copy.number = position.number;
@@ -92,7 +84,7 @@ class Recomputer {
       for (MachineOperand& operand : machine_->operands(line)) {
         if (operand.value == none) continue;
         // A last use may no longer be the last.
-        if (operand.killed && (operand.value >= old_values_ || lives_longer_[operand.value]))
+        if (operand.killed && lives_longer_[program_->origin(ValueId{operand.value})->index])
           operand.change().killed = false;
         if (!line.is_code() && is_removed_[operand.value]) {
           operand = {.whole = operand.whole, .name = "noreg", .sort = MachineOperand::Sort::physical_register};
@@ -104,7 +96,6 @@ class Recomputer {
 
   const Program* program_;
   MachineFunction* machine_;
-  std::size_t old_values_;
   // The line of each instruction that the function had.
   std::vector<const BodyLine*> originals_;
   // By value.
@@ -114,6 +105,18 @@ class Recomputer {
 
 }  // namespace
 
-void apply_recomputation(const Program& program, MachineFunction& machine) { Recomputer{program, machine}.apply(); }
+void name_new_values(const Program& program, MachineFunction& machine) {
+  const IdRange<ValueId> added{{size_of(machine.values)}, program.function().values().last};
+  std::uint64_t number = added.empty() ? 0 : machine.unused_number();
+  for (const ValueId id : added) {
+    const VirtualRegister original = machine.values[program.origin(id)->index];
+    machine.values.push_back({machine.keep(std::to_string(number++)), original.register_class, original.line});
+  }
+}
+
+void apply_recomputation(const Program& program, MachineFunction& machine) {
+  name_new_values(program, machine);
+  Recomputer{program, machine}.apply();
+}
 
 }  // namespace regbudget::tool::mir

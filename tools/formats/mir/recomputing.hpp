@@ -7,8 +7,12 @@
 
 namespace regbudget::tool::mir {
 
-// `program` was made from `machine` with all its virtual registers, by passes that only repeat, rename and erase. Its
-// new values get numbers that the function does not use.
+// In both, `program` was made from `machine` with all its virtual registers, by passes that only repeat, rename and
+// erase.
+
+// Gives its new values numbers that the function does not use, unless they have some.
+void name_new_values(const Program& program, MachineFunction& machine);
+
 void apply_recomputation(const Program& program, MachineFunction& machine);
 
 }  // namespace regbudget::tool::mir
