@@ -25,7 +25,7 @@ Body repeated(int times, const std::function<void()>& action) {
   };
 }
 
-std::function<void()> planning(const support::Program& program) {
+std::function<void()> planning(const support::Shape& program) {
   return [program, liveness = *analyze(program.function)] {
     if (!plan(gfx900, budget(gfx900, Waves{10}), liveness, program.traits, program.frequencies)->reached)
       throw std::logic_error{"a plan of the benchmark misses its goal"};

@@ -3,8 +3,7 @@
 
 #include <map>
 #include <random>
-#include <regbudget/analysis/assign.hpp>
-#include <regbudget/analysis/remat.hpp>
+#include <regbudget/analysis/passes.hpp>
 #include <regex>
 
 #include "conformance/corpus.hpp"
@@ -113,11 +112,11 @@ int wrong_reads(const std::string& virtual_text, const std::string& physical_tex
   int wrong = 0;
   for (std::uint32_t path = 1; path <= 8; ++path) {
     std::mt19937 random{path};
-    SideBySide machine;
+    SideBySide sides;
     regbudget::BlockId block;
     for (int step = 0; step < 20; ++step) {
       for (const regbudget::InstructionId id : listing.function.instructions(block))
-        wrong += machine.run(before[id.index], after[id.index], listing.legend.instructions[id.index].opcode == "COPY");
+        wrong += sides.run(before[id.index], after[id.index], listing.legend.instructions[id.index].opcode == "COPY");
       const auto edges = listing.function.control_flow().edges_from(block);
       if (edges.empty()) break;
       block = edges[random() % edges.size()].to;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <regbudget/analysis/idle.hpp>
-#include <regbudget/analysis/remat.hpp>
+#include <regbudget/analysis/passes.hpp>
 #include <string_view>
 
 #include "formats/ar.hpp"

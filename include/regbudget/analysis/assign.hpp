@@ -3,7 +3,6 @@
 
 #include <regbudget/analysis/assignment.hpp>
 #include <regbudget/analysis/detail/assign/search.hpp>
-#include <regbudget/analysis/ir/editor.hpp>
 #include <span>
 
 namespace regbudget {
@@ -152,18 +151,6 @@ inline Result<Assignment> assign_files(const Target& target, const Budget& budge
 inline Result<Assignment> assign(const Target& target, const Budget& budget, const Liveness& liveness,
                                  const AssignOptions& options = {}) {
   return detail::assign_files(target, budget, liveness.function(), liveness, liveness, options);
-}
-
-/// The same as a pass: `program` with its `assignment()`. SGPRs follow the wave's edges, and vector values the
-/// thread's.
-inline Result<Program> assign(const Target& target, const Budget& budget, const Program& program,
-                              const AssignOptions& options = {}) {
-  const Program of_wave = along(TakenBy::wave, program);
-  const Program of_thread = along(TakenBy::thread, program);
-  Result<Assignment> found =
-      detail::assign_files(target, budget, program.function(), of_wave.liveness(), of_thread.liveness(), options);
-  if (!found) return found.error();
-  return program.with_assignment(*std::move(found));
 }
 
 }  // namespace regbudget

@@ -6,7 +6,6 @@
 #include <regbudget/alignment.hpp>
 #include <regbudget/analysis/assignment.hpp>
 #include <regbudget/analysis/detail/assign/overwrites.hpp>
-#include <regbudget/analysis/ir/editor.hpp>
 #include <regbudget/rules/forecast.hpp>
 #include <span>
 #include <string_view>
@@ -116,20 +115,6 @@ inline Maybe<ValueId> past_budget(const Target& target, const Budget& budget, co
     return AssignmentFault{FaultCode::overlap, found->value, found->by, found->reader};
   if (const auto id = detail::past_budget(target, budget, function, registers))
     return AssignmentFault{FaultCode::outside_budget, id};
-  return {};
-}
-
-/// The same for the assignment that `program` has. SGPRs follow the wave's edges, and vector values the thread's.
-[[nodiscard]] inline Maybe<AssignmentFault> check_assignment(const Target& target, const Budget& budget,
-                                                             const Program& program,
-                                                             std::span<const Reserved> reserved = {}) {
-  if (!program.assignment()) return AssignmentFault{FaultCode::wrong_size};
-  for (const TakenBy taker : {TakenBy::wave, TakenBy::thread}) {
-    if (const Maybe<AssignmentFault> fault =
-            check_assignment(target, budget, along(taker, program).function(), program.assignment()->registers,
-                             program.assignment()->copies, reserved))
-      return fault;
-  }
   return {};
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <regbudget/analysis/detail/dataflow.hpp>
 #include <regbudget/analysis/detail/live_lists.hpp>
 #include <regbudget/analysis/detail/ties.hpp>
@@ -194,6 +195,11 @@ inline Result<Liveness> analyze(Function function, std::size_t live_limit) {
 }
 
 namespace detail {
+
+// Nothing here refuses a function for its size. A host that must, calls `analyze` itself.
+inline std::shared_ptr<const Liveness> analyze_shared(Function function) {
+  return std::make_shared<const Liveness>(*analyze(std::move(function), ~std::size_t{0}));
+}
 
 inline const Lists<Access>& access_lists(const Liveness& liveness) { return liveness.accesses_; }
 inline const Ties& ties_of(const Liveness& liveness) { return liveness.ties_; }

@@ -94,28 +94,4 @@ inline Result<Plan> plan(const Target& target, const Budget& budget, const Liven
   return result;
 }
 
-/// A plan, with the ids of the program that it was made for, and what it makes of that program.
-struct PlannedProgram {
-  Plan plan{};        ///< The moves, and what they achieve. Its rewrite has no function of its own.
-  Program program{};  ///< With those moves.
-};
-
-/// The same for a program.
-inline PlannedProgram plan(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
-  PlannedProgram result{{}, program};
-  auto rewritten = detail::fill_plan({&target, &budget, goal}, program.liveness(), program.traits(),
-                                     program.frequencies(), result.plan);
-  if (result.plan.rewrite.moves.empty()) return result;
-  detail::Lineage lineage{program};
-  for (const Origin& origin : result.plan.rewrite.origins) lineage.add_instruction(origin);
-  for (const Move& move : result.plan.rewrite.moves) lineage.add_value(move.value);
-  result.program = std::move(lineage).finish(std::move(rewritten));
-  return result;
-}
-
-/// The pass that recomputes values until `program` is at `goal`, or as near to it as a plan gets.
-inline Program recompute(const Target& target, const Budget& budget, const Program& program, Goal goal = Goal::fits) {
-  return plan(target, budget, program, goal).program;
-}
-
 }  // namespace regbudget

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <regbudget/analysis/demand.hpp>
-#include <regbudget/analysis/ir/program.hpp>
+#include <regbudget/analysis/ir/traits.hpp>
 #include <string_view>
 #include <vector>
 

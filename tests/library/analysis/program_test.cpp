@@ -1,8 +1,5 @@
 // Programs, their editor, and chains of passes. Expected values are worked by hand.
-#include <regbudget/analysis/assign.hpp>
-#include <regbudget/analysis/check_assignment.hpp>
-#include <regbudget/analysis/ir/editor.hpp>
-#include <regbudget/analysis/remat.hpp>
+#include <regbudget/analysis/passes.hpp>
 #include <regbudget/targets.hpp>
 #include <string>
 
@@ -112,7 +109,7 @@ TEST_CASE("reordering, recomputing and assigning chain, and lead back to the fir
 
 TEST_CASE("SGPRs follow the wave's edges, and vector values the thread's") {
   // A thread goes from block 0 to block 1 or 2, and the wave through both. Block 2 reads what block 0 made.
-  const auto diamond = [](RegisterKind kind, TakenBy between_sides) {
+  const auto two_sided = [](RegisterKind kind, TakenBy between_sides) {
     FunctionBuilder builder;
     const ValueId early = builder.add_value({kind});
     const ValueId local = builder.add_value({kind});
@@ -127,15 +124,15 @@ TEST_CASE("SGPRs follow the wave's edges, and vector values the thread's") {
     return Program{*builder.build()};
   };
   const Budget allowed = budget(gfx942);
-  const Program vectors = *assign(gfx942, allowed, diamond(RegisterKind::vgpr, TakenBy::wave));
-  const Program scalars = *assign(gfx942, allowed, diamond(RegisterKind::sgpr, TakenBy::wave));
+  const Program vectors = *assign(gfx942, allowed, two_sided(RegisterKind::vgpr, TakenBy::wave));
+  const Program scalars = *assign(gfx942, allowed, two_sided(RegisterKind::sgpr, TakenBy::wave));
   CHECK(vectors.assignment()->usage.vgprs == Vgprs{1});
   CHECK(scalars.assignment()->sgprs == Sgprs{2});
   CHECK_FALSE(check_assignment(gfx942, allowed, vectors).has_value());
   CHECK_FALSE(check_assignment(gfx942, allowed, scalars).has_value());
 
   CHECK(check_assignment(gfx942, allowed,
-                         diamond(RegisterKind::vgpr, TakenBy::both).with_assignment(*vectors.assignment()))
+                         two_sided(RegisterKind::vgpr, TakenBy::both).with_assignment(*vectors.assignment()))
             ->code == FaultCode::overlap);
   const Register first{RegisterKind::sgpr, 0};
   CHECK(check_assignment(gfx942, allowed, scalars.with_assignment({{first, first}}))->code == FaultCode::overlap);

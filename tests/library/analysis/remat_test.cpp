@@ -8,8 +8,8 @@
 #include "support/test.hpp"
 
 using namespace regbudget;
-using support::Program;
 using support::Random;
+using support::Shape;
 using support::Writer;
 
 namespace {
@@ -18,7 +18,7 @@ Budget tiny(std::uint32_t sgprs, std::uint32_t vgprs) {
   return {.sgprs = Sgprs{sgprs}, .total_vgprs = TotalVgprs{vgprs}, .waves_per_eu = {Waves{1}, Waves{10}}};
 }
 
-Plan plan_for(const Program& program, const Budget& allowed, Goal goal = Goal::fits) {
+Plan plan_for(const Shape& program, const Budget& allowed, Goal goal = Goal::fits) {
   return *plan(gfx900, allowed, *analyze(program.function), program.traits, program.frequencies, goal);
 }
 
@@ -49,7 +49,7 @@ void add_random_value(Random& random, Writer& writer, std::vector<ValueId>& valu
 }
 
 // Tuples built in parts, chains of inputs, redefinitions, state and masks, on any graph.
-Program random_program(Random& random, std::uint32_t filler = 0) {
+Shape random_program(Random& random, std::uint32_t filler = 0) {
   Writer writer;
   std::vector<ValueId> values;
   std::vector<ValueId> scalars;
@@ -77,7 +77,7 @@ Program random_program(Random& random, std::uint32_t filler = 0) {
   return writer.finish(frequencies);
 }
 
-void require_same_meaning(const Program& program, const Plan& result) {
+void require_same_meaning(const Shape& program, const Plan& result) {
   for (std::uint32_t path = 0; path < 4; ++path) {
     REQUIRE(support::refines(support::Interpreter{result.rewrite.function, program.traits}.run(path),
                              support::Interpreter{program.function, program.traits}.run(path)));
@@ -91,7 +91,7 @@ TEST_CASE("plans keep the program's meaning, predict its pressure and have no sp
   for (std::uint32_t seed = 0; seed < 500; ++seed) {
     INFO("seed " << seed);
     Random random{seed};
-    const Program program = random_program(random);
+    const Shape program = random_program(random);
     const Budget allowed = tiny(random.between(4, 8), random.between(4, 8));
     const Goal goal = random.pick({Goal::fits, Goal::vectors_fit});
     const Plan result = plan_for(program, allowed, goal);
@@ -127,7 +127,7 @@ TEST_CASE("the estimates for large functions come near the exact search") {
     // Empty instructions change nothing but the method.
     for (const std::size_t large : {0U, 1U}) {
       Random random{seed};
-      const Program program = random_program(random, large == 1 ? 400 : 0);
+      const Shape program = random_program(random, large == 1 ? 400 : 0);
       const Plan result = plan_for(program, tiny(20, random.between(4, 8)));
       require_same_meaning(program, result);
       over[large] += result.after.excess.vgprs.value();
@@ -198,7 +198,7 @@ TEST_CASE("when spilled SGPRs push the vectors over, SGPRs go first and VGPRs se
     const ValueId scalars = writer.constant(RegisterKind::sgpr, 256, {});
     writer.add({use(writer.constant(RegisterKind::vgpr, 224, {})), use(scalars)});
     writer.add({use(sgpr), use(vgpr)});
-    const Program program = writer.finish({1});
+    const Shape program = writer.finish({1});
     const Plan result = plan_for(program, tiny(8, vgprs), goal);
     CHECK(result.after.excess.vectors_fit());
     std::string kinds;
@@ -230,7 +230,7 @@ TEST_CASE("values that share a dead base move together") {
   for (const std::uint32_t size : {12U, 1000U}) {
     for (const std::uint32_t base : {1U, 2U}) {
       INFO(size << " from " << base);
-      const Program program = support::addresses(size, 32 * base);
+      const Shape program = support::addresses(size, 32 * base);
       const Plan result = plan_for(program, allowed);
       CHECK(result.reached);
       CHECK(result.rewrite.moves.size() == size - (8 - base));
@@ -257,7 +257,7 @@ TEST_CASE("so do sums of a row and a column, in every block of a large function"
     for (const ValueId sum : sums) writer.add({use(sum)});
   }
   // 16 registers and 16 sums become 16 and the 8 bases.
-  const Program program = writer.finish();
+  const Shape program = writer.finish();
   const Plan result = plan_for(program, tiny(8, 24));
   CHECK(result.before.vgprs == Vgprs{32});
   CHECK(result.reached);
@@ -267,7 +267,7 @@ TEST_CASE("so do sums of a row and a column, in every block of a large function"
 namespace {
 
 // `count` values of 32 registers of each kind in turn, which are live at once. `constants` more live through each turn.
-Program in_turns(std::initializer_list<std::pair<RegisterKind, std::uint32_t>> turns, std::uint32_t constants = 0) {
+Shape in_turns(std::initializer_list<std::pair<RegisterKind, std::uint32_t>> turns, std::uint32_t constants = 0) {
   Writer writer;
   writer.next_block();
   for (const auto& [kind, count] : turns) {
@@ -283,7 +283,7 @@ Program in_turns(std::initializer_list<std::pair<RegisterKind, std::uint32_t>> t
   return writer.finish();
 }
 
-Plan plan_on(const Target& target, std::uint32_t waves, const Program& program, Goal goal = Goal::fits) {
+Plan plan_on(const Target& target, std::uint32_t waves, const Shape& program, Goal goal = Goal::fits) {
   return *plan(target, budget(target, Waves{waves}), *analyze(program.function), program.traits, program.frequencies,
                goal);
 }
@@ -293,7 +293,7 @@ Plan plan_on(const Target& target, std::uint32_t waves, const Program& program, 
 TEST_CASE("banks that peak apart add up on a shared file") {
   using enum RegisterKind;
   // llc 22 gives this kernel 192 registers and 2 waves on gfx942, and 96 and 2 waves on gfx908.
-  const Program apart = in_turns({{vgpr, 3}, {agpr, 3}});
+  const Shape apart = in_turns({{vgpr, 3}, {agpr, 3}});
   const Plan shared = plan_on(gfx942, 4, apart);
   CHECK((shared.after.total_vgprs == TotalVgprs{96} && shared.after.footprint == TotalVgprs{192}));
   CHECK((shared.after.waves == Waves{2} && shared.after.excess.total_vgprs == TotalVgprs{64}));
@@ -311,7 +311,7 @@ TEST_CASE("banks that peak apart add up on a shared file") {
 
 TEST_CASE("a plan lowers the peaks of both banks, though no instruction is over") {
   using enum RegisterKind;
-  const Program program = in_turns({{vgpr, 2}, {agpr, 2}}, 6);
+  const Shape program = in_turns({{vgpr, 2}, {agpr, 2}}, 6);
   // 72 + 70 must become 64 + 64.
   const Plan both = plan_on(gfx942, 4, program);
   CHECK((both.before.footprint == TotalVgprs{142} && both.after.footprint == TotalVgprs{128}));

@@ -7,7 +7,7 @@
 
 namespace support {
 
-struct Program {
+struct Shape {
   regbudget::Function function;
   std::vector<regbudget::InstructionTraits> traits;
   std::vector<double> frequencies;
@@ -40,14 +40,14 @@ struct Writer {
     ++blocks;
     return builder.add_block();
   }
-  Program finish(std::vector<double> frequencies) { return {*builder.build(), traits, std::move(frequencies)}; }
-  Program finish() { return finish(std::vector<double>(blocks, 1)); }
+  Shape finish(std::vector<double> frequencies) { return {*builder.build(), traits, std::move(frequencies)}; }
+  Shape finish() { return finish(std::vector<double>(blocks, 1)); }
 };
 
 // Each shape needs more than the 24 VGPRs of 10 waves on gfx900.
 
 // `size` constants, and then their uses.
-inline Program constants(std::uint32_t size) {
+inline Shape constants(std::uint32_t size) {
   Writer writer;
   writer.next_block();
   for (std::uint32_t i = 0; i < size; ++i) writer.constant(regbudget::RegisterKind::vgpr, 32);
@@ -57,7 +57,7 @@ inline Program constants(std::uint32_t size) {
 }
 
 // The same, but each value is computed from the one before.
-inline Program chain(std::uint32_t size) {
+inline Shape chain(std::uint32_t size) {
   Writer writer;
   writer.next_block();
   writer.constant(regbudget::RegisterKind::vgpr, 32);
@@ -69,7 +69,7 @@ inline Program chain(std::uint32_t size) {
 
 // Twelve addresses from one base, all read in each of `size` blocks after 16 other registers. With `nested`, the first
 // half of the blocks each start a loop that the second half ends.
-inline Program blocks(std::uint32_t size, bool nested) {
+inline Shape blocks(std::uint32_t size, bool nested) {
   Writer writer;
   writer.next_block();
   const regbudget::ValueId base = writer.constant(regbudget::RegisterKind::vgpr, 32, {});
@@ -85,7 +85,7 @@ inline Program blocks(std::uint32_t size, bool nested) {
 }
 
 // `size` addresses from one base that dies, and then 16 other registers before they are read.
-inline Program addresses(std::uint32_t size, std::uint32_t base_bits = 32) {
+inline Shape addresses(std::uint32_t size, std::uint32_t base_bits = 32) {
   Writer writer;
   writer.next_block();
   const regbudget::ValueId base = writer.constant(regbudget::RegisterKind::vgpr, base_bits, {});

@@ -1,7 +1,6 @@
 #include "answers/listings/assign.hpp"
 
-#include <regbudget/analysis/assign.hpp>
-#include <regbudget/analysis/check_assignment.hpp>
+#include <regbudget/analysis/passes.hpp>
 #include <regbudget/fmt.hpp>
 
 #include "formats/mir/assigning.hpp"

@@ -1,6 +1,6 @@
 #include "answers/listings/plan.hpp"
 
-#include <regbudget/analysis/remat.hpp>
+#include <regbudget/analysis/passes.hpp>
 #include <regbudget/fmt.hpp>
 
 #include "formats/mir/recomputing.hpp"
@@ -82,8 +82,12 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, mi
   Weights weights = weigh(analysis, input.module(), profile);
   if (request.waves) require_valid(validate(target, *request.waves));
   const Budget aimed = request.waves ? budget(target, *request.waves, analysis.budget) : analysis.budget;
+  const Function& function = analysis.liveness.function();
+  // Most functions fit, and then nothing asks for their traits.
+  const bool fits = reaches(request.goal, demand(target, aimed, analysis.liveness, function.instructions()));
   const Program given{std::shared_ptr<const Liveness>{shared, &analysis.liveness},
-                      mir::traits_of(machine, analysis.liveness.function()), weights.blocks.frequencies};
+                      fits ? std::vector<InstructionTraits>{} : mir::traits_of(machine, function),
+                      weights.blocks.frequencies};
   const auto [chosen, planned] = plan(target, aimed, given, request.goal);
   mir::name_new_values(planned, machine);
   if (request.with_rewrite) mir::apply_recomputation(planned, machine);

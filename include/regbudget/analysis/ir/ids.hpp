@@ -78,6 +78,18 @@ struct IdRange {
 /// Consecutive instructions.
 using Region = IdRange<InstructionId>;
 
+/// Where an instruction came from.
+struct Origin {
+  /// The instruction that it is, or repeats. Their operands correspond one to one, and may name other values.
+  InstructionId instruction{};
+  /// Where it was put: `instruction` itself, or the one that a copy went in front of.
+  InstructionId position{};
+  /// True if it repeats `instruction`.
+  bool is_copy = false;
+
+  friend constexpr bool operator==(const Origin&, const Origin&) = default;
+};
+
 /// A set of the 16-bit parts of a value, which is LLVM's lane mask. Bits 2n and 2n + 1 are register n.
 struct Parts {
   /// One bit for each part.

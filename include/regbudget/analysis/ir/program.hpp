@@ -12,38 +12,9 @@
 
 namespace regbudget {
 
-/// Where an instruction came from.
-struct Origin {
-  /// The instruction that it is, or repeats. Their operands correspond one to one, and may name other values.
-  InstructionId instruction{};
-  /// Where it was put: `instruction` itself, or the one that a copy went in front of.
-  InstructionId position{};
-  /// True if it repeats `instruction`.
-  bool is_copy = false;
-
-  friend constexpr bool operator==(const Origin&, const Origin&) = default;
-};
-
-/// Fails unless there are traits for each instruction and a frequency for each block, all within `max_frequency`.
-[[nodiscard]] inline Maybe<Error> validate(const Function& function, std::span<const InstructionTraits> traits,
-                                           std::span<const double> frequencies) {
-  if (const auto error = detail::check_frequencies(function.control_flow(), frequencies)) return error;
-  if (traits.size() != function.instructions().size()) return Error{ErrorCode::wrong_size, "traits"};
-  for (const InstructionId id : function.instructions()) {
-    if (!detail::is_frequency(traits[id.index].cost))
-      return Error{ErrorCode::bad_frequency, "cost", function.instruction(id).block.index, id.index};
-  }
-  return {};
-}
-
 namespace detail {
 
 class Lineage;
-
-// Nothing here refuses a function for its size. A host that must, calls `analyze` itself.
-inline std::shared_ptr<const Liveness> analyze_shared(Function function) {
-  return std::make_shared<const Liveness>(*analyze(std::move(function), ~std::size_t{0}));
-}
 
 }  // namespace detail
 

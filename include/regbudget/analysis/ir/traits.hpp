@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <regbudget/analysis/frequency.hpp>
+#include <regbudget/analysis/ir/function.hpp>
+#include <span>
 
 namespace regbudget {
 
@@ -26,5 +29,17 @@ struct InstructionTraits {
   /// Each active lane reads only that lane of its vector operands.
   bool reads_own_lane = false;
 };
+
+/// Fails unless there are traits for each instruction and a frequency for each block, all within `max_frequency`.
+[[nodiscard]] inline Maybe<Error> validate(const Function& function, std::span<const InstructionTraits> traits,
+                                           std::span<const double> frequencies) {
+  if (const auto error = detail::check_frequencies(function.control_flow(), frequencies)) return error;
+  if (traits.size() != function.instructions().size()) return Error{ErrorCode::wrong_size, "traits"};
+  for (const InstructionId id : function.instructions()) {
+    if (!detail::is_frequency(traits[id.index].cost))
+      return Error{ErrorCode::bad_frequency, "cost", function.instruction(id).block.index, id.index};
+  }
+  return {};
+}
 
 }  // namespace regbudget

@@ -23,6 +23,7 @@ class Planner {
   Planner(const PressureLimit& limit, const Liveness& liveness, std::span<const InstructionTraits> traits,
           std::span<const double> frequencies)
       : limit_(limit),
+        first_(&liveness),
         remat_info_(liveness.function(), traits),
         rematerializer_(remat_info_, frequencies),
         best_(liveness),
@@ -77,7 +78,7 @@ class Planner {
 
   Trial evaluate(Remats remats, const Remats& more = {}) {
     remats.insert(remats.end(), more.begin(), more.end());
-    return Trial{rematerializer_.apply(std::move(remats))};
+    return remats.empty() ? Trial{*first_} : Trial{rematerializer_.apply(std::move(remats))};
   }
 
   // The most SGPRs that take no more spill VGPRs than `count` does.
@@ -214,6 +215,8 @@ class Planner {
   // Drops every remat that `trial` can do without, the costliest first. After each success it tries twice as many at
   // once.
   void prune_exactly(Trial& trial, const PressureLimit& limit) {
+    // Those that the trial needs as it is now.
+    std::set<Remat> needed;
     for (std::size_t before = none; trial.remats().size() < before;) {
       Remats remats = trial.remats();
       before = remats.size();
@@ -222,7 +225,9 @@ class Planner {
       });
       for (std::size_t first = 0, count = remats.size(); first < remats.size();) {
         count = lesser(count, remats.size() - first);
-        const bool dropped = try_without(trial, std::span{remats}.subspan(first, count), limit);
+        const bool is_known = count == 1 && !needed.insert(remats[first]).second;
+        const bool dropped = !is_known && try_without(trial, std::span{remats}.subspan(first, count), limit);
+        if (dropped) needed.clear();
         if (dropped || count == 1) first += count;
         count = dropped ? 2 * count : 1;
       }
@@ -253,6 +258,7 @@ class Planner {
   }
 
   PressureLimit limit_;
+  const Liveness* first_;
   RematAnalysis remat_info_;
   Rematerializer rematerializer_;
   Trial best_;
