@@ -12,6 +12,12 @@
 
 namespace regbudget {
 
+namespace detail {
+
+class Rematerializer;
+
+}  // namespace detail
+
 /// Collects a function in layout order. Edges and operands may name blocks and values that are added later, since
 /// nothing is checked before `build`.
 class FunctionBuilder {
@@ -107,6 +113,18 @@ class FunctionBuilder {
   }
 
  private:
+  friend class detail::Rematerializer;
+
+  // For blocks and instructions that all come from `source`, which has been checked.
+  Function build_like(const Function& source) && {
+    function_.flow_ = source.flow_;
+    for (const InstructionId id : source.with_ties_.empty() ? Region{} : function_.instructions()) {
+      if (std::ranges::any_of(function_.operands(id), [](const Operand& one) { return one.tied_to.has_value(); }))
+        function_.with_ties_.push_back(id);
+    }
+    return std::move(function_);
+  }
+
   InstructionId add(std::span<const Operand> operands, Tag tag, bool is_phi) {
     function_.operands_.add_list(operands);
     function_.instructions_.push_back({{detail::size_of(function_.blocks_) - 1}, is_phi, tag});

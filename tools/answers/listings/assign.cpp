@@ -119,7 +119,7 @@ class FunctionAssigner {
 AssignAnswer answer(const AssignRequest& request) {
   const MirInput input{request.input};
   const auto assign_one = [&](mir::MachineFunction& machine, std::size_t /*index*/) {
-    return FunctionAssigner{request, input, input.analysis(machine), machine}.run();
+    return FunctionAssigner{request, input, input.analysis(input.listing(machine)), machine}.run();
   };
   return input.run(assign_one, request.with_rewrite ? mir::Resume::after_scheduler : Maybe<mir::Resume>{});
 }

@@ -45,8 +45,10 @@ class ListingInput {
     std::vector<std::optional<Report>> made;
     FunctionReports<Report> all;
     if (mir_) {
-      auto found = mir_->run([&](const mir::MachineFunction& machine, std::size_t) {
-        return std::optional{report(mir_->analysis(machine))};
+      auto found = mir_->run([&](mir::MachineFunction& machine, std::size_t) {
+        Listing listing = mir_->listing(machine);
+        machine.discard_body();
+        return std::optional{report(mir_->analysis(std::move(listing)))};
       });
       made = std::move(found.functions);
       all.notes = std::move(found.notes);

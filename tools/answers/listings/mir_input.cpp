@@ -46,10 +46,14 @@ std::string MirInput::run_on_each(const std::function<void(mir::MachineFunction&
   });
 }
 
-Analysis MirInput::analysis(const mir::MachineFunction& machine) const {
+Listing MirInput::listing(const mir::MachineFunction& machine) const {
   if (!machine.values.empty()) has_values_ = true;
   if (!has_values_ && mir::looks_allocated(machine)) looks_allocated_ = true;
-  Analysis analysis = analyze_listing(mir::listing_of(machine, module()), request_->gpu);
+  return mir::listing_of(machine, module());
+}
+
+Analysis MirInput::analysis(Listing listing) const {
+  Analysis analysis = analyze_listing(std::move(listing), request_->gpu);
   analysis.sources = &sources_;
   analysis.workgroup = request_->workgroup;
   analysis.dynamic_lds = request_->dynamic_lds;

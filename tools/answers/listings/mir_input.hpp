@@ -28,7 +28,8 @@ class MirInput {
   // In the file's order.
   [[nodiscard]] const std::vector<const mir::FunctionText*>& chosen() const { return chosen_; }
 
-  [[nodiscard]] Analysis analysis(const mir::MachineFunction& machine) const;
+  [[nodiscard]] Listing listing(const mir::MachineFunction& machine) const;
+  [[nodiscard]] Analysis analysis(Listing listing) const;
 
   // Parses each chosen function, and gives it and its index to `pass`, on several threads. Memory holds only those that
   // are being worked on. With `resume`, the file is printed for llc to finish from there.

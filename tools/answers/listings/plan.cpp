@@ -76,7 +76,7 @@ WavesRequest request_waves(Waves aimed, bool reached, const Analysis& analysis, 
 
 FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, mir::MachineFunction& machine,
                            std::size_t index, const Profile& profile) {
-  const auto shared = std::make_shared<const Analysis>(input.analysis(machine));
+  const auto shared = std::make_shared<const Analysis>(input.analysis(input.listing(machine)));
   const Analysis& analysis = *shared;
   const Target& target = analysis.target;
   Weights weights = weigh(analysis, input.module(), profile);
@@ -88,6 +88,7 @@ FunctionPlan plan_function(const PlanRequest& request, const MirInput& input, mi
   const Program given{std::shared_ptr<const Liveness>{shared, &analysis.liveness},
                       fits ? std::vector<InstructionTraits>{} : mir::traits_of(machine, function),
                       weights.blocks.frequencies};
+  if (!request.with_rewrite) machine.discard_body();
   const auto [chosen, planned] = plan(target, aimed, given, request.goal);
   mir::name_new_values(planned, machine);
   if (request.with_rewrite) mir::apply_recomputation(planned, machine);

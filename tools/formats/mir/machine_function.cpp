@@ -29,7 +29,8 @@ class BodyParser {
   BodyParser(const FunctionText& text, MachineFunction& function, std::vector<MachineOperand>& operands)
       : text_(&text), function_(&function), operands_(&operands) {}
 
-  void parse() {
+  // Returns the largest number of a register that a debug instruction names.
+  std::uint32_t parse() {
     std::uint32_t number = text_->body_line;
     try {
       for (std::string_view rest = text_->body; !rest.empty();) add_line(take_line(rest), ++number);
@@ -37,8 +38,14 @@ class BodyParser {
     } catch (const BadInput& error) {
       throw LineError{number, error.what()};
     }
-    for (const std::uint32_t operand : debug_operands_) (*operands_)[operand].value = slot((*operands_)[operand].name);
     take_listed_classes();
+    std::uint32_t largest = 0;
+    for (const std::uint32_t at : debug_operands_) {
+      MachineOperand& operand = (*operands_)[at];
+      operand.value = slot(operand.name);
+      largest = std::max(largest, leading_number(operand.name).value_or(0));
+    }
+    return largest;
   }
 
  private:
@@ -151,7 +158,7 @@ MachineFunction::MachineFunction(const FunctionText& text, std::string_view line
   lines.reserve(size / 40);
   operands_.reserve(size / 12);
   values.reserve(size / 80);
-  BodyParser{text, *this, operands_}.parse();
+  largest_in_debug_ = BodyParser{text, *this, operands_}.parse();
 }
 
 bool MachineFunction::is_plain_copy(const BodyLine& line) const {
@@ -162,11 +169,9 @@ bool MachineFunction::is_plain_copy(const BodyLine& line) const {
 }
 
 std::uint64_t MachineFunction::unused_number() const {
-  std::uint32_t largest = 0;
+  std::uint32_t largest = largest_in_debug_;
   const auto note = [&](std::string_view name) { largest = std::max(largest, leading_number(name).value_or(0)); };
-  for (const MachineOperand& operand : operands_) {
-    if (operand.is_virtual()) note(operand.name);
-  }
+  for (const VirtualRegister& value : values) note(value.name);
   each_listed_register(text_->registers, [&](std::string_view entry) {
     note(trim((consume(entry, " id:") ? entry : after(entry, "id:")).substr(0, 20)));
   });

@@ -125,6 +125,12 @@ class MachineFunction {
   // Keeps a text for a line or an operand to point to.
   std::string_view keep(std::string text) { return kept_.emplace_back(std::move(text)); }
 
+  // For a caller that will not print it. Fresh memory costs more than the analyses that can reuse this.
+  void discard_body() {
+    lines = std::vector<BodyLine>{};
+    operands_ = std::vector<MachineOperand>{};
+  }
+
   // What turns the file's text into that of the function as it is now.
   [[nodiscard]] std::vector<Edit> print() const;
 
@@ -141,6 +147,7 @@ class MachineFunction {
   std::string_view line_end_;
   std::vector<MachineOperand> operands_;
   std::deque<std::string> kept_;
+  std::uint32_t largest_in_debug_ = 0;
 };
 
 // Calls `visit` on every line, and gives whatever that refuses the line's number.

@@ -139,7 +139,6 @@ class Rematerializer {
     rewrite.origins.reserve(drafts_.ids().size());
     for (const ValueId value : function_->values()) builder.add_value(function_->value(value));
     for (const Move& move : moves_) builder.add_value(function_->value(move.value));
-    for (const Edge& edge : function_->control_flow().edges()) builder.add_edge(edge);
     DraftInst draft;
     const DraftInst end = drafts_.ids().last;
     for (const BlockId block : function_->blocks()) {
@@ -150,7 +149,7 @@ class Rematerializer {
         rewrite.origins.push_back(drafts_[draft]);
       }
     }
-    rewrite.function = *builder.build();
+    rewrite.function = std::move(builder).build_like(*function_);
     rewrite.moves = moves_;
     return rewrite;
   }
