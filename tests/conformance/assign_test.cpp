@@ -200,7 +200,7 @@ TEST_CASE("plan and then assign edit one function in memory, and llc's verifier 
   using namespace regbudget;
   const support::Scratch dir;
   const std::string build = *corpus::builds("stencil-gfx942").begin();
-  dir.succeed("llc-22 -O3 -mcpu=gfx942 -stop-after=machine-scheduler " + build + ".ll -o k.mir");
+  dir.succeed("llc-22 -O3 -mcpu=gfx942 -stop-before=machine-scheduler " + build + ".ll -o k.mir");
   const std::string text = support::read_file(dir / "k.mir");
   const mir::Documents documents = mir::split_documents(text);
   mir::MachineFunction machine{documents.functions.front(), "\n"};
