@@ -19,7 +19,9 @@ enum class Goal : std::uint8_t {
 /// True if `needed` is at `goal`.
 constexpr bool reaches(Goal goal, const Demand& needed) {
   if (goal == Goal::no_scratch) return needed.forecast.outcome != SpillOutcome::memory;
-  return goal == Goal::fits ? needed.excess.fits() : needed.excess.vectors_fit();
+  // The excess charges AVGPRs to the ArchVGPRs, and the forecast lets them take either bank.
+  const bool vectors_fit = needed.excess.vectors_fit() || needed.forecast.outcome <= SpillOutcome::lanes;
+  return vectors_fit && (goal == Goal::vectors_fit || needed.excess.sgprs == Sgprs{});
 }
 
 /// The minimum of amdgpu-waves-per-eu that holds the compiler to a plan for `waves`, in a kernel whose own budget is

@@ -166,7 +166,7 @@ TEST_CASE("a plan can aim at no spill to memory") {
             "    S_NOP 0, implicit-def %1:av_1024, implicit-def %2:av_1024, implicit-def %3:av_1024\n"
             "    SI_CALL $sgpr0_sgpr1, 0\n    S_ENDPGM 0, implicit %0\n");
   require_contains(planned(dir, "k.mir --target gfx908 --waves 4"),
-                   {{"reached", false}, {"after", {{"outcome", "fits"}}}});
+                   {{"reached", true}, {"after", {{"outcome", "fits"}}}});
   require_contains(planned(dir, "k.mir --target gfx908 --waves 4 --no-scratch"),
                    {{"reached", true}, {"moves", json::array()}});
   const json tight = planned(dir, "k.mir --target gfx942 --waves 5 --no-scratch");

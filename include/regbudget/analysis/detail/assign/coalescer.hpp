@@ -8,6 +8,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <regbudget/analysis/detail/assign/segments.hpp>
 #include <regbudget/analysis/ir/disjoint_sets.hpp>
@@ -30,8 +31,9 @@ class TieCoalescer {
     if (open_.empty()) return;
     load(segments);
     for (Tie& tie : open_) {
-      tie.lives_on = tie.input->value != tie.result->value && occupies(*tie.input, tie.reads + 1);
-      tie.result_is_read = occupies(*tie.result, tie.reads) || shares_result(tie);
+      const bool lives_on = tie.input->value != tie.result->value && occupies(*tie.input, tie.reads + 1);
+      tie.adds_registers = lives_on && !occupies(*tie.result, tie.reads) && !shares_result(tie, register_mask);
+      tie.result_is_read = reads_result(tie) || shares_result(tie, std::identity{});
     }
     // A pass may add as little as one copy, so unlimited passes could take quadratic time.
     constexpr u32 most_passes = 8;
@@ -50,7 +52,8 @@ class TieCoalescer {
     const Operand* input;
     const Operand* result;
     ProgPoint reads;
-    bool lives_on = false;
+    // It is sure to need a copy, into registers that nothing else counts.
+    bool adds_registers = false;
     bool result_is_read = false;
   };
 
@@ -98,12 +101,21 @@ class TieCoalescer {
     return false;
   }
 
-  // Two ties into one register, such as its two halves, cannot each have a copy.
-  [[nodiscard]] bool shares_result(const Tie& tie) const {
+  // A copy writes only the parts that the result names, so the other half of a register may be read or live on.
+  [[nodiscard]] bool reads_result(const Tie& tie) const {
+    const std::span<const Operand> operands = function_->operands(tie.instruction);
+    return occupies(*tie.result, tie.reads) && std::any_of(operands.begin(), operands.end(), [&](const Operand& other) {
+             return &other != tie.input && !other.is_def && !other.undef && other.value == tie.result->value &&
+                    (other.parts.mask & tie.result->parts.mask) != 0;
+           });
+  }
+
+  // Two ties into the same parts cannot each have a copy. `units` turns parts into what is compared.
+  [[nodiscard]] bool shares_result(const Tie& tie, auto units) const {
     const std::span<const Operand> operands = function_->operands(tie.instruction);
     return std::any_of(operands.begin(), operands.end(), [&](const Operand& other) {
       return &other != tie.input && other.tied_to && operands[*other.tied_to].value == tie.result->value &&
-             (register_mask(operands[*other.tied_to].parts.mask) & register_mask(tie.result->parts.mask)) != 0;
+             (units(operands[*other.tied_to].parts.mask) & units(tie.result->parts.mask)) != 0;
     });
   }
 
@@ -145,7 +157,7 @@ class TieCoalescer {
   bool coalesce_all(std::vector<LiveSegment>& segments, bool may_coalesce) {
     return std::erase_if(open_, [&](const Tie& tie) {
              if ((may_coalesce || tie.result_is_read) && coalesce(tie)) return false;
-             segments.push_back(segment_at(tie, *tie.result, tie.lives_on));
+             segments.push_back(segment_at(tie, *tie.result, tie.adds_registers));
              if (tie.result_is_read) overwritten = tie.result->value;
              return true;
            }) == 0;

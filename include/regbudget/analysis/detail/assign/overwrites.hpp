@@ -50,7 +50,7 @@ class OverwriteFinder {
 
  private:
   // The order of events within an instruction. A phi's result is written at the first moment of its block.
-  enum Moment : u8 { on_entry, tie_reads, early_writes, reads, writes, moments };
+  enum Moment : u8 { on_entry, copy_reads, copy_writes, tie_reads, early_writes, reads, writes, moments };
   using Time = u64;
   // 16 bits of a value.
   using PartKey = u64;
@@ -59,8 +59,8 @@ class OverwriteFinder {
     u64 register_key;
     Time time;
     ValueId by;
-    // True of the copy for a tie, which overwrites even the earlier contents of its own value.
-    bool harms_own;
+    // For the copy of a tie, the parts of its own value whose earlier contents it overwrites.
+    u64 own_parts;
 
     friend auto operator<=>(const Write&, const Write&) = default;
   };
@@ -97,9 +97,10 @@ class OverwriteFinder {
     for (; parts != 0; parts &= parts - 1) visit(lowest_bit(parts));
   }
 
-  void note_write(const Operand& result, Time time, bool harms_own = false) {
+  void note_write(const Operand& result, Time time) {
+    const u64 own_parts = time % moments == copy_writes ? result.parts.mask : 0;
     each_half(register_mask(result.parts.mask), [&](u32 number) {
-      writes_.push_back({register_key(result.value, 2 * number), time, result.value, harms_own});
+      writes_.push_back({register_key(result.value, 2 * number), time, result.value, own_parts});
     });
   }
 
@@ -114,15 +115,16 @@ class OverwriteFinder {
   }
 
   void note_use(InstructionId id, const Operand& input) {
-    Read read{0, id, function_->instruction(id).block, time_of(id, input.tied_to ? tie_reads : reads)};
+    const Operand* tied = input.tied_to ? destination_of(*function_, id, input) : nullptr;
+    const bool is_copied = tied != nullptr && !coincide(registers_, input, *tied);
+    const Moment of_tie = is_copied ? copy_reads : tie_reads;
+    Read read{0, id, function_->instruction(id).block, time_of(id, tied != nullptr ? of_tie : reads)};
     if (input.from) read = {0, id, *input.from, time_of(function_->instructions(*input.from).last, on_entry)};
     each_half(input.parts.mask, [&](u32 half) {
       read.part = part_key(input.value, half);
       reads_.push_back(read);
     });
-    if (const Operand* result = destination_of(*function_, id, input);
-        input.tied_to && !coincide(registers_, input, *result))
-      note_write(*result, time_of(id, early_writes), true);
+    if (is_copied) note_write(*tied, time_of(id, copy_writes));
   }
 
   void note_instruction(InstructionId id) {
@@ -153,9 +155,9 @@ class OverwriteFinder {
   // Another value that writes the register of `part` from `start` up to `stop`.
   [[nodiscard]] Maybe<ValueId> foreign_write(PartKey part, Time start, Time stop) const {
     const u64 key = register_key(value_of(part), part % 64);
-    for (auto write = std::lower_bound(writes_.begin(), writes_.end(), Write{key, start, {}, false});
+    for (auto write = std::lower_bound(writes_.begin(), writes_.end(), Write{key, start, {}, 0});
          write != writes_.end() && write->register_key == key && write->time < stop; ++write) {
-      if (write->by != value_of(part) || write->harms_own) return write->by;
+      if (write->by != value_of(part) || ((write->own_parts >> (part % 64)) & 1) != 0) return write->by;
     }
     return {};
   }

@@ -5,8 +5,7 @@
 // of their own. Blocks are the same in both.
 #pragma once
 
-#include <regbudget/analysis/detail/lists.hpp>
-#include <regbudget/analysis/ir/ids.hpp>
+#include <regbudget/analysis/detail/table.hpp>
 #include <utility>
 #include <vector>
 
@@ -20,34 +19,6 @@ using TrialValue = Id<struct TrialValueKind>;
 
 // A value keeps its number in every trial.
 constexpr TrialValue in_trial(ValueId value) { return {value.index}; }
-
-template <class Kind>
-constexpr Id<Kind> next_of(Id<Kind> id) {
-  return {id.index + 1};
-}
-
-template <class Kind>
-constexpr Id<Kind> previous_of(Id<Kind> id) {
-  return {id.index - 1};
-}
-
-// A vector that only one sort of id can index.
-template <class AnyId, class T>
-class Table {
- public:
-  Table() = default;
-  explicit Table(std::size_t size) : items_(size) {}
-
-  decltype(auto) operator[](AnyId id) { return items_[id.index]; }
-  decltype(auto) operator[](AnyId id) const { return items_[id.index]; }
-  [[nodiscard]] IdRange<AnyId> ids() const { return {{0}, {size_of(items_)}}; }
-
-  void add(const T& item) { items_.push_back(item); }
-  void reset(std::size_t size = 0) { items_.assign(size, T{}); }
-
- private:
-  std::vector<T> items_;
-};
 
 template <class First, class Second>
 struct PairKeyOf {

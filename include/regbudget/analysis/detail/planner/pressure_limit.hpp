@@ -2,8 +2,8 @@
 #pragma once
 
 #include <regbudget/analysis/detail/file.hpp>
-#include <regbudget/analysis/detail/planner/range_min.hpp>
 #include <regbudget/analysis/detail/planner/trial.hpp>
+#include <regbudget/analysis/detail/range_min.hpp>
 #include <regbudget/analysis/rewrite.hpp>
 #include <vector>
 
@@ -41,12 +41,23 @@ struct PressureLimit {
     return split;
   }
 
+  // AVGPRs for which the ArchVGPRs have no room take free AGPRs.
+  [[nodiscard]] Excess excess_in_banks(Pressure pressure) const {
+    const Excess by = excess(*target, *budget, pressure);
+    if (by.vgprs.value() <= by.total_vgprs.value() || pressure.avgprs == Avgprs{}) return by;
+    const Agprs spare = capacity(*target, *budget).agprs - pressure.agprs;
+    const u32 moved = lesser(lesser(by.vgprs.value(), pressure.avgprs.value()), spare.value());
+    pressure.avgprs -= Avgprs{moved};
+    pressure.agprs += Agprs{moved};
+    return excess(*target, *budget, pressure);
+  }
+
   [[nodiscard]] u32 excess_of(Pressure pressure, File file) const {
     if (file == File::scalar) return (pressure.sgprs - sgprs).value();
     pressure.sgprs = sgprs;
     if (goal == Goal::no_scratch)
       return saturating_sub(forecast(*target, *budget, pressure).shortfall.total_vgprs.value(), tolerated);
-    const Excess by = excess(*target, *budget, pressure);
+    const Excess by = excess_in_banks(pressure);
     return greater(saturating_sub(greater(by.vgprs.value() + by.agprs.value(), by.total_vgprs.value()), tolerated),
                    (pressure.vgprs - vgprs).value() + (pressure.agprs - agprs).value());
   }
@@ -57,7 +68,7 @@ struct PressureLimit {
     pressure.sgprs = sgprs;
     if (kind == RegisterKind::vgpr && pressure.vgprs > vgprs) return true;
     if (kind == RegisterKind::agpr && pressure.agprs > agprs) return true;
-    return goal == Goal::no_scratch || excess(*target, *budget, pressure).saving_helps(kind);
+    return goal == Goal::no_scratch || excess_in_banks(pressure).saving_helps(kind);
   }
 
   // The SGPRs that each instruction could still take.

@@ -7,7 +7,7 @@
 #pragma once
 
 #include <bit>
-#include <regbudget/analysis/detail/planner/indices.hpp>
+#include <regbudget/analysis/detail/table.hpp>
 #include <vector>
 
 namespace regbudget::detail {
@@ -23,7 +23,8 @@ class RangeMin {
   }
 
   // Here and in `add`, `insts` must not be empty.
-  [[nodiscard]] int least(TrialRange insts) const {
+  template <class AnyId>
+  [[nodiscard]] int least(IdRange<AnyId> insts) const {
     u32 left = leaves_ + insts.first.index;
     u32 right = leaves_ + insts.last.index - 1;
     int on_left = nodes_[left].least;
@@ -38,7 +39,8 @@ class RangeMin {
     return lesser(on_left, on_right);
   }
 
-  void add(TrialRange insts, int amount) {
+  template <class AnyId>
+  void add(IdRange<AnyId> insts, int amount) {
     u32 left = leaves_ + insts.first.index;
     u32 right = leaves_ + insts.last.index - 1;
     raise(left, amount);
