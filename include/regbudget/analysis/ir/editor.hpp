@@ -95,6 +95,12 @@ class ProgramEditor {
     operands_[id.index][number].value = value;
   }
 
+  /// Sets or clears `undef` on operand `number` of an instruction.
+  void set_undef(InstructionId id, std::uint32_t number, bool is_undef) {
+    if (number >= operands(id).size()) detail::fail("no such operand");
+    operands_[id.index][number].undef = is_undef;
+  }
+
   /// The operands of an instruction, as they are now.
   [[nodiscard]] std::span<const Operand> operands(InstructionId id) const {
     return operands_[node_of(id).index - block_count()];

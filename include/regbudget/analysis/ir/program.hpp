@@ -1,6 +1,7 @@
 // What every pass takes and gives: a function, with all that must follow its instructions when they move.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <regbudget/analysis/assignment.hpp>
 #include <regbudget/analysis/frequency.hpp>
@@ -11,6 +12,14 @@
 #include <vector>
 
 namespace regbudget {
+
+/// Two instructions of one block that keep their order, for another reason than a value or a bit of state.
+struct Dependence {
+  InstructionId earlier{};  ///< It has the lower id.
+  InstructionId later{};    ///< It must follow.
+
+  friend constexpr bool operator==(const Dependence&, const Dependence&) = default;
+};
 
 namespace detail {
 
@@ -54,6 +63,24 @@ class Program {
   /// How often each block runs.
   [[nodiscard]] std::span<const double> frequencies() const { return code_->frequencies; }
 
+  /// The instructions that `id` must follow for another reason than a value or a bit of state.
+  [[nodiscard]] std::span<const InstructionId> after(InstructionId id) const {
+    if (id.index >= code_->origins.size()) detail::fail("no such instruction");
+    return after_ ? (*after_)[id.index] : std::span<const InstructionId>{};
+  }
+  /// The same code with these dependences, such as a load's on a store. They follow it through every pass.
+  [[nodiscard]] Program with_dependences(std::span<const Dependence> dependences) const {
+    for (const auto& [earlier, later] : dependences) {
+      if (earlier >= later || function().instruction(earlier).block != function().instruction(later).block)
+        detail::fail("a dependence is on an earlier instruction of the same block");
+    }
+    Program ordered = *this;
+    ordered.after_ = std::make_shared<const detail::Lists<InstructionId>>(
+        function().instructions().size(), dependences, [](const Dependence& one) { return one.later.index; },
+        [](const Dependence& one) { return one.earlier; });
+    return ordered;
+  }
+
   /// In the first function. An instruction that a pass made up has none.
   [[nodiscard]] Maybe<Origin> origin(InstructionId id) const {
     if (id.index >= code_->origins.size()) detail::fail("no such instruction");
@@ -88,6 +115,7 @@ class Program {
   explicit Program(std::shared_ptr<const Code> code) : code_(std::move(code)) {}
 
   std::shared_ptr<const Code> code_;
+  std::shared_ptr<const detail::Lists<InstructionId>> after_;
   std::shared_ptr<const Assignment> assignment_;
 };
 
@@ -103,6 +131,8 @@ class Lineage {
     Maybe<Origin> origin = parent_->origin(in_parent.instruction);
     if (origin && in_parent.is_copy)
       origin = Origin{origin->instruction, parent_->origin(in_parent.position).value_or(*origin).position, true};
+    if (parent_->after_ && !in_parent.is_copy)
+      kept_.emplace_back(in_parent.instruction, InstructionId{size_of(origins_)});
     origins_.push_back(origin);
     traits_.push_back(parent_->traits()[in_parent.instruction.index]);
     // What held the original in its place does not hold a copy.
@@ -118,16 +148,43 @@ class Lineage {
   void add_value(Maybe<ValueId> like) { value_origins_.push_back(like ? value_origins_[like->index] : like); }
 
   Program finish(std::shared_ptr<const Liveness> liveness) && {
-    return Program{std::make_shared<const Program::Code>(Program::Code{std::move(liveness), std::move(traits_),
-                                                                       parent_->code_->frequencies, std::move(origins_),
-                                                                       std::move(value_origins_)})};
+    Program program{std::make_shared<const Program::Code>(
+        Program::Code{std::move(liveness), std::move(traits_), parent_->code_->frequencies, std::move(origins_),
+                      std::move(value_origins_)})};
+    return parent_->after_ ? program.with_dependences(dependences_in(program.function())) : program;
   }
 
  private:
+  // What followed an erased instruction follows all that it followed. A pass that overrules a dependence ends it.
+  [[nodiscard]] std::vector<Dependence> dependences_in(const Function& function) const {
+    std::vector<Maybe<InstructionId>> now(parent_->traits().size());
+    for (const auto& [in_parent, id] : kept_) now[in_parent.index] = id;
+    std::vector<Dependence> dependences;
+    Lists<InstructionId> stand_ins;
+    std::vector<InstructionId> earlier;
+    for (const InstructionId id : parent_->function().instructions()) {
+      earlier.clear();
+      for (const InstructionId other : parent_->after(id))
+        earlier.insert(earlier.end(), stand_ins[other.index].begin(), stand_ins[other.index].end());
+      if (const Maybe<InstructionId> later = now[id.index]) {
+        for (const InstructionId other : earlier) {
+          if (other < *later && function.instruction(other).block == function.instruction(*later).block)
+            dependences.push_back({other, *later});
+        }
+        earlier.assign(1, *later);
+      }
+      std::sort(earlier.begin(), earlier.end());
+      stand_ins.add_list({earlier.begin(), std::unique(earlier.begin(), earlier.end())});
+    }
+    return dependences;
+  }
+
   const Program* parent_;
   std::vector<InstructionTraits> traits_;
   std::vector<Maybe<Origin>> origins_;
   std::vector<Maybe<ValueId>> value_origins_;
+  // The old and the new id of each instruction that stays, if there are dependences.
+  std::vector<std::pair<InstructionId, InstructionId>> kept_;
 };
 
 }  // namespace detail

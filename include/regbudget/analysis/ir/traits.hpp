@@ -28,6 +28,10 @@ struct InstructionTraits {
   std::uint32_t masked_by = 0;
   /// Each active lane reads only that lane of its vector operands.
   bool reads_own_lane = false;
+  /// It keeps its place, and the scheduler moves nothing past it: a branch or a call, say.
+  bool boundary = false;
+  /// The cycles from its issue until its results can be read.
+  std::uint32_t latency = 1;
 };
 
 /// Fails unless there are traits for each instruction and a frequency for each block, all within `max_frequency`.
