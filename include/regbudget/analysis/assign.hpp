@@ -115,13 +115,14 @@ namespace detail {
 
 // The two analyses are of `function`, on the edges that its SGPRs and its vector values flow along.
 inline Result<Assignment> assign_files(const Target& target, const Budget& budget, const Function& function,
-                                       const Liveness& of_wave, const Liveness& of_thread,
-                                       const AssignOptions& options) {
+                                       const Liveness& of_wave, const Liveness& of_thread, const AssignOptions& options,
+                                       Maybe<u32> scalar_effort = {}) {
   if (const Maybe<Error> error = check_values(target, function)) return *error;
   const Budget aimed = options.aim ? regbudget::budget(target, *options.aim) : Budget{};
   FileAssigner scalars{target, budget, of_wave, File::scalar};
   FileAssigner vectors{target, budget, of_thread, File::vector};
-  Maybe<ValueId> lost = scalars.run(options, aimed.sgprs.value());
+  Maybe<ValueId> lost =
+      scalars.run({options.reserved, {}, scalar_effort.value_or(options.effort)}, aimed.sgprs.value());
   if (!lost) lost = vectors.run(options, aimed.total_vgprs.value());
   if (lost) return Error{.code = ErrorCode::unassignable, .subject = "value", .value = lost->index};
 
