@@ -80,6 +80,14 @@ class Function:
         """Which values to recompute so that the pressure fits. `Function(plan.values, plan.blocks)` has that done."""
         return results.Rewrite(self._ask("plan", request, target=target))
 
+    def schedule(self, target: str | int, **request: Unpack[_keywords.Effort]) -> results.Schedule:
+        """An order of the instructions whose pressure fits the budget, or comes as near as the search gets."""
+        return results.Schedule(self._ask("schedule", request, target=target))
+
+    def optimize(self, target: str | int, **request: Unpack[_keywords.Optimize]) -> results.Optimized:
+        """Reorders, recomputes and assigns, if that ends spills or gains a wave. The result has the new function."""
+        return results.Optimized(self._ask("optimize", request, target=target))
+
     def _add(self, instruction: dict[str, Any]) -> int:
         if not self.blocks:
             raise ValueError("an instruction needs a block: call add_block first")

@@ -86,6 +86,9 @@ class Traits(TypedDict, total=False):
     fixed_operands: bool
     masked_by: int
     reads_own_lane: bool
+    boundary: bool
+    latency: int
+    after: Sequence[int]
 
 
 class Allowance(Budget, total=False):
@@ -100,9 +103,16 @@ class Reserving(Allowance, total=False):
     reserved: Sequence[Object] | None
 
 
-class Search(Reserving, total=False):
-    aim: int | None
+class Effort(Allowance, total=False):
     effort: int | None
+
+
+class Search(Reserving, Effort, total=False):
+    aim: int | None
+
+
+class Optimize(Goal, Reserving, Effort, total=False):
+    seeks_waves: bool | None
 
 
 class Assign(Search, Graph):

@@ -137,3 +137,26 @@ def test_the_descriptor():
         ".amdhsa_reserve_vcc 0",
     ]
     assert [regbudget.alignment(gpu, kind="vgpr", count=4).alignment for gpu in ("gfx908", "gfx90a")] == [1, 2]
+
+
+def test_a_function_is_scheduled_and_optimized():
+    function = regbudget.Function()
+    function.add_block()
+    values = [function.add_value("vgpr", 128) for _ in range(20)]
+    for value in values:
+        function.add_instruction(defs=[value], latency=100)
+    stores = []
+    for value in values:
+        stores.append(function.add_instruction(uses=[value], after=stores[-1:]))
+
+    ordered = function.schedule("gfx942", waves=8)
+    assert (ordered.before.vgprs, ordered.after.vgprs) == (80, 64)
+    assert [number for number in ordered.order if number in stores] == stores
+    assert_typed(ordered)
+
+    result = function.optimize("gfx942", waves=8)
+    assert (result.changed, result.outcome, result.after.waves) == (True, "ends_spills", 8)
+    assert_typed(result)
+    new = regbudget.Function(result.values, result.blocks)
+    assert new.check_assignment("gfx942", waves=8, registers=result.registers, copies=result.copies) is None
+    assert not new.optimize("gfx942", waves=8).changed

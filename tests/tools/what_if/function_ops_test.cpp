@@ -61,3 +61,37 @@ TEST_CASE("a bad function names its cause") {
   dir.refuse("regbudget query", "more registers than",
              R"({"op": "directives", "target": "gfx900", "usage": {"vgprs": 257}})");
 }
+
+TEST_CASE("the keys of schedule and optimize") {
+  // Three tuples of 32 are live at once, and 64 registers hold two. The third is loaded when the first has been stored.
+  const std::string function = R"("target": "gfx942", "waves": 8, "effort": 10,
+      "values": [{"kind": "vgpr", "bits": 1024}, {"kind": "vgpr", "bits": 1024}, {"kind": "vgpr", "bits": 1024}],
+      "blocks": [{"instructions": [{"defs": [0], "latency": 10}, {"defs": [1], "latency": 10, "after": [0]},
+                                   {"defs": [2], "latency": 10, "after": [1]},
+                                   {"uses": [0]}, {"uses": [1], "after": [3]}, {"uses": [2], "after": [4]}]}]})";
+  require_answer(
+      (R"({"op": "schedule", )" + function).c_str(),
+      R"({"order": [0, 1, 3, 2, 4, 5], "before": {"vgprs": 96, "cycles": 13}, "after": {"vgprs": 64, "cycles": 22}})");
+  require_answer((R"({"op": "optimize", "goal": "vectors_fit", "seeks_waves": false, )" + function).c_str(),
+                 R"({"changed": true, "outcome": "ends_spills", "aim": 64, "rejected": null, "copies": [],
+                     "before": {"total_vgprs": 96, "spills": 35}, "after": {"spills": 0, "waves": 8}})");
+  Scratch{}.refuse(
+      "regbudget query", "item 0: after: 0 is no earlier instruction of this block",
+      R"({"op": "schedule", "target": "gfx942", "values": [], "blocks": [{"instructions": [{"after": [0]}]}]})");
+}
+
+TEST_CASE("the copy for a tie harms another tie's input, but not the other half of its register") {
+  require_answer(R"({"op": "check_assignment", "target": "gfx942",
+      "values": [{"kind": "vgpr", "bits": 32, "argument": true}, {"kind": "vgpr", "bits": 32, "argument": true},
+                 {"kind": "vgpr", "bits": 32}, {"kind": "vgpr", "bits": 32}],
+      "blocks": [{"instructions": [{"defs": [2, 3], "uses": [{"value": 0, "tied_to": 0}, {"value": 1, "tied_to": 1}]}]}],
+      "registers": [{"kind": "vgpr", "first": 0}, {"kind": "vgpr", "first": 1}, {"kind": "vgpr", "first": 0}, {"kind": "vgpr", "first": 0}],
+      "copies": [{"instruction": 0, "use": 1}]})",
+                 R"({"fault": {"code": "overlap", "value": 0, "other": 3}})");
+  require_answer(R"({"op": "assign", "target": "gfx1100",
+      "values": [{"kind": "vgpr", "bits": 16, "argument": true}, {"kind": "vgpr", "bits": 32}],
+      "blocks": [{"instructions": [{"defs": [{"value": 1, "parts": 1}]},
+                                   {"defs": [{"value": 1, "parts": 2, "early_clobber": true}], "uses": [{"value": 0, "tied_to": 0}]},
+                                   {"uses": [1, 0]}]}]})",
+                 R"({"total_vgprs": 2, "copies": [{"instruction": 1, "use": 0}]})");
+}

@@ -1,6 +1,6 @@
 #include "answers/what_if/function_ops.hpp"
 
-#include <regbudget/analysis/assign.hpp>
+#include <regbudget/analysis/optimize.hpp>
 
 #include "answers/what_if/function_request.hpp"
 #include "answers/what_if/graph_ops.hpp"
@@ -59,6 +59,27 @@ Goal read_plan_goal(ObjectReader& request) {
   refuse("goal: '{}' is none of fits, vectors_fit and no_scratch", text);
 }
 
+std::uint32_t read_effort(ObjectReader& request, std::uint32_t effort) {
+  request.optional("effort", effort);
+  if (effort > limit::effort) refuse("effort: more than {}", limit::effort);
+  return effort;
+}
+
+std::vector<RemainingCopy> by_use(const Function& function, std::vector<RemainingCopy> copies) {
+  for (RemainingCopy& copy : copies) copy.operand -= first_use(function, copy.instruction);
+  return copies;
+}
+
+// It takes the function and the traits out of `asked`.
+Program take_program(FunctionRequest& asked) {
+  std::vector<double> frequencies = completed(asked.liveness.function().control_flow(), asked.frequencies);
+  if (const Maybe<Error> error = validate(asked.liveness.function(), asked.traits, frequencies))
+    refuse_in_function(*error);
+  return Program{std::make_shared<const Liveness>(std::move(asked.liveness)), std::move(asked.traits),
+                 std::move(frequencies)}
+      .with_dependences(asked.dependences);
+}
+
 }  // namespace
 
 LivenessAnswer answer_liveness(ObjectReader& request) {
@@ -82,12 +103,11 @@ AssignmentAnswer answer_assignment(ObjectReader& request) {
   const std::vector<Reserved> reserved = read_reserved(request);
   AssignOptions options{reserved};
   if (request.optional("aim", options.aim)) require_valid(validate(target, *options.aim));
-  request.optional("effort", options.effort);
-  if (options.effort > limit::effort) refuse("effort: more than {}", limit::effort);
+  options.effort = read_effort(request, options.effort);
   // A mistyped key should not have to wait for the search.
   request.finish();
   Assignment assignment = require_in_function(assign(target, allowed, liveness, options));
-  for (RemainingCopy& copy : assignment.copies) copy.operand -= first_use(liveness.function(), copy.instruction);
+  assignment.copies = by_use(liveness.function(), assignment.copies);
   return {std::move(assignment), liveness.undefined_values()};
 }
 
@@ -107,9 +127,35 @@ RewriteAnswer answer_rewrite(ObjectReader& request) {
   FunctionRequest asked = read_function_for(request, target);
   const Goal goal = read_plan_goal(request);
   request.finish();
-  const std::vector<double> frequencies = completed(asked.liveness.function().control_flow(), asked.frequencies);
-  return {require_in_function(plan(target, allowed, asked.liveness, asked.traits, frequencies, goal)),
-          std::move(asked.traits), std::move(asked.frequencies)};
+  return {plan(target, allowed, take_program(asked), goal), std::move(asked.frequencies)};
+}
+
+ScheduleAnswer answer_schedule(ObjectReader& request) {
+  const Allowance within = read_allowance(request);
+  FunctionRequest asked = read_function_for(request, within.target);
+  const std::uint32_t effort = read_effort(request, default_effort);
+  request.finish();
+  const auto demand_of = [&](const Program& program) {
+    return demand(within.target, within.budget, program.liveness(), program.function().instructions());
+  };
+  const Program given = take_program(asked);
+  const Program ordered = schedule(within.target, within.budget, given, effort);
+  return {ordered, demand_of(given), demand_of(ordered), estimate_cycles(given), estimate_cycles(ordered)};
+}
+
+OptimizeAnswer answer_optimize(ObjectReader& request) {
+  const auto [target, allowed] = read_allowance(request);
+  FunctionRequest asked = read_function_for(request, target);
+  const std::vector<Reserved> reserved = read_reserved(request);
+  OptimizeOptions options{
+      .goal = read_plan_goal(request), .reserved = reserved, .effort = read_effort(request, default_effort)};
+  request.optional("seeks_waves", options.seeks_waves);
+  request.finish();
+  OptimizeAnswer answer{
+      require_in_function(optimize(target, allowed, take_program(asked), options)), {}, std::move(asked.frequencies)};
+  const Program& program = answer.result.program;
+  if (program.assignment() != nullptr) answer.copies = by_use(program.function(), program.assignment()->copies);
+  return answer;
 }
 
 }  // namespace regbudget::tool

@@ -1,8 +1,8 @@
 // The ops of the JSON protocol that take a function.
 #pragma once
 
-#include <regbudget/analysis/check_assignment.hpp>
-#include <regbudget/analysis/remat.hpp>
+#include <regbudget/analysis/optimized.hpp>
+#include <regbudget/analysis/passes.hpp>
 
 namespace regbudget::tool {
 
@@ -31,9 +31,23 @@ struct FaultAnswer {
 };
 
 struct RewriteAnswer {
-  Plan plan;
-  // Those of the request, which the rewritten function inherits.
-  std::vector<InstructionTraits> traits;
+  PlannedProgram planned;
+  // Those that the request gave.
+  std::vector<Maybe<double>> frequencies;
+};
+
+struct ScheduleAnswer {
+  Program program;
+  Demand before;
+  Demand after;
+  double cycles_before = 0;
+  double cycles_after = 0;
+};
+
+struct OptimizeAnswer {
+  Optimized result;
+  // As for `AssignmentAnswer`.
+  std::vector<RemainingCopy> copies;
   std::vector<Maybe<double>> frequencies;
 };
 
@@ -42,5 +56,7 @@ DemandAnswer answer_demand(ObjectReader& request);
 AssignmentAnswer answer_assignment(ObjectReader& request);
 FaultAnswer answer_check_assignment(ObjectReader& request);
 RewriteAnswer answer_rewrite(ObjectReader& request);
+ScheduleAnswer answer_schedule(ObjectReader& request);
+OptimizeAnswer answer_optimize(ObjectReader& request);
 
 }  // namespace regbudget::tool

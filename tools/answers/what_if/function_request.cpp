@@ -3,6 +3,7 @@
 #include <regbudget/analysis/function_builder.hpp>
 
 #include "support/input_limits.hpp"
+#include "support/numbers.hpp"
 
 namespace regbudget::tool {
 namespace {
@@ -62,6 +63,16 @@ void add_described_instruction(ObjectReader& object, FunctionBuilder& builder) {
   }
 }
 
+// `above` is what comes before the instruction in its block.
+void read_dependences(ObjectReader& instruction, Region above, std::vector<Dependence>& dependences) {
+  std::vector<std::uint32_t> after;
+  instruction.optional("after", after);
+  for (const std::uint32_t number : after) {
+    if (!above.contains({number})) refuse("after: {} is no earlier instruction of this block", number);
+    dependences.push_back({{number}, above.last});
+  }
+}
+
 }  // namespace
 
 RegisterKind parse_register_kind(std::string_view text) {
@@ -100,9 +111,11 @@ FunctionRequest read_function(ObjectReader& request) {
     object.optional("successors", successors);
     for (const std::uint32_t to : successors) builder.add_edge({block, {to}});
     object.optional("frequency", function.frequencies.emplace_back());
+    const InstructionId top{size_of(function.traits)};
     each_object(object, "instructions", "item", [&](ObjectReader& instruction) {
       if (function.traits.size() >= limit::instructions) refuse("more than {} instructions", limit::instructions);
       add_described_instruction(instruction, builder);
+      read_dependences(instruction, {top, {size_of(function.traits)}}, function.dependences);
       each_trait(function.traits.emplace_back(),
                  [&](std::string_view key, auto& trait) { instruction.optional(key, trait); });
     });

@@ -1,9 +1,7 @@
 // A host's function as a request of the JSON protocol describes it, in `values` and `blocks`.
 #pragma once
 
-#include <regbudget/analysis/assignment.hpp>
-#include <regbudget/analysis/liveness.hpp>
-#include <regbudget/analysis/rewrite.hpp>
+#include <regbudget/analysis/ir/program.hpp>
 
 #include "formats/json.hpp"
 
@@ -14,6 +12,7 @@ struct FunctionRequest {
   Liveness liveness;
   std::vector<InstructionTraits> traits;
   std::vector<Maybe<double>> frequencies;
+  std::vector<Dependence> dependences;
 };
 
 FunctionRequest read_function(ObjectReader& request);
@@ -61,6 +60,8 @@ void each_trait(Traits& traits, Each each) {
   each("fixed_operands", traits.fixed_operands);
   each("masked_by", traits.masked_by);
   each("reads_own_lane", traits.reads_own_lane);
+  each("boundary", traits.boundary);
+  each("latency", traits.latency);
 }
 
 // The operand number of an instruction's first use.

@@ -139,6 +139,8 @@ constexpr std::array operations{
     Operation{"assign", answered_by<answer_assignment>},
     Operation{"check_assignment", answered_by<answer_check_assignment>},
     Operation{"plan", answered_by<answer_rewrite>},
+    Operation{"schedule", answered_by<answer_schedule>},
+    Operation{"optimize", answered_by<answer_optimize>},
     Operation{"alignment", answer_alignment},
     Operation{"encode_descriptor", answer_encode_descriptor},
     Operation{"decode_descriptor", answer_decode_descriptor},

@@ -32,9 +32,10 @@ struct AlignmentAnswer {
   std::uint32_t alignment;
 };
 
-using QueryAnswer = std::variant<TargetAnswer, Limits, WhatIf, BudgetAnswer, CompareAnswer, FitAnswer, Nops,
-                                 ProfiledFrequencies, SpillPlacement, LivenessAnswer, DemandAnswer, AssignmentAnswer,
-                                 FaultAnswer, RewriteAnswer, AlignmentAnswer, DescriptorFields, Allocation, Directives>;
+using QueryAnswer =
+    std::variant<TargetAnswer, Limits, WhatIf, BudgetAnswer, CompareAnswer, FitAnswer, Nops, ProfiledFrequencies,
+                 SpillPlacement, LivenessAnswer, DemandAnswer, AssignmentAnswer, FaultAnswer, RewriteAnswer,
+                 ScheduleAnswer, OptimizeAnswer, AlignmentAnswer, DescriptorFields, Allocation, Directives>;
 
 class ObjectReader;
 

@@ -54,7 +54,8 @@ Json described_operand(const Function& function, const Operand& operand) {
   return json.size() == 1 ? json["value"] : json;
 }
 
-Json described_instruction(const Function& function, InstructionId id, const InstructionTraits& traits) {
+Json described_instruction(const Program& program, InstructionId id) {
+  const Function& function = program.function();
   static const Json usual = [] {
     Json json;
     const InstructionTraits defaults;
@@ -66,21 +67,41 @@ Json described_instruction(const Function& function, InstructionId id, const Ins
     json[operand.is_def ? "defs" : "uses"].push_back(described_operand(function, operand));
   if (function.instruction(id).is_phi) json["phi"] = true;
   if (function.instruction(id).is_copy) json["copy"] = true;
-  each_trait(traits, [&](const char* key, auto trait) {
+  if (!program.after(id).empty()) json["after"] = id_array(program.after(id));
+  each_trait(program.traits()[id.index], [&](const char* key, auto trait) {
     if (usual[key] != Json(trait)) json[key] = trait;
   });
   return json;
 }
 
-Json rewritten_block(const RewriteAnswer& answer, BlockId block) {
-  const Rewrite& rewrite = answer.plan.rewrite;
-  const Function& function = rewrite.function;
-  return {{"successors",
-           array_of(function.control_flow().edges_from(block), [](const Edge& edge) { return edge.to.index; })},
-          {"frequency", answer.frequencies[block.index]},
-          {"instructions", array_of(function.instructions(block), [&](InstructionId id) {
-             return described_instruction(function, id, answer.traits[rewrite.origins[id.index].instruction.index]);
-           })}};
+Json origin_array(const Program& program) {
+  return array_of(program.function().instructions(),
+                  [&](InstructionId id) { return program.origin(id)->instruction.index; });
+}
+
+Json described_program(const Program& program, std::span<const Maybe<double>> frequencies) {
+  const Function& function = program.function();
+  const auto block_json = [&](BlockId block) {
+    return Json{{"successors",
+                 array_of(function.control_flow().edges_from(block), [](const Edge& edge) { return edge.to.index; })},
+                {"frequency", frequencies[block.index]},
+                {"instructions", array_of(function.instructions(block),
+                                          [&](InstructionId id) { return described_instruction(program, id); })}};
+  };
+  return {{"values", array_of(function.values(), [&](ValueId id) { return described_value(function.value(id)); })},
+          {"blocks", array_of(function.blocks(), block_json)},
+          {"origins", origin_array(program)}};
+}
+
+Json register_json(Register place) { return {{"kind", name(place.kind)}, {"first", place.first}}; }
+Json copy_json(RemainingCopy copy) { return {{"instruction", copy.instruction.index}, {"use", copy.operand}}; }
+
+Json code_figures_json(const CodeFigures& figures) {
+  return {{"total_vgprs", figures.total_vgprs},
+          {"sgprs", figures.sgprs},
+          {"spills", figures.spills},
+          {"waves", figures.waves},
+          {"cycles", figures.cycles}};
 }
 
 }  // namespace
@@ -108,10 +129,6 @@ Json function_json(const DemandAnswer& answer) {
 
 Json function_json(const AssignmentAnswer& answer) {
   const Assignment& result = answer.assignment;
-  const auto register_json = [](Register place) { return Json{{"kind", name(place.kind)}, {"first", place.first}}; };
-  const auto copy_json = [](RemainingCopy copy) {
-    return Json{{"instruction", copy.instruction.index}, {"use", copy.operand}};
-  };
   return {{"fits", result.fits},
           {"total_vgprs", result.total_vgprs},
           {"vgprs", result.usage.vgprs},
@@ -138,8 +155,7 @@ Json function_json(const FaultAnswer& answer) {
 }
 
 Json function_json(const RewriteAnswer& answer) {
-  const Plan& result = answer.plan;
-  const Function& function = result.rewrite.function;
+  const Plan& result = answer.planned.plan;
   const auto move_json = [](const Move& move) {
     return Json{{"value", move.value.index},
                 {"copy", move.copy.index},
@@ -150,15 +166,36 @@ Json function_json(const RewriteAnswer& answer) {
   Json obstacle = result.obstacle ? described_peak(*result.obstacle) : Json();
   for (std::size_t i = 0; i < result.hindrances.size(); ++i)
     obstacle["values"][i]["hindrance"] = name(result.hindrances[i]);
-  return {{"reached", result.reached},
-          {"cost", result.cost},
-          {"before", result.before},
-          {"after", result.after},
-          {"moves", array_of(result.rewrite.moves, move_json)},
-          {"obstacle", obstacle},
-          {"values", array_of(function.values(), [&](ValueId id) { return described_value(function.value(id)); })},
-          {"blocks", array_of(function.blocks(), [&](BlockId block) { return rewritten_block(answer, block); })},
-          {"origins", array_of(result.rewrite.origins, [](const Origin& origin) { return origin.instruction.index; })}};
+  Json json = described_program(answer.planned.program, answer.frequencies);
+  json.update({{"reached", result.reached},
+               {"cost", result.cost},
+               {"before", result.before},
+               {"after", result.after},
+               {"moves", array_of(result.rewrite.moves, move_json)},
+               {"obstacle", obstacle}});
+  return json;
+}
+
+Json function_json(const ScheduleAnswer& answer) {
+  Json json{{"order", origin_array(answer.program)}, {"before", answer.before}, {"after", answer.after}};
+  json["before"]["cycles"] = answer.cycles_before;
+  json["after"]["cycles"] = answer.cycles_after;
+  return json;
+}
+
+Json function_json(const OptimizeAnswer& answer) {
+  const Optimized& result = answer.result;
+  const Assignment* const assignment = result.program.assignment();
+  Json json = described_program(result.program, answer.frequencies);
+  json.update({{"changed", is_gain(result.outcome)},
+               {"outcome", name(result.outcome)},
+               {"before", code_figures_json(result.before)},
+               {"after", code_figures_json(result.after)},
+               {"aim", result.aim},
+               {"rejected", result.rejected ? code_figures_json(*result.rejected) : Json()},
+               {"registers", assignment != nullptr ? array_of(assignment->registers, register_json) : Json()},
+               {"copies", array_of(answer.copies, copy_json)}});
+  return json;
 }
 
 }  // namespace regbudget::tool

@@ -12,5 +12,7 @@ nlohmann::json function_json(const DemandAnswer& answer);
 nlohmann::json function_json(const AssignmentAnswer& answer);
 nlohmann::json function_json(const FaultAnswer& answer);
 nlohmann::json function_json(const RewriteAnswer& answer);
+nlohmann::json function_json(const ScheduleAnswer& answer);
+nlohmann::json function_json(const OptimizeAnswer& answer);
 
 }  // namespace regbudget::tool

@@ -116,6 +116,39 @@ class Rewrite(Record):
     origins: list[int]
 
 
+class TimedDemand(Demand):
+    cycles: float
+
+
+class Schedule(Record):
+    order: list[int]
+    before: TimedDemand
+    after: TimedDemand
+
+
+class CodeFigures(Record):
+    total_vgprs: int
+    sgprs: int
+    spills: float
+    waves: int
+    cycles: float
+
+
+class Optimized(Record):
+    _shown = ("changed", "outcome", "before", "after")
+    changed: bool
+    outcome: str
+    before: CodeFigures
+    after: CodeFigures
+    aim: int | None
+    rejected: CodeFigures | None
+    values: list[dict[str, Any]]
+    blocks: list[dict[str, Any]]
+    origins: list[int]
+    registers: list[Register] | None
+    copies: list[Copy]
+
+
 class DescriptorFields(Record):
     vgpr_field: int
     sgpr_field: int
