@@ -40,5 +40,6 @@ void add_placement();
 void add_inspect();
 void add_finished();
 void add_tuning();
+void add_plugin();
 
 }  // namespace bench

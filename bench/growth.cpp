@@ -1,12 +1,15 @@
-// Whether plans, assignments and trackers grow linearly: one large input against ten that are a tenth of its size.
+// Whether plans, schedules, assignments and trackers grow linearly: one large input against ten that are a tenth of its
+// size.
 #include <regbudget/analysis/assign.hpp>
 #include <regbudget/analysis/remat.hpp>
+#include <regbudget/analysis/schedule.hpp>
 #include <regbudget/analysis/tracker.hpp>
 #include <regbudget/targets.hpp>
 
 #include "comparison.hpp"
 #include "functions.hpp"
 #include "library/analysis/shapes.hpp"
+#include "support/random.hpp"
 
 namespace bench {
 namespace {
@@ -51,6 +54,22 @@ std::function<void()> assigning(std::uint32_t kernels) {
   };
 }
 
+// A region of sums, in which each instruction reads two of the 200 before it. No order fits, so the search does not end
+// early.
+std::function<void()> scheduling(std::uint32_t size) {
+  FunctionBuilder builder;
+  builder.add_block();
+  support::Random random{1};
+  for (std::uint32_t i = 0; i < size; ++i) {
+    const auto earlier = [&] { return use({i - 1 - random.below(std::min(i, 200U))}); };
+    const ValueId result = builder.add_value({});
+    i == 0 ? builder.add_instruction({def(result)}) : builder.add_instruction({def(result), earlier(), earlier()});
+  }
+  return [program = Program{*builder.build(), std::vector<InstructionTraits>(size, {.latency = 4})}] {
+    benchmark::DoNotOptimize(schedule(gfx900, budget(gfx900, Waves{10}), program));
+  };
+}
+
 void add_growth_row(const std::string& name, std::uint32_t size,
                     const std::function<std::function<void()>(std::uint32_t)>& make) {
   add({name, "10 of a tenth the size", repeated(1, make(size)), repeated(10, make(size / 10)), true});
@@ -69,6 +88,7 @@ void add_growth() {
                  [](std::uint32_t size) { return planning(support::blocks(size, false)); });
   add_growth_row("Plan for loops 5,000 deep", 10'000,
                  [](std::uint32_t size) { return planning(support::blocks(size, true)); });
+  add_growth_row("`schedule` for a region of 20,000", 20'000, scheduling);
   add_growth_row("`assign` for 10 attention kernels in a row", 10, assigning);
   add_growth_row("Tracker over 10,000 regions of one block", 10'000, tracking);
 }

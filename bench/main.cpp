@@ -117,6 +117,7 @@ int main(int argc, char** argv) {
   bench::add_inspect();
   bench::add_finished();
   bench::add_tuning();
+  bench::add_plugin();
   bench::RatioTable table;
   benchmark::RunSpecifiedBenchmarks(&table);
 }

@@ -7,7 +7,7 @@ install(DIRECTORY include/regbudget TYPE INCLUDE)
 install(TARGETS regbudget EXPORT regbudget)
 install(EXPORT regbudget NAMESPACE regbudget:: FILE regbudget-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(regbudget-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES cmake/regbudget-config.cmake cmake/regbudget-check.cmake
+install(FILES cmake/regbudget-config.cmake cmake/regbudget-check.cmake cmake/regbudget-optimize.cmake
   ${PROJECT_BINARY_DIR}/regbudget-config-version.cmake DESTINATION ${package_dir})
 
 # Relative to the file itself, so that an unpacked archive works anywhere.
@@ -30,4 +30,8 @@ install(FILES ${PROJECT_BINARY_DIR}/regbudget-c.cmake DESTINATION ${package_dir}
 if(REGBUDGET_COMMAND)
   install(TARGETS regbudget_command EXPORT regbudget-command)
   install(EXPORT regbudget-command NAMESPACE regbudget:: DESTINATION ${package_dir})
+endif()
+if(REGBUDGET_LLVM_PLUGIN)
+  install(TARGETS regbudget_llvm_plugin EXPORT regbudget-llvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+  install(EXPORT regbudget-llvm NAMESPACE regbudget:: DESTINATION ${package_dir})
 endif()

@@ -97,10 +97,11 @@ if(REGBUDGET_CONFORMANCE)
   target_compile_options(oracle PRIVATE -O0)
   target_link_libraries(oracle PUBLIC llvm_backend nlohmann_json::nlohmann_json)
   add_test_program(conformance FOLDERS conformance LIBRARIES oracle regbudget_render)
-  add_dependencies(conformance_tests regbudget_command toy_compiler)
+  add_dependencies(conformance_tests regbudget_command regbudget_llvm_plugin toy_compiler)
   # ./dev conform makes the corpus and installs that compiler.
   target_compile_definitions(conformance_tests PRIVATE REGBUDGET_CORPUS_DIR="${PROJECT_BINARY_DIR}/corpus"
     REGBUDGET_CLANG_23="${PROJECT_BINARY_DIR}/clang23/bin/clang"
+    REGBUDGET_PLUGIN="$<TARGET_FILE:regbudget_llvm_plugin>"
     REGBUDGET_TOY_COMPILER="$<TARGET_FILE:toy_compiler>")
   add_executable(isa_samples conformance/isa_samples.cpp)
   target_include_directories(isa_samples SYSTEM PRIVATE ${llvm_include})

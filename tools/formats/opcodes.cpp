@@ -121,6 +121,8 @@ constexpr auto facts = std::to_array<OpcodeRow<Fact>>({
     {"v_dual_*", Fact::dual},
     // The position of an operand does not tell which bits of s_set_vgpr_msb it takes.
     {"v_dual_* *fmamk* *_swap* *_scale* *addtid* *_to_lds* *_from_lds* image_*", Fact::irregular_msb},
+    // With it the author of a kernel asks for an order.
+    {"sched_barrier sched_group_barrier iglp_opt", Fact::orders_region},
 });
 
 // For each first word of a mnemonic, its second words without their digits.

@@ -59,6 +59,7 @@ enum class Fact : std::uint8_t {
   scratch,
   dual,
   irregular_msb,
+  orders_region,
 };
 
 struct Family {
