@@ -54,7 +54,7 @@ class Describer {
                    .boundary = !is_single || is_boundary(instruction),
                    .latency = model_.computeInstrLatency(&instruction)},
         .is_terminator = instruction.isTerminator(),
-        .has_own_lane = is_single && family_of(instruction).is(Fact::own_lane),
+        .has_own_lane = is_single && !instruction.isConvergent() && family_of(instruction).is(Fact::own_lane),
         .is_virtual_copy = is_single && instruction.isCopy() && instruction.getOperand(0).getReg().isVirtual(),
         .may_lead = instruction.isCopy() || instruction.isImplicitDef()};
     for (const llvm::MachineInstr& one :

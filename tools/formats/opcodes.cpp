@@ -96,7 +96,8 @@ constexpr auto facts = std::to_array<OpcodeRow<Fact>>({
     // Each lane reads only its own. S_NOP and S_ENDPGM stand for any use in hand-written tests.
     {"v_* global_* flat_* buffer_* tbuffer_* scratch_* ds_* reg_sequence s_nop s_endpgm* !*lane* !*dpp* !*mfma* "
      "!*wmma* "
-     "!*interp* !*inactive* !*permute* !*swizzle* !*_tr* !*gws* !*ordered* !*_bvh* !*v_s_* !*indirect* !*movrel*",
+     "!*interp* !*inactive* !*permute* !*swizzle* !*_tr* !*gws* !*ordered* !*_bvh* !*v_s_* !*indirect* !*movrel* "
+     "!v_cvt_scale_pk*",
      Fact::own_lane},
     // MIR ties these results too, beside those whose shape reads them. And it does not tie the next ones.
     {"v_*_dpp* v_*twoaddr* *_d16* v_*_mixlo* v_*_mixhi*", Fact::tied},

@@ -123,6 +123,7 @@ TEST_CASE("only what is safe is recomputed") {
   for (const char* across_lanes :
        {"%6:sreg_32 = V_READFIRSTLANE_B32 %0, implicit $exec", "%6:sreg_32 = COPY %0", "$vgpr0 = COPY %0",
         "%6:vgpr_32 = V_MOV_B32_dpp undef %6, %0, 1, 15, 15, 0, implicit $exec",
+        "%6:vreg_128 = V_CVT_SCALE_PK8_F16_FP4_e64 1, %0, 0, implicit $exec",
         "%6:vgpr_32 = DS_BPERMUTE_B32 %0, %0, 0, implicit $exec", "%6:vgpr_32 = STRICT_WWM undef %6, implicit $exec"}) {
     INFO(across_lanes);
     CHECK(moves(constant, "S_NOP 0", across_lanes));
