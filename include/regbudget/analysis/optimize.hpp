@@ -26,10 +26,10 @@ inline Program press(const Judge& judge, const Budget& allowed, Program program,
 
 // Only an assignment proves that code fits. Where that misses, the pressure must go lower.
 inline Version fit(const Judge& judge, const Budget& aim, const Program& program, bool recomputes_first) {
-  constexpr u32 most_tries = 3;
+  constexpr u32 most_tries = 4;
   Version version{program};
   Program pressed = program;
-  for (u32 tries = 0, margin = 2; tries < most_tries; ++tries) {
+  for (u32 tries = 0, margin = 0; tries < most_tries; ++tries) {
     const Budget allowed = judge.for_values(aim, pressed.liveness(), margin);
     pressed = press(judge, allowed, pressed, recomputes_first);
     const Version tried = judge.measure(pressed, aim, aim.waves_per_eu.min);
@@ -47,22 +47,26 @@ constexpr OptimizeOutcome why_unfit(const Version& version) {
   return version.may_fit ? OptimizeOutcome::does_not_pack : OptimizeOutcome::too_many_live;
 }
 
+// What a gain may cost in any case.
+inline constexpr double most_cycles = 1.05;
+
 inline OptimizeOutcome judge_spills(const CodeFigures& before, const Version& after) {
   // A small fall in pressure makes an allocator spill more about as often as less.
   constexpr double most_left = 2.0 / 3;
   // A reload takes longer, but other instructions hide some of that.
   constexpr double cycles_for_a_spill = 20;
   const CodeFigures& now = after.figures;
-  // Without an assignment it is only likely that the other bank takes all that is over.
-  if (now.spills == 0) return after.fits ? OptimizeOutcome::ends_spills : OptimizeOutcome::cuts_spills;
-  if (now.spills > most_left * before.spills || now.total_vgprs > before.total_vgprs) return why_unfit(after);
-  const bool pays = now.cycles - before.cycles <= cycles_for_a_spill * (before.spills - now.spills);
-  return pays ? OptimizeOutcome::cuts_spills : OptimizeOutcome::too_slow;
+  if (now.spills > most_left * before.spills || (!after.fits && now.total_vgprs > before.total_vgprs))
+    return why_unfit(after);
+  if (now.cycles > (most_cycles * before.cycles) + (cycles_for_a_spill * (before.spills - now.spills)))
+    return OptimizeOutcome::too_slow;
+  return after.fits ? OptimizeOutcome::ends_spills : OptimizeOutcome::cuts_spills;
 }
 
 inline OptimizeOutcome judge_wave(const CodeFigures& before, const Version& after) {
-  constexpr double most_cycles = 1.05;
   if (!after.fits) return why_unfit(after);
+  // The SGPRs may have taken what the vector registers gave.
+  if (!after.has_waves) return OptimizeOutcome::too_many_live;
   return after.figures.cycles <= most_cycles * before.cycles ? OptimizeOutcome::gains_wave : OptimizeOutcome::too_slow;
 }
 

@@ -103,13 +103,23 @@ inline double estimate_cycles(const Program& program) {
 /// It keeps the estimated cycles low. The result is the same on every run and platform.
 inline Program schedule(const Target& target, const Budget& budget, const Program& program,
                         std::uint32_t effort = default_effort) {
-  const auto limits_for = [&](const Program& code, RegisterKind keeps_peak) {
-    return detail::pressure_limits(target, budget, code.liveness().max_pressure(code.function().instructions()),
-                                   keeps_peak);
+  const auto peaks_of = [](const Program& code) {
+    return code.liveness().max_pressure(code.function().instructions());
   };
+  const auto limits_for = [&](const Program& code, RegisterKind keeps_peak) {
+    return detail::pressure_limits(target, budget, peaks_of(code), keeps_peak);
+  };
+  Program ordered = program;
+  // SGPRs come first, because fewer spilled SGPRs also free the VGPRs whose lanes hold them.
+  if (peaks_of(program).sgprs > budget.sgprs) {
+    detail::PressureSets for_sgprs = limits_for(program, RegisterKind::agpr);
+    for_sgprs.raise_to(detail::PressureSets::of(peaks_of(program)));
+    for_sgprs.in[detail::PressureSets::scalars] = static_cast<int>(budget.sgprs.value());
+    ordered = detail::schedule_within(for_sgprs, ordered, effort);
+  }
   // Accumulators mostly fill the AGPRs, and no order frees them. So the ArchVGPRs give way first.
-  const detail::PressureSets first = limits_for(program, RegisterKind::agpr);
-  const Program ordered = detail::schedule_within(first, program, effort);
+  const detail::PressureSets first = limits_for(ordered, RegisterKind::agpr);
+  ordered = detail::schedule_within(first, ordered, effort);
   const Demand needed = demand(target, budget, ordered.liveness(), ordered.function().instructions());
   const detail::PressureSets second = limits_for(ordered, RegisterKind::vgpr);
   if (needed.forecast.outcome <= SpillOutcome::lanes || second.in == first.in) return ordered;

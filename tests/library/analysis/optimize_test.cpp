@@ -142,3 +142,41 @@ TEST_CASE("optimized code computes the same in its registers") {
   CHECK(changed > 45);
   CHECK(recomputed > 10);
 }
+
+TEST_CASE("no wave is bought with the SGPRs that another needs") {
+  // Each of 20 VGPRs could go if its 128-bit scalar result were made before the wide value, and 4 must for a wave.
+  FunctionBuilder builder;
+  builder.add_block();
+  std::vector<Operand> all;
+  for (std::uint32_t i = 0; i < 64; ++i)
+    all.push_back(use(builder.add_value({.kind = RegisterKind::sgpr, .argument = true})));
+  for (std::uint32_t i = 0; i < 20; ++i) builder.add_value({.argument = true});
+  const ValueId wide = builder.add_value({.bits = 256});
+  builder.add_instruction({def(wide)});
+  for (std::uint32_t i = 64; i < 84; ++i) {
+    const ValueId scalars = builder.add_value({RegisterKind::sgpr, 128});
+    builder.add_instruction({def(scalars), use({i})});
+    builder.add_instruction({use(scalars), use(wide)});
+  }
+  builder.add_instruction(all);
+  const Optimized result = *optimize(gfx900, budget(gfx900), Program{*builder.build()}, {.goal = Goal::no_scratch});
+  CHECK(result.before.waves == Waves{9});
+  CHECK(result.outcome == OptimizeOutcome::too_many_live);
+}
+
+TEST_CASE("a spill outside a loop is not paid for inside it") {
+  // The loop reads 64 constants, which just fit. One more value is live beside them at the start.
+  FunctionBuilder builder;
+  std::vector<InstructionTraits> traits(64, {.recomputable = true});
+  builder.add_block();
+  for (std::uint32_t i = 0; i <= 64; ++i) builder.add_instruction({def(builder.add_value({}))});
+  builder.add_instruction({use({64})});
+  builder.add_block();
+  for (std::uint32_t i = 0; i < 64; ++i) builder.add_instruction({use({i})});
+  traits.resize(130);
+  builder.add_block();
+  for (const Edge edge : {Edge{{0}, {1}}, Edge{{1}, {1}}, Edge{{1}, {2}}}) builder.add_edge(edge);
+  const Optimized result = *optimize(gfx900, budget(gfx900), Program{*builder.build(), traits});
+  CHECK(result.outcome == OptimizeOutcome::ends_spills);
+  CHECK(result.program.function().instructions({1}).size() == 64);
+}

@@ -29,6 +29,8 @@ struct Version {
   // By the pressure, and then by an assignment.
   bool may_fit = false;
   bool fits = false;
+  // As many are resident as that budget aims at.
+  bool has_waves = false;
 };
 
 class Judge {
@@ -111,7 +113,9 @@ class Judge {
       version.usage = likely.usage;
       version.figures.spills = spills(program);
     }
-    return completed(std::move(version));
+    version = completed(std::move(version));
+    version.has_waves = version.figures.waves >= aim.waves_per_eu.min;
+    return version;
   }
 
   // What LLVM's allocator is expected to make of `program`.

@@ -25,7 +25,7 @@ class CountedOrder {
   [[nodiscard]] u64 excess_at(Slot slot) const { return slots_[slot].excess; }
   [[nodiscard]] SUnitId at(Slot slot) const { return slots_[slot].unit; }
   [[nodiscard]] Slot slot_of(SUnitId unit) const { return slot_of_[unit]; }
-  [[nodiscard]] IdRange<Slot> slots() const { return slots_.ids(); }
+  [[nodiscard]] IdRange<Slot> all_slots() const { return slots_.ids(); }
   // Of a range that ends in the region.
   [[nodiscard]] Slot last_use(RangeId range) const { return ends_[range].slot; }
 
@@ -39,7 +39,7 @@ class CountedOrder {
   [[nodiscard]] Order order() const {
     Order all;
     all.reserve(dag_->size());
-    for (const Slot slot : slots()) all.push_back(at(slot));
+    for (const Slot slot : all_slots()) all.push_back(at(slot));
     return all;
   }
 

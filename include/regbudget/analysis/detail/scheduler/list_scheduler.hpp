@@ -33,7 +33,7 @@ class ListScheduler {
         live_(rest.live_before({0})),
         limit_(limit) {
     std::array<std::vector<int>, PressureSets::count> slack;
-    for (const Slot slot : rest.slots()) {
+    for (const Slot slot : rest.all_slots()) {
       const PressureSets here = rest.pressure(slot);
       for (u32 set = 0; set < PressureSets::count; ++set)
         slack[set].push_back(greater(limit.in[set] - here.in[set], 0));
@@ -125,9 +125,9 @@ class ListScheduler {
     PressureSets allowed = limit_;
     allowed.raise_to(live_);
     if (dag_->units[unit].pressure(live_, live_after(unit)).excess_over(allowed) != 0) return false;
-    return each_run(unit, [&](IdRange<Slot> slots, const PressureSets& growth) {
+    return each_run(unit, [&](IdRange<Slot> passed, const PressureSets& growth) {
       for (u32 set = 0; set < PressureSets::count; ++set) {
-        if (growth.in[set] > 0 && slack_[set].least(slots) < growth.in[set]) return false;
+        if (growth.in[set] > 0 && slack_[set].least(passed) < growth.in[set]) return false;
       }
       return true;
     });
@@ -155,9 +155,9 @@ class ListScheduler {
 
   void issue(SUnitId unit) {
     find_freed(unit);
-    each_run(unit, [&](IdRange<Slot> slots, const PressureSets& growth) {
+    each_run(unit, [&](IdRange<Slot> passed, const PressureSets& growth) {
       for (u32 set = 0; set < PressureSets::count; ++set) {
-        if (growth.in[set] != 0) slack_[set].add(slots, -growth.in[set]);
+        if (growth.in[set] != 0) slack_[set].add(passed, -growth.in[set]);
       }
       return true;
     });

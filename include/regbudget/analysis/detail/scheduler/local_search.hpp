@@ -20,7 +20,7 @@ class LocalSearch {
   void run(u64 work) && {
     u64 least = order_->excess();
     for (u64 last_gain = 0; order_->excess() != 0 && spent_ < work && spent_ - last_gain < work / 4;) {
-      for (const Slot slot : order_->slots()) {
+      for (const Slot slot : order_->all_slots()) {
         if (order_->excess_at(slot) != 0 && spent_ < work) try_move(slot);
       }
       spent_ += (dag_->size() / 16) + 1;

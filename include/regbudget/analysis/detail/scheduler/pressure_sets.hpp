@@ -43,10 +43,10 @@ struct PressureSets {
     for (u32 set = 0; set < count; ++set) in[set] = greater(in[set], other.in[set]);
   }
 
-  // Squares tell a high peak from a long plateau. A spilled SGPR costs only a lane, and a value that its own bank lacks
-  // room for may still find a register in the other one.
+  // Squares tell a high peak from a long plateau. A value that its own bank lacks room for may still find a register in
+  // the other one.
   [[nodiscard]] constexpr u64 excess_over(const PressureSets& limit) const {
-    constexpr std::array<u64, count> weights{1, 4, 4, 32};
+    constexpr std::array<u64, count> weights{8, 1, 1, 8};
     // Past this the sums could overflow, and no order would fit anyway.
     constexpr int highest = 1 << 15;
     u64 sum = 0;
@@ -58,8 +58,8 @@ struct PressureSets {
   }
 };
 
-// The limits for a function with these `peaks`. A shared file has one accum_offset, so one bank keeps its peak and the
-// other gets the rest.
+// The limits for a function with these `peaks`, whose SGPRs may stay as they are. A shared file has one accum_offset,
+// so one bank keeps its peak and the other gets the rest.
 constexpr PressureSets pressure_limits(const Target& target, const Budget& budget, const Pressure& peaks,
                                        RegisterKind keeps_peak) {
   const Vgprs lanes = spill_vgprs(target, peaks.sgprs - budget.sgprs);
@@ -71,7 +71,7 @@ constexpr PressureSets pressure_limits(const Target& target, const Budget& budge
         room, keeps_peak == RegisterKind::agpr ? Margin{rest.vgprs, peaks.agprs} : Margin{kept.vgprs, rest.agprs});
   }
   const auto signed_count = [](auto registers) { return static_cast<int>(lesser(registers.value(), u32_max / 4)); };
-  return {{signed_count(budget.sgprs), signed_count(room.vgprs - lanes), signed_count(room.agprs),
+  return {{signed_count(greater(budget.sgprs, peaks.sgprs)), signed_count(room.vgprs - lanes), signed_count(room.agprs),
            signed_count(room.total_vgprs - TotalVgprs{lanes.value()})}};
 }
 
