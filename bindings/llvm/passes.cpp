@@ -1,5 +1,6 @@
 #include "passes.hpp"
 
+#include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
@@ -66,6 +67,12 @@ std::vector<std::uint32_t> numbers_of(const Lowered& lowered) {
   return numbers;
 }
 
+bool has_vector_spills(const llvm::MachineFrameInfo& frame) {
+  return llvm::any_of(llvm::seq(frame.getObjectIndexEnd()), [&](int slot) {
+    return frame.isSpillSlotObjectIndex(slot) && !frame.isDeadObjectIndex(slot) && frame.getStackID(slot) == 0;
+  });
+}
+
 class ReorderPass : public SubjectPass {
  public:
   explicit ReorderPass(std::shared_ptr<Shared> shared) : SubjectPass(id, std::move(shared)) {}
@@ -80,14 +87,15 @@ class ReorderPass : public SubjectPass {
   bool runOnMachineFunction(llvm::MachineFunction& machine) override {
     std::string why_not;
     const std::optional<Subject> subject = subject_of(machine, why_not);
-    if (!why_not.empty()) remark_left_alone(machine, why_not);
+    if (!why_not.empty()) remark_left_alone(machine, "left alone, since " + why_not);
     if (!subject) return false;
     const Lowered lowered = lower(*subject, Files::both);
     const OptimizeOptions options = shared().options_for(*subject);
-    if (!lowered.liveness) remark_left_alone(machine, "it is too large, or has operands that regbudget cannot model");
+    if (!lowered.liveness)
+      remark_left_alone(machine, "left alone, since it is too large, or has operands that regbudget cannot model");
     if (!lowered.liveness || !may_gain(subject->target, subject->budget, *lowered.liveness, options)) return false;
     if (has_many_halves(*lowered.liveness)) {
-      remark_left_alone(machine, "LLVM packs its many 16-bit values in pairs");
+      remark_left_alone(machine, "not reordered, since LLVM packs its many 16-bit values in pairs");
       return false;
     }
 
@@ -143,7 +151,8 @@ class AssignPass : public SubjectPass {
     const Assignment* const assignment = result.program.assignment();
     const bool is_taken = assignment != nullptr && allocation.replace(lowered, *assignment);
     if (assignment != nullptr && !is_taken) {
-      remark_left_alone(*allocation.subject->machine, "LLVM objects to a register of our assignment");
+      remark_left_alone(*allocation.subject->machine,
+                        "not assigned, since LLVM objects to a register of our assignment");
     } else {
       report.add_assignment(result);
     }
@@ -166,7 +175,8 @@ class AssignPass : public SubjectPass {
   bool assign_after(const Allocation& allocation, Report& report) {
     const Subject& subject = *allocation.subject;
     const OptimizeOptions options = shared().options_for(subject);
-    if (!options.seeks_waves) return false;
+    // After a spill, LLVM 22 can leave segments in its matrix that no interval has any more.
+    if (!options.seeks_waves || has_vector_spills(subject.machine->getFrameInfo())) return false;
     const auto [vgprs, agprs] = allocation.counts();
     if (!lacks_waves(subject.target, subject.budget, options, vgprs, agprs)) return false;
     const Lowered lowered = lower(subject, Files::vector);

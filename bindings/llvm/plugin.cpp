@@ -52,7 +52,8 @@ bool read_environment() {
   for (const llvm::StringRef word : words) {
     const auto [name, value] = word.ltrim('-').split('=');
     cl::Option* const option = name.starts_with("regbudget-") ? cl::getRegisteredOptions().lookup(name) : nullptr;
-    if (option == nullptr || option->addOccurrence(0, name, value))
+    const auto is_refused = [&, key = name](llvm::StringRef item) { return option->addOccurrence(0, key, item); };
+    if (option == nullptr || llvm::any_of(llvm::split(value, ','), is_refused))
       llvm::reportFatalUsageError("REGBUDGET_OPTIONS: cannot use '" + word + "'");
   }
   return true;
@@ -67,7 +68,7 @@ bool is_chosen(llvm::StringRef symbol) {
 
 void add_passes(llvm::TargetMachine& machine, llvm::legacy::PassManagerBase& /*manager*/,
                 llvm::TargetPassConfig* config) {
-  if (!machine.getTargetTriple().isAMDGCN() || machine.getOptLevel() == llvm::CodeGenOptLevel::None) return;
+  if (!machine.getTargetTriple().isAMDGCN() || !config->getOptimizeRegAlloc()) return;
   [[maybe_unused]] static const bool has_read_environment = read_environment();
   const auto insert_after = [&](llvm::StringRef name, llvm::Pass* pass) {
     const llvm::PassInfo* const theirs = llvm::PassRegistry::getPassRegistry()->getPassInfo(name);

@@ -73,7 +73,7 @@ void remark(llvm::MachineFunction& machine, const Report& report) {
 }
 
 void remark_left_alone(llvm::MachineFunction& machine, const std::string& why) {
-  emit<llvm::MachineOptimizationRemarkMissed>(machine, "left_alone", "left alone, since " + why);
+  emit<llvm::MachineOptimizationRemarkMissed>(machine, "left_alone", why);
 }
 
 }  // namespace regbudget::plugin

@@ -174,7 +174,7 @@ TEST_CASE("one flag for clang, with remarks and options") {
   support::require_text(built.err, "void element<8, 2>(");
   support::require_text(built.err, "ends the spills");
   CHECK_FALSE(has_scratch(dir, "k.o"));
-  for (const std::string option : {"-regbudget-skip=element", "-regbudget-only=lattice,cell"}) {
+  for (const std::string option : {"-regbudget-skip=cell,element", "-regbudget-only=lattice,cell"}) {
     dir.succeed(clang + "-Xclang=-mllvm -Xclang=" + option);
     CHECK(has_scratch(dir, "k.o"));
     dir.succeed("REGBUDGET_OPTIONS=" + option + " " + clang);
@@ -196,6 +196,8 @@ TEST_CASE("the plug-in leaves -O0 and unknown GPUs alone, and stops in another L
   const std::string science = REGBUDGET_CORPUS_DIR "/pressed/science-gfx942.ll";
   CHECK((dir.succeed("llc-22 -O0 -mcpu=gfx942 -o - -load " REGBUDGET_PLUGIN " " + science) ==
          dir.succeed("llc-22 -O0 -mcpu=gfx942 -o - " + science)));
+  dir.succeed("llc-22 " + loaded +
+              " -optimize-regalloc=false -mcpu=gfx942 -o /dev/null " REGBUDGET_CORPUS_DIR "/pressed/calls-gfx942.ll");
   dir.write("k.ll", "define amdgpu_kernel void @k() { ret void }");
   support::require_text(dir.run("llc-22 " + loaded + " -mtriple=amdgcn-- -pass-remarks-missed=regbudget k.ll").err,
                         "k: left alone, since regbudget does not know the GPU");

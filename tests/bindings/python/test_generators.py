@@ -139,7 +139,7 @@ def test_the_descriptor():
     assert [regbudget.alignment(gpu, kind="vgpr", count=4).alignment for gpu in ("gfx908", "gfx90a")] == [1, 2]
 
 
-def test_a_function_is_scheduled_and_optimized():
+def test_a_function_is_scheduled_and_optimized(assert_typed):
     function = regbudget.Function()
     function.add_block()
     values = [function.add_value("vgpr", 128) for _ in range(20)]
