@@ -107,11 +107,14 @@ class Effort(Allowance, total=False):
     effort: int | None
 
 
-class Search(Reserving, Effort, total=False):
+class Search(Reserving, total=False):
     aim: int | None
+    effort: int | None
 
 
-class Optimize(Goal, Reserving, Effort, total=False):
+class Optimize(Goal, total=False):
+    reserved: Sequence[Object] | None
+    effort: int | None
     seeks_waves: bool | None
 
 
