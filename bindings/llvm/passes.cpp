@@ -161,14 +161,25 @@ class AssignPass : public SubjectPass {
 
   bool assign_before(const Allocation& allocation) {
     const Subject& subject = *allocation.subject;
-    const auto report = shared().reports.find(&subject.machine->getFunction());
-    if (report == shared().reports.end()) return false;
-    const Lowered lowered = lower(subject, Files::vector);
-    return lowered.liveness &&
-           apply(allocation, lowered,
-                 assign_before_llvm(subject.target, subject.budget, Program{lowered.liveness},
-                                    shared().options_for(subject), numbers_of(lowered), report->second.has_new_code),
-                 report->second);
+    const auto entry = shared().reports.find(&subject.machine->getFunction());
+    if (entry == shared().reports.end()) return false;
+    Report& report = entry->second;
+    Lowered lowered;
+    const auto lower_and_assign = [&] {
+      lowered = lower(subject, Files::vector);
+      return lowered.liveness
+                 ? assign_before_llvm(subject.target, subject.budget, Program{lowered.liveness},
+                                      shared().options_for(subject), numbers_of(lowered), report.has_new_code)
+                 : Optimized{};
+    };
+    Optimized result = lower_and_assign();
+    if (!lowered.liveness) return false;
+    const bool was_to_fit = report.has_new_code && report.outcome != OptimizeOutcome::cuts_spills;
+    const bool falls_short = result.program.assignment() == nullptr || result.after.waves < report.after.waves;
+    const bool is_loosened =
+        was_to_fit && falls_short && loosen_clauses(subject, lowered, *report.aim, *allocation.intervals);
+    if (is_loosened) result = lower_and_assign();
+    return apply(allocation, lowered, result, report) || is_loosened;
   }
 
   // Only now is it known whether LLVM falls short of a wave.

@@ -89,4 +89,22 @@ void apply_code(const Subject& subject, const Lowered& lowered, const Program& p
   recompute_intervals(machine, intervals);
 }
 
+bool loosen_clauses(const Subject& subject, const Lowered& lowered, TotalVgprs aim, llvm::LiveIntervals& intervals) {
+  constexpr TotalVgprs near{4};
+  bool has_changed = false;
+  for (const InstructionId id : lowered.liveness->function().instructions()) {
+    llvm::MachineInstr& instruction = *lowered.instructions[id.index];
+    if (!instruction.isKill() || !instruction.all_defs().empty() ||
+        total_vgprs(subject.target, lowered.liveness->pressure(id)) + near <= aim)
+      continue;
+    for (llvm::MachineOperand& operand : instruction.all_uses()) {
+      if (!operand.getReg().isVirtual()) continue;
+      operand.setIsUndef();
+      intervals.shrinkToUses(&intervals.getInterval(operand.getReg()));
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
 }  // namespace regbudget::plugin
