@@ -60,6 +60,9 @@ def parse_unity_file(entry: dict[str, str]) -> subprocess.CompletedProcess[str]:
     # Python.h defines that macro, and all submodules must agree on it.
     compiler = [*words[: words.index("-o")], "-w", "-D_FILE_OFFSET_BITS=64"]
     sources = [Path(name) for name in find_all(r'^#include "(.+)"', [group])]
+    # LLVM's headers cannot be submodules.
+    if "regbudget_llvm_plugin.dir" in group.parts:
+        return subprocess.run([*compiler, "-fsyntax-only", *sources], capture_output=True, text=True)
     with tempfile.TemporaryDirectory() as folder:
         return parse_apart(compiler, write_parts(Path(folder), sources), shared_headers(compiler, group))
 

@@ -36,9 +36,10 @@ bool Allocation::replace(const Lowered& lowered, const Assignment& assignment) c
   };
   std::vector<Change> changes;
   for (const auto& [reg, place] : llvm::zip(lowered.registers, assignment.registers)) {
-    if (reg.isVirtual())
+    if (reg.isVirtual()) {
       changes.push_back({&intervals->getInterval(reg), places->getPhys(reg),
                          subject->names->member_at(*info.getRegClass(reg), place)});
+    }
   }
   const auto clear = [&] {
     for (const Change& change : changes) {

@@ -103,9 +103,10 @@ class Describer {
     facts.traits.writes_state |= tool::unnamed_state_writes(family, has_assembly);
     facts.uses_inactive_lanes = facts.uses_inactive_lanes || family.is(Fact::inactive_lanes);
     for (const llvm::MachineOperand& operand : instruction.operands()) {
-      if (operand.isReg() && operand.getReg().isPhysical())
+      if (operand.isReg() && operand.getReg().isPhysical()) {
         (operand.isDef() ? facts.traits.writes_state : facts.traits.reads_state) |=
             subject_->names->state_in(operand.getReg());
+      }
     }
   }
 

@@ -27,7 +27,7 @@ class Lowering {
       each_single(live_in.PhysReg, [&](Register place) { fixed_value(place, /*is_argument=*/true); });
     for (llvm::MachineBasicBlock& block : machine) {
       builder_.add_block();
-      for (auto next = block.succ_begin(); next != block.succ_end(); ++next)
+      for (auto* next = block.succ_begin(); next != block.succ_end(); ++next)
         builder_.add_edge({id_of(block), id_of(**next), block.getSuccProbability(next).getNumerator()});
       for (llvm::MachineInstr& instruction : block) {
         if (!instruction.isDebugOrPseudoInstr()) add_instruction(instruction);

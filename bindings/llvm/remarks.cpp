@@ -47,9 +47,10 @@ std::string miss_words(const Report& report) {
   std::ostringstream text;
   text << (report.before.spills > 0 ? "the spills would end at " : "another wave would come at ") << report.aim->value()
        << " VGPRs, and it needs about " << report.before.total_vgprs.value() << "; " << describe(report.outcome);
-  if (report.rejected)
+  if (report.rejected) {
     write_cycles(text << "; the best attempt needs " << report.rejected->total_vgprs.value() << ", at ", report.before,
                  *report.rejected);
+  }
   return text.str();
 }
 

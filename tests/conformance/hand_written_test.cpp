@@ -1,4 +1,6 @@
 // Text that only an assembler can read. Each fixture's first line works out its peak.
+#include <fmt/format.h>
+
 #include <set>
 #include <sstream>
 
@@ -104,10 +106,11 @@ TEST_CASE("a descriptor in an included macro is read, with the symbols of --defs
   dir.write("src/k.s", ".include \"frame.inc\"\nKERNEL k, 2*TILE\n");
   dir.succeed("tar czf src.tgz src");
   const std::string flags = " --target gfx900:xnack- --defsym TILE=13";
-  for (const std::string input : {"src/k.s", "src", "src.tgz", "- -I src <src/k.s"}) {
+  for (const char* path : {"src/k.s", "src", "src.tgz", "- -I src <src/k.s"}) {
+    const std::string input = path + flags;
     INFO(input);
-    CHECK(json::parse(dir.succeed("regbudget inspect --json " + input + flags))["kernels"][0]["total_vgprs"] == 26);
-    CHECK(reports_by_name(dir, "peak " + input + flags)["k"]["demand"]["total_vgprs"] == 1);
+    CHECK(json::parse(dir.succeed("regbudget inspect --json " + input))["kernels"][0]["total_vgprs"] == 26);
+    CHECK(reports_by_name(dir, "peak " + input)["k"]["demand"]["total_vgprs"] == 1);
   }
   dir.refuse("regbudget inspect src/k.s --target gfx900 --defsym TILE=13", "--target gfx900:xnack-");
   dir.refuse("cd src && regbudget inspect - --target gfx900", "no file 'frame.inc'",
@@ -122,7 +125,7 @@ TEST_CASE("after a branch, the VGPRs of each instruction are those that LLVM pri
   const Scratch dir;
   for (std::string line; std::getline(samples, line);) {
     const std::string code = line.substr(0, line.find('\t'));
-    if (!code.starts_with("s_")) text += "s_set_vgpr_msb 0xe4\n" + code + "\ns_cbranch_scc0 0\n" + code + "\n";
+    if (!code.starts_with("s_")) text += fmt::format("s_set_vgpr_msb 0xe4\n{0}\ns_cbranch_scc0 0\n{0}\n", code);
   }
   dir.write("all.s", text);
   // The assembler refuses some of what the disassembler prints.

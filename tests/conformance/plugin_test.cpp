@@ -23,8 +23,8 @@ EmittedByName functions_in(const std::string& assembly) {
   for (std::string line; std::getline(lines, line);) {
     if (line.find("; -- Begin function ") != std::string::npos) now = &all[line.substr(line.rfind(' ') + 1)];
     if (now == nullptr) continue;
-    if (line.starts_with("; ScratchSize: ")) now->scratch = std::atoi(&line[15]);
-    if (line.starts_with("; Occupancy: ")) now->waves = std::atoi(&line[13]);
+    if (line.starts_with("; ScratchSize: ")) now->scratch = std::stoi("0" + line.substr(15));
+    if (line.starts_with("; Occupancy: ")) now->waves = std::stoi("0" + line.substr(13));
     if (line.size() > 1 && line[0] == '\t' && std::islower(line[1]) != 0)
       now->code.push_back(line.substr(0, line.find_first_of(";.")));
     const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
@@ -136,8 +136,9 @@ TEST_CASE("the plug-in works beside calls, spill lanes, the stack, inline assemb
   const support::Scratch dir;
   for (const std::string gpu : {"gfx900", "gfx908", "gfx942", "gfx1030", "gfx1201"}) {
     CAPTURE(gpu);
-    dir.succeed("clang-22 " + hip +
-                "--cuda-device-only -S -emit-llvm $SOURCE/tests/kernels/awkward.hip -o k.ll --offload-arch=" + gpu);
+    dir.succeed(fmt::format(
+        "clang-22 {} --cuda-device-only -S -emit-llvm $SOURCE/tests/kernels/awkward.hip -o k.ll --offload-arch={}", hip,
+        gpu));
     const std::string flags = "-amdgpu-atomic-optimizer-strategy=DPP";
     const EmittedByName before = by_llc(dir, "k.ll", gpu, flags);
     const EmittedByName after = Tally{}.add(dir, "k.ll", gpu, flags);
@@ -175,9 +176,9 @@ TEST_CASE("one flag for clang, with remarks and options") {
   support::require_text(built.err, "ends the spills");
   CHECK_FALSE(has_scratch(dir, "k.o"));
   for (const std::string option : {"-regbudget-skip=cell,element", "-regbudget-only=lattice,cell"}) {
-    dir.succeed(clang + "-Xclang=-mllvm -Xclang=" + option);
+    dir.succeed(fmt::format("{} -Xclang=-mllvm -Xclang={}", clang, option));
     CHECK(has_scratch(dir, "k.o"));
-    dir.succeed("REGBUDGET_OPTIONS=" + option + " " + clang);
+    dir.succeed(fmt::format("REGBUDGET_OPTIONS={} {}", option, clang));
     CHECK(has_scratch(dir, "k.o"));
   }
   support::require_text(dir.run("REGBUDGET_OPTIONS=-regbudget-efort=1 " + clang).err,

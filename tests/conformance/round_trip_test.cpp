@@ -42,9 +42,10 @@ void check_round_trips(std::string_view gpu, std::string_view features) {
     INFO(recipe.command);
     dir.succeed(written_by(recipe, llc));
     dir.write("direct", direct);
-    CHECK(
-        dir.run(fmt::format("{} -start-{} out.mir -o - {} | diff direct -", llc, recipe.stage, launch_contract)).out ==
-        "");
+    const std::string differences =
+        dir.run(fmt::format("{} -start-{} out.mir -o - {} | diff direct -", llc, recipe.stage, launch_contract)).out;
+    CAPTURE(differences);
+    CHECK(differences.empty());
   }
 }
 

@@ -49,7 +49,7 @@ inline Result<Program> assign(const Target& target, const Budget& budget, const 
 [[nodiscard]] inline Maybe<AssignmentFault> check_assignment(const Target& target, const Budget& budget,
                                                              const Program& program,
                                                              std::span<const Reserved> reserved = {}) {
-  if (!program.assignment()) return AssignmentFault{FaultCode::wrong_size};
+  if (program.assignment() == nullptr) return AssignmentFault{FaultCode::wrong_size};
   for (const TakenBy taker : {TakenBy::wave, TakenBy::thread}) {
     if (const Maybe<AssignmentFault> fault =
             check_assignment(target, budget, along(taker, program).function(), program.assignment()->registers,

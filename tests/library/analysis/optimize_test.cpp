@@ -147,9 +147,8 @@ TEST_CASE("no wave is bought with the SGPRs that another needs") {
   // Each of 20 VGPRs could go if its 128-bit scalar result were made before the wide value, and 4 must for a wave.
   FunctionBuilder builder;
   builder.add_block();
-  std::vector<Operand> all;
-  for (std::uint32_t i = 0; i < 64; ++i)
-    all.push_back(use(builder.add_value({.kind = RegisterKind::sgpr, .argument = true})));
+  std::vector<Operand> all(64);
+  for (Operand& scalar : all) scalar = use(builder.add_value({.kind = RegisterKind::sgpr, .argument = true}));
   for (std::uint32_t i = 0; i < 20; ++i) builder.add_value({.argument = true});
   const ValueId wide = builder.add_value({.bits = 256});
   builder.add_instruction({def(wide)});

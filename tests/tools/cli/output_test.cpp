@@ -1,4 +1,5 @@
 // Charts, colour, and memory on long input.
+#include "support/reports.hpp"
 #include "support/shell.hpp"
 #include "support/test.hpp"
 
@@ -81,7 +82,7 @@ TEST_CASE("a SARIF log describes its rules, has a line for each result, and need
                                    .out)["runs"][0];
   REQUIRE(run["tool"]["driver"]["rules"].size() == 1);
   for (const char* key : {"shortDescription", "fullDescription", "help"})
-    CHECK(run["tool"]["driver"]["rules"][0].at(key).at("text") != "");
+    CHECK_FALSE(run["tool"]["driver"]["rules"][0].at(key).at("text").get<std::string>().empty());
   REQUIRE(run["results"].size() == 2);
   for (const json& result : run["results"])
     CHECK(result["locations"][0]["physicalLocation"]["region"]["startLine"] == 1);

@@ -64,5 +64,5 @@ TEST_CASE("subroutines nest, and one that may return elsewhere stays in doubt") 
   const std::string end = "s_setpc_b64 s[14:15]\n" + std::string{square};
   require_exact_peak(start + "v_mov_b32 v1, 0\ns_call_b64 s[10:11], square\nv_add_f32 v4, v4, v1\n" + end, 4);
   for (const char* line : {"s_add_u32 s14, s14, s2\n", "s_call_b64 s[10:11], outer\n"})
-    CHECK(peak_of_kernel(start + line + end)["approximate"] == true);
+    CHECK(peak_of_kernel((start + line).append(end))["approximate"] == true);
 }

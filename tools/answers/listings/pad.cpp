@@ -15,8 +15,8 @@ PadAnswer answer(const PadRequest& request) {
     const Target target = target_of(mir::read_compilation(own, input.module()), own.name, request.input.gpu);
     const Nops padding = nops(target, {}, request.wait_states);
     const mir::PaddingSize size = mir::padding_size(machine, padding);
-    if ((text += size.text) > limit::text_file)
-      refuse("the padding would add more than {} MiB", limit::text_file / limit::mib);
+    text += size.text;
+    if (text > limit::text_file) refuse("the padding would add more than {} MiB", limit::text_file / limit::mib);
     if (request.with_rewrite) mir::pad(machine, padding);
     return std::pair{size.sites, padding};
   };

@@ -160,9 +160,10 @@ TuneAnswer answer(const TuneRequest& request) {
   };
   if (any_kernel(&FinishedKernel::size_assumed))
     result.notes.emplace_back("the launch size is assumed from each kernel's bound; --workgroup sets it");
-  if (any_kernel(&FinishedKernel::has_unknown_lds))
+  if (any_kernel(&FinishedKernel::has_unknown_lds)) {
     result.notes.emplace_back(
         "a kernel uses LDS and declares none, so it may gain no wave; --dynamic-lds gives the size");
+  }
   if (!request.keep.empty()) tuner.keep_code_objects(result);
   return result;
 }

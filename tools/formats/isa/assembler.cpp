@@ -131,9 +131,10 @@ Assembled assemble(const DerivedText& own, Output output, const AssemblerOptions
       const bool knows_gpu = !contains(run.errors, "not a recognized processor");
       if (run.succeeded && knows_gpu) return {std::move(run.output), assembler, own_target, is_wave64};
       const Complaint complaint = knows_gpu ? complaint_in(run.errors) : Complaint{0, "it does not know " + processor};
-      if (complaint.line > furthest.line || furthest.line == 0)
+      if (complaint.line > furthest.line || furthest.line == 0) {
         furthest = {complaint.line, fmt::format("{} cannot assemble it: {}", file_name(assembler), complaint.reason),
                     complaint.is_about_xnack && !contains(id, "xnack-")};
+      }
     }
   }
   refuse_text(furthest, source, processor);

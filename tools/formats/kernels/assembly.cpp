@@ -329,8 +329,9 @@ Findings read_assembly(std::string_view text, const isa::AssemblerOptions* assem
   isa::DerivedText included;
   if (assembler != nullptr && isa::has_include(text)) included = isa::with_includes(isa::DerivedText{text}, *assembler);
   const std::string_view whole = included.text.empty() ? text : included.text;
-  if (!file_contains_any(whole, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"}) &&
-      !(included.lacks_include && contains(whole, "s_endpgm") && !contains(whole, "#include")))
+  const bool may_include_kernel = included.lacks_include && contains(whole, "s_endpgm") && !contains(whole, "#include");
+  if (!may_include_kernel &&
+      !file_contains_any(whole, {"amdgpu_metadata", "amdhsa_kernel", "amdhsa.kernels:", ".amdgcn_target"}))
     return {};
   if (Maybe<Findings> found = included.lacks_include ? Maybe<Findings>{} : AssemblyReader{}.read(whole))
     return *std::move(found);

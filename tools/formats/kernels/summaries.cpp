@@ -47,15 +47,18 @@ class SummaryReader {
  private:
   enum class Block : std::uint8_t { none, llvm, mesa, covered };
 
-  void read_line(std::string_view line) {
-    const std::string_view comment = line.starts_with(';') ? trim(line.substr(1)) : std::string_view{};
-    if (block_ != Block::mesa && !line.starts_with(';')) close();
+  void read_heading(std::string_view line) {
     if (line.starts_with(".amdhsa_kernel")) has_descriptor_ = true;
     if (line.starts_with(".amdgcn_target"))
       target_ = target_id(before_any(after(line, "\""), "\"").substr(0, limit::target_id));
     if (line.starts_with(".size") || contains(line, "; -- Begin function"))
       title_ = line.starts_with(".size") ? trim(before_any(line.substr(5), ",")) : after(line, "; -- Begin function ");
+  }
 
+  void read_line(std::string_view line) {
+    const std::string_view comment = line.starts_with(';') ? trim(line.substr(1)) : std::string_view{};
+    if (block_ != Block::mesa && !line.starts_with(';')) close();
+    read_heading(line);
     if (equal_folded(comment, "Kernel info:") || equal_folded(comment, "Function info:")) {
       // A descriptor and its metadata say more, and a function is no kernel.
       open(std::exchange(has_descriptor_, false) || lower_case(comment.front()) == 'f' ? Block::covered : Block::llvm);

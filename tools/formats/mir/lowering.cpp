@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/targets.hpp>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -168,10 +169,11 @@ class Lowering {
   void add_instruction() {
     if (is_phi_) {
       // A scalar phi keeps its result, and so its place among the phis.
-      if (wanted_ != Operands::all_virtual)
+      if (wanted_ != Operands::all_virtual) {
         std::erase_if(operands_, [&](const Operand& one) {
           return !one.is_def && one.value.index < is_scalar_.size() && is_scalar_[one.value.index];
         });
+      }
       builder_.add_phi(operands_);
     } else if (is_copy_ && operands_.size() == 2 && operands_[0].is_def != operands_[1].is_def) {
       builder_.add_copy(operands_[operands_[0].is_def ? 0 : 1], operands_[operands_[0].is_def ? 1 : 0]);

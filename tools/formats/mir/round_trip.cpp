@@ -22,9 +22,10 @@ class RoundTrip {
 
   void mend(Resume resume) {
     require_stage(resume);
-    if (module_->uses_named_barrier(text_->name))
+    if (module_->uses_named_barrier(text_->name)) {
       refuse(
           "it uses a named barrier, and llc would drop their count from the descriptor, since MIR has no key for it");
+    }
     for (const BodyLine& line : machine_->lines) mend_operands(line);
     if (module_->is_kernel(text_->name)) {
       restore_user_sgprs();

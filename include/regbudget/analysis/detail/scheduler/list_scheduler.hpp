@@ -11,6 +11,7 @@
 #include <regbudget/analysis/detail/range_min.hpp>
 #include <regbudget/analysis/detail/scheduler/counted_order.hpp>
 #include <set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -101,7 +102,7 @@ class ListScheduler {
 
   // Calls `visit(slots, growth)` for the runs of slots that `unit` would pass, until it returns false.
   template <class Visit>
-  bool each_run(SUnitId unit, Visit visit) const {
+  [[nodiscard]] bool each_run(SUnitId unit, Visit visit) const {
     PressureSets growth = dag_->units[unit].defined;
     Slot from = next_;
     for (const Freed& freed : freed_) {
@@ -155,7 +156,7 @@ class ListScheduler {
 
   void issue(SUnitId unit) {
     find_freed(unit);
-    each_run(unit, [&](IdRange<Slot> passed, const PressureSets& growth) {
+    std::ignore = each_run(unit, [&](IdRange<Slot> passed, const PressureSets& growth) {
       for (u32 set = 0; set < PressureSets::count; ++set) {
         if (growth.in[set] != 0) slack_[set].add(passed, -growth.in[set]);
       }
