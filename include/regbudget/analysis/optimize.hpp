@@ -107,6 +107,8 @@ inline Result<Optimized> optimize(const Target& target, const Budget& budget, co
     if (result.rejected && outcome < result.outcome) break;
     result.outcome = outcome;
     result.rejected = tried.figures;
+    // The other order of the passes seldom changes the pressure by more than a few registers.
+    if (given.figures.spills == 0 && tried.figures.total_vgprs > aim->total_vgprs + TotalVgprs{4}) break;
   }
   return result;
 }

@@ -147,16 +147,17 @@ TEST_CASE("no wave is bought with the SGPRs that another needs") {
   // Each of 20 VGPRs could go if its 128-bit scalar result were made before the wide value, and 4 must for a wave.
   FunctionBuilder builder;
   builder.add_block();
-  std::vector<Operand> all(64);
+  std::vector<Operand> all(52);
   for (Operand& scalar : all) scalar = use(builder.add_value({.kind = RegisterKind::sgpr, .argument = true}));
   for (std::uint32_t i = 0; i < 20; ++i) builder.add_value({.argument = true});
   const ValueId wide = builder.add_value({.bits = 256});
   builder.add_instruction({def(wide)});
-  for (std::uint32_t i = 64; i < 84; ++i) {
+  for (std::uint32_t i = 52; i < 72; ++i) {
     const ValueId scalars = builder.add_value({RegisterKind::sgpr, 128});
     builder.add_instruction({def(scalars), use({i})});
     builder.add_instruction({use(scalars), use(wide)});
   }
+  builder.add_edge({{0}, builder.add_block()});
   builder.add_instruction(all);
   const Optimized result = *optimize(gfx900, budget(gfx900), Program{*builder.build()}, {.goal = Goal::no_scratch});
   CHECK(result.before.waves == Waves{9});

@@ -1,5 +1,5 @@
 // Charts, colour, and memory on long input.
-#include "support/reports.hpp"
+#include "support/json.hpp"
 #include "support/shell.hpp"
 #include "support/test.hpp"
 
@@ -77,14 +77,15 @@ TEST_CASE("an output spares the files of an input folder, and keeps the mode of 
 TEST_CASE("a SARIF log describes its rules, has a line for each result, and needs no disassembler without -g") {
   const Scratch dir;
   dir.write("objdump", "#!/bin/sh\ntouch started\n");
-  const json run = json::parse(dir.run("chmod +x objdump; regbudget check $DATA/kernels/small.hsaco --min-waves 8 "
-                                       "--objdump ./objdump --sarif -")
-                                   .out)["runs"][0];
+  const nlohmann::json run =
+      nlohmann::json::parse(dir.run("chmod +x objdump; regbudget check $DATA/kernels/small.hsaco --min-waves 8 "
+                                    "--objdump ./objdump --sarif -")
+                                .out)["runs"][0];
   REQUIRE(run["tool"]["driver"]["rules"].size() == 1);
   for (const char* key : {"shortDescription", "fullDescription", "help"})
     CHECK_FALSE(run["tool"]["driver"]["rules"][0].at(key).at("text").get<std::string>().empty());
   REQUIRE(run["results"].size() == 2);
-  for (const json& result : run["results"])
+  for (const nlohmann::json& result : run["results"])
     CHECK(result["locations"][0]["physicalLocation"]["region"]["startLine"] == 1);
   CHECK_FALSE(std::filesystem::exists(dir / "started"));
 }
