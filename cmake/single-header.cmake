@@ -2,6 +2,9 @@
 cmake_policy(VERSION 3.22)
 set(root ${CMAKE_CURRENT_LIST_DIR}/..)
 
+# Many a host has a Program of its own, so it must ask for ours.
+set_property(GLOBAL PROPERTY names_program_regbudget/analysis/ir/program.hpp TRUE)
+
 # Appends a header once, after those that it includes.
 function(append_header header)
   get_property(is_done GLOBAL PROPERTY appended_${header})
@@ -14,8 +17,16 @@ function(append_header header)
   list(TRANSFORM includes REPLACE "#include <" "")
   foreach(included IN LISTS includes)
     append_header(${included})
+    get_property(inherits GLOBAL PROPERTY names_program_${included})
+    if(inherits)
+      set_property(GLOBAL PROPERTY names_program_${header} TRUE)
+    endif()
   endforeach()
   string(REGEX REPLACE "#(pragma once|include <regbudget/)[^\n]*\n" "" text "${text}")
+  get_property(names_program GLOBAL PROPERTY names_program_${header})
+  if(names_program)
+    set(text "#ifdef REGBUDGET_PASSES\n${text}#endif\n")
+  endif()
   file(APPEND ${OUTPUT} "\n${text}")
 endfunction()
 
