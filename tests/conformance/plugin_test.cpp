@@ -184,9 +184,10 @@ TEST_CASE("one flag for clang, with remarks and options") {
   support::require_text(dir.run("REGBUDGET_OPTIONS=-regbudget-efort=1 " + clang).err,
                         "cannot use '-regbudget-efort=1'");
 
-  const std::string science = REGBUDGET_CORPUS_DIR "/pressed/science-gfx942.ll";
+  // With its small register file, gfx908 has kernels that no order brings to another wave.
+  const std::string science = REGBUDGET_CORPUS_DIR "/pressed/science-gfx908.ll";
   const std::string remarks = "llc-22 " + loaded +
-                              " -mcpu=gfx942 -o /dev/null -pass-remarks=regbudget -pass-remarks-missed=regbudget " +
+                              " -mcpu=gfx908 -o /dev/null -pass-remarks=regbudget -pass-remarks-missed=regbudget " +
                               science;
   support::require_text(dir.run(remarks).err, "another wave would come at");
   CHECK(dir.run(remarks + " -regbudget-waves=false").err.find("wave would") == std::string::npos);
