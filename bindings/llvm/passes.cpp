@@ -27,8 +27,8 @@ struct Shared {
   std::map<const llvm::Function*, Report> reports{};
 
   [[nodiscard]] OptimizeOptions options_for(const Subject& subject) const {
-    return {Goal::no_scratch, settings.seeks_waves && subject.sets_waves, subject.reserved, subject.headroom,
-            subject.sgprs,    settings.effort.value_or(default_effort)};
+    return {Goal::no_scratch, settings.seeks_waves && subject.sets_waves, subject.reserved,       subject.headroom,
+            subject.sgprs,    settings.effort.value_or(default_effort),   /*shares_copies=*/false};
   }
 };
 

@@ -3,6 +3,8 @@
 
 #include <regbudget/analysis/assignment.hpp>
 #include <regbudget/analysis/detail/assign/search.hpp>
+#include <regbudget/analysis/detail/assign/validate.hpp>
+#include <regbudget/analysis/detail/assign/value_bundles.hpp>
 #include <span>
 
 namespace regbudget {
@@ -15,88 +17,88 @@ struct AssignOptions {
   Maybe<Waves> aim{};
   /// About how many first fits the search may cost, for the SGPRs and again for the vector registers.
   std::uint32_t effort = 150;
+  /// A copy or a slice may share the registers of a source that lives on. LLVM's allocator would refuse that.
+  bool shares_copies = true;
 };
 
 namespace detail {
-
-[[nodiscard]] inline Maybe<Error> check_values(const Target& target, const Function& function) {
-  for (const ValueId id : function.values()) {
-    const Value& value = function.value(id);
-    const auto fault = [&](ErrorCode code) { return Error{.code = code, .subject = "value", .value = id.index}; };
-    if (value.kind == RegisterKind::agpr && target.gpu().agpr_file == AgprFile::none)
-      return fault(ErrorCode::unsupported_agprs);
-    const u32 size =
-        value.kind == RegisterKind::sgpr ? target.addressable_sgprs().value() : target.gpu().bank_vgprs.value();
-    if (value.fixed && (*value.fixed % alignment(target, value.kind, width_of(value)) != 0 ||
-                        u64{*value.fixed} + width_of(value) > size))
-      return fault(ErrorCode::bad_fixed_register);
-  }
-  return {};
-}
 
 // Assigns one register file.
 class FileAssigner {
  public:
   FileAssigner(const Target& target, const Budget& budget, const Liveness& liveness, File file)
-      : target_(&target),
-        liveness_(&liveness),
-        banks_(target, budget, file),
-        problem_(target, liveness, file, banks_.count()) {}
+      : target_(&target), liveness_(&liveness), banks_(target, budget, file) {}
 
   // Stops at a footprint of `enough`. Returns a value that no assignment can hold, if there is one.
   Maybe<ValueId> run(const AssignOptions& options, u32 enough) {
     for (const bool is_last_try : {false, true}) {
-      FirstFit first_fit{problem_, banks_, options.reserved};
-      const Maybe<BundleId> clash = first_fit.start();
-      if (!clash && !problem_.overwritten) {
-        least = first_fit.least;
-        map_ = Search{problem_, banks_, first_fit}.run(lesser(enough, banks_.allowed), options.effort);
-        used = map_.used;
-        return {};
-      }
-      if (is_last_try) return clash ? value_in(*clash) : problem_.overwritten;
       // Coalescing with a fixed value may have caused the interference, so give such ties a copy instead.
-      problem_ = Problem{*target_, *liveness_, banks_.file, banks_.count(), /*spreads_fixed=*/false};
+      ValueBundles values{*target_, *liveness_, banks_.file, /*spreads_fixed=*/!is_last_try};
+      const Maybe<ValueId> lost = values.overwritten ? values.overwritten : search(values, options, enough);
+      if (lost && is_last_try) return lost;
+      if (lost) continue;
+      if (options.shares_copies && values.coalesce_copies()) prefer_coalesced(values, options, enough);
+      break;
     }
     return {};
   }
 
-  [[nodiscard]] bool fits() const {
-    return banks_.cost(used) <= banks_.allowed && map_.spans[0] <= banks_.sizes[0] && map_.spans[1] <= banks_.sizes[1];
-  }
+  [[nodiscard]] bool fits() const { return banks_.holds(map_); }
+  [[nodiscard]] ByBank used() const { return map_.used; }
 
   // `on_top` gets the values that must move for the footprint to fit the budget or, if it does, to fall by one.
   void fill(Assignment& result) const {
-    const u32 goal = fits() ? saturating_sub(banks_.cost(used), 1U) : banks_.allowed;
+    const u32 goal = fits() ? saturating_sub(banks_.cost(map_.used), 1U) : banks_.allowed;
     for (const ValueId id : liveness_->function().values()) {
-      const Maybe<BundleId>& bundle = problem_.bundle_of[id.index];
-      if (!bundle) continue;
-      const PhysReg reg = map_.regs[bundle->index];
-      const RegisterKind vector_kind = reg.bank == 0 ? RegisterKind::vgpr : RegisterKind::agpr;
-      result.registers[id.index] = {banks_.file == File::scalar ? RegisterKind::sgpr : vector_kind, reg.first};
-      const Bundle& shape = problem_[*bundle];
-      const bool is_high = reg.first + shape.named > banks_.most_at(goal, reg.bank, used) ||
-                           reg.first + shape.width > banks_.sizes[reg.bank];
-      if (shape.named != 0 && is_high && (!fits() || (result.fits && banks_.file == File::vector)))
+      const Maybe<BundleRegister>& own = live_.of_value[id.index];
+      if (!own) continue;
+      const PhysReg reg = map_.regs[own->bundle.index];
+      result.registers[id.index] = {banks_.kind(reg.bank), reg.first + own->offset};
+      if (banks_.is_above(goal, map_, live_.bundles[own->bundle.index], reg) &&
+          (!fits() || (result.fits && banks_.file == File::vector)))
         result.on_top.push_back(id);
     }
   }
 
-  ByBank used{};
   u32 least = 0;
 
  private:
-  [[nodiscard]] ValueId value_in(BundleId bundle) const {
-    ValueId id;
-    while (problem_.bundle_of[id.index] != bundle) ++id.index;
-    return id;
+  // Returns a fixed value that another is in the way of, if there is one.
+  Maybe<ValueId> search(const ValueBundles& values, const AssignOptions& options, u32 enough) {
+    live_ = values.live;
+    const Problem problem{live_.bundles, live_.segments, values.hints(), point_count(liveness_->function()),
+                          banks_.count()};
+    FirstFit first_fit{problem, banks_, options.reserved};
+    if (const std::vector<BundleId> clashes = first_fit.clashes(); !clashes.empty()) {
+      ValueId id;
+      while (live_.of_value[id.index] != BundleRegister{clashes.front()}) ++id.index;
+      return id;
+    }
+    least = first_fit.least;
+    map_ = Search{problem, banks_, first_fit}.run(lesser(enough, banks_.allowed), options.effort);
+    copy_weight_ = first_fit.missed_hints(map_);
+    return {};
+  }
+
+  // A copy in a loop costs more than any register that loses no wave, and another copy less than one register.
+  void prefer_coalesced(const ValueBundles& values, const AssignOptions& options, u32 enough) {
+    FileAssigner other = *this;
+    if (other.search(values, options, enough)) return;
+    const auto rating = [&](const FileAssigner& one) {
+      const u32 footprint = banks_.cost(one.map_.used);
+      return std::tuple{!one.fits(), banks_.same_waves_up_to(footprint), one.copy_weight_ / in_a_loop, footprint,
+                        one.copy_weight_};
+    };
+    other.least = least = lesser(least, other.least);
+    if (rating(other) < rating(*this)) *this = std::move(other);
   }
 
   const Target* target_;
   const Liveness* liveness_;
   Banks banks_;
-  Problem problem_;
+  LiveBundles live_;
   RegMap map_;
+  u64 copy_weight_ = 0;
 };
 
 }  // namespace detail
@@ -121,23 +123,19 @@ inline Result<Assignment> assign_files(const Target& target, const Budget& budge
   const Budget aimed = options.aim ? regbudget::budget(target, *options.aim) : Budget{};
   FileAssigner scalars{target, budget, of_wave, File::scalar};
   FileAssigner vectors{target, budget, of_thread, File::vector};
-  Maybe<ValueId> lost =
-      scalars.run({options.reserved, {}, scalar_effort.value_or(options.effort)}, aimed.sgprs.value());
+  Maybe<ValueId> lost = scalars.run(
+      {options.reserved, {}, scalar_effort.value_or(options.effort), options.shares_copies}, aimed.sgprs.value());
   if (!lost) lost = vectors.run(options, aimed.total_vgprs.value());
   if (lost) return Error{.code = ErrorCode::unassignable, .subject = "value", .value = lost->index};
 
   Assignment result{.registers = std::vector<Register>(function.values().size()),
                     .fits = scalars.fits() && vectors.fits(),
-                    .sgprs = Sgprs{scalars.used[0]}};
+                    .sgprs = Sgprs{scalars.used()[0]}};
   scalars.fill(result);
   vectors.fill(result);
   std::sort(result.on_top.begin(), result.on_top.end());
   result.copies = remaining_copies(function, result.registers);
-  result.usage = {.vgprs = beside_agprs(target.gpu().agpr_file, Vgprs{vectors.used[0]}, Agprs{vectors.used[1]}),
-                  .agprs = Agprs{vectors.used[1]},
-                  .sgprs = with_reserved_sgprs(target, result.sgprs),
-                  .lds = budget.lds,
-                  .workgroup = budget.workgroup};
+  result.usage = usage_of(target, budget, result.sgprs, vectors.used());
   result.total_vgprs = total_vgprs(target, result.usage.vgprs, result.usage.agprs);
   result.least = TotalVgprs{vectors.least};
   result.waves = lesser(occupancy(target, result.usage).waves.max, budget.waves_per_eu.max);
@@ -147,10 +145,11 @@ inline Result<Assignment> assign_files(const Target& target, const Budget& budge
 }  // namespace detail
 
 /// Assigns the SGPRs and both vector banks. The result is the same on every run and platform. "Does not fit" is an
-/// answer. It fails only for what no budget would help: AGPRs that the GPU lacks, or fixed values or a tie that cannot
-/// be.
+/// answer. It fails only for what no budget would help: AGPRs that the GPU lacks, fixed values or a tie that cannot be,
+/// or a rule that only `allocate` keeps.
 inline Result<Assignment> assign(const Target& target, const Budget& budget, const Liveness& liveness,
                                  const AssignOptions& options = {}) {
+  if (const Maybe<Error> error = detail::rule_for_allocate(liveness.function())) return *error;
   return detail::assign_files(target, budget, liveness.function(), liveness, liveness, options);
 }
 

@@ -6,30 +6,11 @@
 #include <regbudget/alignment.hpp>
 #include <regbudget/analysis/assignment.hpp>
 #include <regbudget/analysis/detail/assign/overwrites.hpp>
+#include <regbudget/analysis/detail/checker/loads.hpp>
 #include <regbudget/rules/forecast.hpp>
 #include <span>
-#include <string_view>
 
 namespace regbudget {
-
-/// What is wrong with an assignment.
-enum class FaultCode : std::uint8_t {
-  wrong_size,      ///< There is not one register for each value.
-  wrong_bank,      ///< `value` is in a bank that its kind does not allow.
-  misaligned,      ///< `value` is a tuple, and begins where none may.
-  not_fixed,       ///< `value` is not at its fixed register.
-  reserved,        ///< `value` covers a reserved register.
-  outside_budget,  ///< `value` reaches past its bank's share of the budget, or takes the footprint past the whole.
-  broken_tie,      ///< `instruction` has `value` tied to the result `other`, in other registers and with no copy.
-  overlap,         ///< `instruction` reads `value` after `other` has overwritten it.
-};
-
-/// The enumerator's name.
-constexpr std::string_view name(FaultCode code) {
-  constexpr std::array<std::string_view, 8> names{"wrong_size", "wrong_bank",     "misaligned", "not_fixed",
-                                                  "reserved",   "outside_budget", "broken_tie", "overlap"};
-  return names[static_cast<std::uint8_t>(code)];
-}
 
 /// A code, and those of the places that it has.
 struct AssignmentFault {
@@ -48,17 +29,42 @@ inline Maybe<FaultCode> misplaced(const Target& target, const Value& value, Regi
   using enum RegisterKind;
   const bool is_vector = place.kind == vgpr || place.kind == agpr;
   if (value.kind == avgpr ? !is_vector : place.kind != value.kind) return FaultCode::wrong_bank;
-  if (place.first % alignment(target, place.kind, width_of(value)) != 0) return FaultCode::misaligned;
+  if (place.first % greater(value.alignment, alignment(target, place.kind, width_of(value))) != 0)
+    return FaultCode::misaligned;
   if (value.fixed) {
     const bool is_there = place.first == *value.fixed && (value.kind != avgpr || place.kind == vgpr);
     return is_there ? Maybe<FaultCode>{} : FaultCode::not_fixed;
   }
-  for (const Reserved& kept : reserved) {
-    if (kept.from.kind == place.kind && kept.count != 0 && place.first < u64{kept.from.first} + kept.count &&
-        kept.from.first < u64{place.first} + width_of(value))
-      return FaultCode::reserved;
+  return checker::meets_any({checker::place_of(place), width_of(value)}, reserved) ? FaultCode::reserved
+                                                                                   : Maybe<FaultCode>{};
+}
+
+// The rules of operands and loads, as for machine code in which each copy and phi is an instruction.
+inline Maybe<AssignmentFault> broken_rule(const Target& target, const Function& function,
+                                          std::span<const Register> registers) {
+  std::vector<MachineBlock> blocks(function.blocks().size());
+  for (const Edge& edge : function.control_flow().edges()) blocks[edge.from.index].successors.push_back(edge.to);
+  for (const InstructionId id : function.instructions()) {
+    const std::span<const Operand> operands = function.operands(id);
+    MachineStep& step = blocks[function.instruction(id).block.index].steps.emplace_back(MachineStep{.origin = id});
+    for (const Operand& operand : operands) {
+      const Register own = registers[operand.value.index];
+      step.operands.push_back(checker::place_of({own.kind, own.first + first_register(operand)}));
+    }
+    for (u32 number = 0; number < operands.size(); ++number) {
+      const Operand& operand = operands[number];
+      Maybe<FaultCode> code = checker::misplaced(target, function.value(operand.value), operand, step.operands[number]);
+      // Whether a slice of an aligned value may be an operand is for the host to know.
+      if (!code || code == FaultCode::misaligned)
+        code = checker::misplaced_beside_others(operands, step.operands, number);
+      if (code) return AssignmentFault{*code, operand.value, {}, id};
+    }
   }
-  return {};
+  const checker::Graph graph{function.control_flow(), blocks};
+  const auto never = [](InstructionId, const checker::Run&) { return false; };
+  const Maybe<CodeFault> fault = checker::LoadChecker{function, blocks, graph, never}.find();
+  if (!fault) return {};
+  return AssignmentFault{fault->code, fault->value, {}, blocks[fault->block.index].steps[*fault->step].origin};
 }
 
 // The first value with which the budget is exceeded.
@@ -113,6 +119,7 @@ inline Maybe<ValueId> past_budget(const Target& target, const Budget& budget, co
   if (fault) return fault;
   if (const auto found = detail::OverwriteFinder{function, registers}.find())
     return AssignmentFault{FaultCode::overlap, found->value, found->by, found->reader};
+  if (const auto broken = detail::broken_rule(target, function, registers)) return broken;
   if (const auto id = detail::past_budget(target, budget, function, registers))
     return AssignmentFault{FaultCode::outside_budget, id};
   return {};

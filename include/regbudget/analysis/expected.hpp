@@ -5,6 +5,7 @@
 #include <regbudget/analysis/demand.hpp>
 #include <regbudget/analysis/detail/assign/first_fit.hpp>
 #include <regbudget/analysis/detail/assign/orders.hpp>
+#include <regbudget/analysis/detail/assign/value_bundles.hpp>
 
 namespace regbudget {
 
@@ -28,10 +29,13 @@ inline Expected expected(const Target& target, const Budget& budget, const Liven
                          std::span<const std::uint32_t> numbers = {}) {
   const Function& function = liveness.function();
   const detail::Banks banks{target, budget, detail::File::vector};
-  const detail::Problem problem{target, liveness, banks.file, banks.count()};
+  const detail::ValueBundles values{target, liveness, banks.file};
+  const detail::Problem problem{values.live.bundles, values.live.segments, values.hints(),
+                                detail::point_count(function), banks.count()};
   detail::FirstFit first_fit{problem, banks, {}};
-  const detail::RegMap& map = first_fit.fit(detail::llvm_order(problem, function, banks.sizes[0], numbers),
-                                            detail::BankChoice::first_until_full, detail::u32_max);
+  const detail::RegMap& map =
+      first_fit.fit(detail::llvm_order(problem, function, banks.sizes[0], values.live.of_value, numbers),
+                    detail::BankChoice::first_until_full, detail::u32_max);
 
   const Sgprs sgprs = liveness.max_pressure(function.instructions()).sgprs;
   const Vgprs vgprs = Vgprs{map.used[0]} + spill_vgprs(target, sgprs - budget.sgprs);

@@ -45,7 +45,7 @@ class FunctionBuilder {
   /// Adds a possible jump.
   void add_edge(const Edge& edge) { edges_.push_back(edge); }
 
-  /// Leave out physical registers and debug instructions.
+  /// Leave out debug instructions, and registers that are never allocated, such as EXEC.
   InstructionId add_instruction(std::span<const Operand> operands, Tag tag = 0) { return add(operands, tag, false); }
   /// The same for operands in braces.
   InstructionId add_instruction(std::initializer_list<Operand> operands, Tag tag = 0) {
@@ -81,7 +81,8 @@ class FunctionBuilder {
     function.flow_ = *std::move(flow);
     for (const ValueId id : function.values()) {
       const Value& value = function.value(id);
-      if (value.bits == 0 || value.bits > 1024 || value.bits % 16 != 0 || value.kind > RegisterKind::avgpr)
+      if (value.bits == 0 || value.bits > 1024 || value.bits % 16 != 0 || value.kind > RegisterKind::avgpr ||
+          !std::has_single_bit(value.alignment) || value.alignment > 32)
         return Error{.code = ErrorCode::bad_value, .subject = "value", .value = id.index};
     }
     // For each block, the last block found to be its successor.
@@ -94,18 +95,23 @@ class FunctionBuilder {
       }
       const std::span<Operand> operands = function.operands_[id.index];
       bool has_tie = false;
+      bool has_rule = false;
       bool may_be_phi = function.instruction(id).is_phi;
       for (Operand& operand : operands) {
         if (const Maybe<ErrorCode> fault = check_operand(function, operand))
           return Error{*fault, "instruction", block.index, id.index, operand.value.index};
         has_tie = has_tie || operand.tied_to;
+        has_rule = has_rule || operand.in_flight || operand.same_bank || operand.same_or_apart || operand.fixed;
         may_be_phi = may_be_phi || operand.from;
       }
-      if (has_tie) {
-        if (const Maybe<ValueId> value = badly_tied(function, operands))
+      if (function.instruction(id).is_copy &&
+          (may_be_phi || operands.size() != 2 || operands[0].is_def == operands[1].is_def))
+        return Error{ErrorCode::bad_operand, "instruction", block.index, id.index};
+      if (has_tie || has_rule) {
+        if (const Maybe<ValueId> value = breaks_a_rule(function, id))
           return Error{ErrorCode::bad_operand, "instruction", block.index, id.index, value->index};
-        function.with_ties_.push_back(id);
       }
+      if (has_tie) function.with_ties_.push_back(id);
       if (may_be_phi && !is_sound_phi_or_none(function, id, precedes))
         return Error{ErrorCode::bad_phi, "instruction", block.index, id.index};
     }
@@ -148,16 +154,29 @@ class FunctionBuilder {
     return a == b || (a == avgpr && b != sgpr) || (b == avgpr && a != sgpr);
   }
 
-  // The value of the first operand whose tie no register can satisfy.
-  [[nodiscard]] static Maybe<ValueId> badly_tied(const Function& function, std::span<const Operand> operands) {
+  // The value of the first operand whose tie or other rule no register can satisfy.
+  [[nodiscard]] static Maybe<ValueId> breaks_a_rule(const Function& function, InstructionId id) {
+    const std::span<const Operand> operands = function.operands(id);
+    // These vanish, so nothing is left to keep a rule.
+    const bool is_move = function.instruction(id).is_phi || function.instruction(id).is_copy;
     std::vector<bool> taken(operands.size());
+    RegisterKind bank = RegisterKind::avgpr;
     for (const Operand& input : operands) {
-      if (!input.tied_to) continue;
-      if (input.is_def || *input.tied_to >= operands.size() || taken[*input.tied_to]) return input.value;
-      taken[*input.tied_to] = true;
-      const Operand& result = operands[*input.tied_to];
+      const RegisterKind kind = function.value(input.value).kind;
+      if ((is_move && (input.in_flight || input.same_bank || input.same_or_apart || input.fixed)) ||
+          (input.in_flight && !input.is_def) || (input.same_bank && !can_share_register(kind, bank)) ||
+          (input.tied_to && input.same_or_apart))
+        return input.value;
+      if (input.same_bank && kind != RegisterKind::avgpr) bank = kind;
+      if (!input.tied_to && !input.same_or_apart) continue;
+      const std::uint32_t number = input.tied_to.value_or(input.same_or_apart.value_or(0));
+      if (input.is_def || number >= operands.size() || taken[number]) return input.value;
+      taken[number] = true;
+      const Operand& result = operands[number];
       if (!result.is_def || std::popcount(input.parts.mask) != std::popcount(result.parts.mask) ||
-          !can_share_register(function.value(input.value).kind, function.value(result.value).kind))
+          (input.same_or_apart && input.value == result.value && input.parts != result.parts &&
+           (input.parts.mask & result.parts.mask) != 0) ||
+          !can_share_register(kind, function.value(result.value).kind))
         return input.value;
     }
     return {};

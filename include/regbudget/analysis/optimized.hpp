@@ -22,6 +22,8 @@ struct OptimizeOptions {
   Sgprs allocated_sgprs{};
   /// It bounds the searches for an order and for an assignment.
   std::uint32_t effort = default_effort;
+  /// As in `AssignOptions`.
+  bool shares_copies = true;
 };
 
 /// One version of a function, as `optimize` judges it.

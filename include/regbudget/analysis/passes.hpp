@@ -37,6 +37,7 @@ inline Program recompute(const Target& target, const Budget& budget, const Progr
 /// thread's.
 inline Result<Program> assign(const Target& target, const Budget& budget, const Program& program,
                               const AssignOptions& options = {}) {
+  if (const Maybe<Error> error = detail::rule_for_allocate(program.function())) return *error;
   const Program of_wave = along(TakenBy::wave, program);
   const Program of_thread = along(TakenBy::thread, program);
   Result<Assignment> found =

@@ -38,6 +38,8 @@ enum class ErrorCode : std::uint8_t {
   count_too_large,
   bad_fixed_register,
   unassignable,
+  needs_allocate,
+  impossible_move,
 };
 
 /// One line of English for `code`.
@@ -55,12 +57,17 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::too_many_registers: return "more registers than a wave can address";
     case ErrorCode::unknown_block: return "no such block";
     case ErrorCode::unknown_value: return "no such value";
-    case ErrorCode::bad_value: return "a value has a register kind and a multiple of 16 bits, from 16 to 1024";
+    case ErrorCode::bad_value:
+      return "a value has a register kind and a multiple of 16 bits, from 16 to 1024; its alignment is a power of two, "
+             "up to 32";
     case ErrorCode::bad_parts: return "an operand names parts that its register lacks";
     case ErrorCode::bad_operand:
-      return "only a definition can be early-clobber, and a tie joins one use to one definition of its width and kind";
+      return "only a definition can be early-clobber or in flight, a tie or same_or_apart joins one use to one "
+             "definition of its width and kind, one bank must suit all with same_bank, and a copy has just a plain "
+             "definition and use";
     case ErrorCode::bad_phi:
-      return "a phi comes first in its block, defines one value, and reads only from predecessors";
+      return "a phi comes first in its block, defines one value that no other there does, and reads only from "
+             "predecessors";
     case ErrorCode::too_large: return "too many values are live across too many blocks";
     case ErrorCode::bad_frequency: return "a frequency or cost cannot be negative, or above 1e100";
     case ErrorCode::wrong_size: return "the list needs one entry for each block or instruction";
@@ -71,8 +78,13 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::not_a_count: return "not a whole number";
     case ErrorCode::negative_count: return "negative";
     case ErrorCode::count_too_large: return "too large";
-    case ErrorCode::bad_fixed_register: return "a fixed value must be aligned, and lie within its bank";
+    case ErrorCode::bad_fixed_register:
+      return "a fixed value must be aligned, and lie within its bank and its other rules";
     case ErrorCode::unassignable: return "a value would be overwritten wherever the others go, so it needs a copy";
+    case ErrorCode::needs_allocate: return "only allocate keeps the rules same_bank and fixed of an operand";
+    case ErrorCode::impossible_move:
+      return "this needs a move that cannot be: of a load in flight, among glued instructions, of half a register, or "
+             "into an SGPR from a vector register";
   }
   return "unknown error";
 }

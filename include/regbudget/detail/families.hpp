@@ -18,10 +18,13 @@ constexpr Gpu row(std::string_view name, u8 elf_machine, Gpu family) {
   return family;
 }
 
-// The defaults of `Gpu` describe gfx8 and gfx9.
-inline constexpr Gpu gcn{};
+// The defaults of `Gpu` describe gfx9, but for XNACK.
+inline constexpr Gpu gfx9{.has_xnack = true};
 
-inline constexpr Gpu gfx7 = derive(gcn, [](Gpu& gpu) {
+inline constexpr Gpu gfx8{.has_vgpr_swap = false};
+inline constexpr Gpu gfx8_xnack = derive(gfx8, [](Gpu& gpu) { gpu.has_xnack = true; });
+
+inline constexpr Gpu gfx7 = derive(gfx8, [](Gpu& gpu) {
   gpu.sgpr_file = Sgprs{512};
   gpu.sgpr_granule = Sgprs{8};
   gpu.addressable_sgprs = gpu.allocatable_sgprs = Sgprs{104};
@@ -36,13 +39,12 @@ inline constexpr Gpu gfx6 = derive(gfx7, [](Gpu& gpu) {
   gpu.lds_granule = gpu.hardware_lds_granule = Bytes{256};
 });
 
-inline constexpr Gpu gfx8_fixed_sgprs = derive(gcn, [](Gpu& gpu) {
+inline constexpr Gpu gfx8_fixed_sgprs = derive(gfx8, [](Gpu& gpu) {
   gpu.addressable_sgprs = gpu.allocatable_sgprs = Sgprs{96};
   gpu.has_fixed_sgprs = true;
 });
 
-inline constexpr Gpu gcn_xnack = derive(gcn, [](Gpu& gpu) { gpu.has_xnack = true; });
-inline constexpr Gpu vega20 = derive(gcn_xnack, [](Gpu& gpu) { gpu.has_sramecc = true; });
+inline constexpr Gpu vega20 = derive(gfx9, [](Gpu& gpu) { gpu.has_sramecc = true; });
 inline constexpr Gpu cdna1 = derive(vega20, [](Gpu& gpu) { gpu.agpr_file = AgprFile::separate; });
 
 inline constexpr Gpu cdna2 = derive(cdna1, [](Gpu& gpu) {
@@ -60,7 +62,7 @@ inline constexpr Gpu cdna4 = derive(cdna3, [](Gpu& gpu) {
   gpu.lds_granule = gpu.hardware_lds_granule = Bytes{1280};
 });
 
-inline constexpr Gpu rdna1 = derive(gcn_xnack, [](Gpu& gpu) {
+inline constexpr Gpu rdna1 = derive(gfx9, [](Gpu& gpu) {
   gpu.max_waves = Waves{20};
   gpu.has_wave32 = gpu.has_wgp = true;
   gpu.vgpr_file = TotalVgprs{1024};

@@ -45,6 +45,9 @@ struct Register;
 struct Reserved;
 struct RemainingCopy;
 struct AssignmentFault;
+struct AddedSteps;
+struct CodeFault;
+struct MachinePlace;
 struct Expected;
 struct TakenRegisters;
 struct CallCount;
@@ -57,6 +60,7 @@ enum class Hindrance : std::uint8_t;
 enum class Location : std::uint8_t;
 enum class Mismatch : std::uint8_t;
 enum class PeakKind : std::uint8_t;
+enum class PlaceKind : std::uint8_t;
 enum class TakenBy : std::uint8_t;
 
 }  // namespace regbudget
@@ -107,8 +111,9 @@ REGBUDGET_MEMBERS(IdRange<T>, first, last)
 REGBUDGET_DECLARED_MEMBERS(Parts, mask)
 REGBUDGET_DECLARED_MEMBERS(LiveParts, value, parts)
 REGBUDGET_DECLARED_MEMBERS(Edge, from, to, weight, taken_by)
-REGBUDGET_DECLARED_MEMBERS(Value, kind, bits, tag, argument, fixed)
-REGBUDGET_DECLARED_MEMBERS(Operand, value, is_def, undef, early_clobber, parts, tied_to, from)
+REGBUDGET_DECLARED_MEMBERS(Value, kind, bits, tag, argument, fixed, alignment, highest)
+REGBUDGET_DECLARED_MEMBERS(Operand, value, is_def, undef, early_clobber, parts, tied_to, from, in_flight, same_bank,
+                           same_or_apart, fixed)
 REGBUDGET_DECLARED_MEMBERS(Instruction, block, is_phi, tag, is_copy)
 REGBUDGET_DECLARED_MEMBERS(Demand, sgprs, vgprs, agprs, total_vgprs, excess, usage, waves, forecast, footprint)
 REGBUDGET_DECLARED_MEMBERS(Place, instruction, block, loop_header, loop_depth)
@@ -120,6 +125,9 @@ REGBUDGET_DECLARED_MEMBERS(Register, kind, first)
 REGBUDGET_DECLARED_MEMBERS(Reserved, from, count)
 REGBUDGET_DECLARED_MEMBERS(RemainingCopy, instruction, operand)
 REGBUDGET_DECLARED_MEMBERS(AssignmentFault, code, value, other, instruction)
+REGBUDGET_DECLARED_MEMBERS(AddedSteps, moves, scratch_accesses, repeats)
+REGBUDGET_DECLARED_MEMBERS(CodeFault, code, block, step, value)
+REGBUDGET_DECLARED_MEMBERS(MachinePlace, kind, first, lane)
 REGBUDGET_DECLARED_MEMBERS(Expected, usage, total_vgprs, waves, unspilled)
 REGBUDGET_DECLARED_MEMBERS(TakenRegisters, vgprs, agprs)
 REGBUDGET_DECLARED_MEMBERS(CallCount, taken, total_vgprs, set_by)
@@ -149,7 +157,7 @@ concept Compound = requires(const T& whole) { take_apart(whole, [](const auto & 
 template <class T>
 concept Enumeration =
     OneOf<T, AdviceCode, AgprFile, Attribute, Cap, Dialect, ErrorCode, FaultCode, Feature, Goal, Hindrance, Location,
-          Mismatch, PeakKind, Reason, RegisterKind, Resource, Role, Rules, SpillOutcome, TakenBy>;
+          Mismatch, PeakKind, PlaceKind, Reason, RegisterKind, Resource, Role, Rules, SpillOutcome, TakenBy>;
 
 template <class T>
 concept Listed = OneOf<T, AdviceList, Notes>;

@@ -38,7 +38,7 @@ template <class T>
 std::string to_text(const T& value) {
   if constexpr (OneOf<T, bool>) {
     return value ? "true" : "false";
-  } else if constexpr (std::is_integral_v<T>) {
+  } else if constexpr (std::is_arithmetic_v<T>) {
     return std::to_string(value);
   } else if constexpr (OneOf<T, std::string_view>) {
     return std::string{value};

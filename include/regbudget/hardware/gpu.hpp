@@ -98,6 +98,9 @@ struct Gpu {
   /// A workgroup may take all the hardware's LDS of its CU or WGP. Compilers know that from LLVM 24 on.
   bool addresses_all_lds = false;
 
+  /// It has `v_swap_b32`, which came with gfx9.
+  bool has_vgpr_swap = true;
+
   friend constexpr bool operator==(const Gpu&, const Gpu&) = default;
 };
 

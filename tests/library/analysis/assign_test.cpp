@@ -219,7 +219,8 @@ TEST_CASE("99 small functions in 100 get the count of an exhaustive search") {
     const bool is_mixed = &target != &gfx900 && random.chance(60);
     const Liveness liveness =
         *analyze(is_mixed ? random_block(random, 6, {vgpr, agpr, avgpr}) : random_block(random, 7, {vgpr}));
-    const Assignment result = *assign(target, budget(target, Waves{1}), liveness);
+    const Assignment result = *assign(target, budget(target, Waves{1}), liveness, {.shares_copies = false});
+    CHECK(assign(target, budget(target, Waves{1}), liveness)->total_vgprs <= result.total_vgprs);
     const TotalVgprs best{Exhaustive{target, liveness.function()}.least()};
     REQUIRE(result.least <= best);
     REQUIRE(best <= result.total_vgprs);

@@ -50,7 +50,8 @@ class FunctionAssigner {
   [[nodiscard]] Result<Program> search(mir::Operands operands) const {
     Result<Liveness> liveness = analyze(mir::lower(*machine_, operands));
     if (!liveness) throw LineError{text_->line, std::string{describe(liveness.error().code)}};
-    AssignOptions options;
+    // The kill flags of MIR would be wrong for two values in one register.
+    AssignOptions options{.shares_copies = false};
     if (request_->waves) options.aim = std::max(*request_->waves, result_.expected.waves);
     return assign(result_.target, analysis_->budget, Program{std::make_shared<const Liveness>(*std::move(liveness))},
                   options);

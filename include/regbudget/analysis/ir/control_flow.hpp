@@ -32,7 +32,8 @@ struct Edge {
   BlockId to{};
   /// How likely it is beside the other edges from that block. If all of those are 0, the likelihood is unknown.
   std::uint32_t weight = 0;
-  /// `assign` heeds this for a `Program`. The other analyses follow every edge, which is safe but may count more.
+  /// `assign` and `allocate` heed this for a `Program`. The other analyses follow every edge, which is safe but may
+  /// count more.
   TakenBy taken_by = TakenBy::both;
 
   friend constexpr bool operator==(const Edge&, const Edge&) = default;

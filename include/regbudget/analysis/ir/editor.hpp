@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <regbudget/analysis/detail/two_graphs.hpp>
 #include <regbudget/analysis/function_builder.hpp>
 #include <regbudget/analysis/ir/program.hpp>
 #include <span>
@@ -48,8 +49,10 @@ class ProgramEditor {
   /// Another value like `original`, to hold the same bits. It is neither an argument nor fixed.
   ValueId copy_value(ValueId original) {
     if (original.index >= values_.size()) detail::fail("no such value");
-    const Value& value = values_[original.index];
-    return add_value({value.kind, value.bits, value.tag}, original);
+    Value value = values_[original.index];
+    value.argument = false;
+    value.fixed = {};
+    return add_value(value, original);
   }
 
   /// An instruction that the first function lacks.
@@ -195,36 +198,10 @@ class ProgramEditor {
 /// `program` as the wave or a thread sees it: with only the edges that `taker` takes, and only the values that flow
 /// along them, which are the SGPRs or the vector values. The others are still named, but never read. All ids stay.
 inline Program along(TakenBy taker, const Program& program) {
-  const Function& function = program.function();
-  const std::span<const Edge> edges = function.control_flow().edges();
-  const auto is_shared = [](const Edge& edge) { return edge.taken_by == TakenBy::both; };
-  if (taker == TakenBy::both || std::all_of(edges.begin(), edges.end(), is_shared)) return program;
-  FunctionBuilder builder;
+  if (taker == TakenBy::both || !detail::has_two_graphs(program.function())) return program;
   detail::Lineage lineage{program};
-  for (const ValueId id : function.values()) builder.add_value(function.value(id));
-  for (const Edge& edge : edges) {
-    if (is_shared(edge) || edge.taken_by == taker) builder.add_edge(edge);
-  }
-  const auto arrives = [&](BlockId from, BlockId to) {
-    const std::span<const Edge> leaving = function.control_flow().edges_from(from);
-    return std::any_of(leaving.begin(), leaving.end(),
-                       [&](const Edge& edge) { return edge.to == to && (is_shared(edge) || edge.taken_by == taker); });
-  };
-  std::vector<Operand> operands;
-  for (const BlockId block : function.blocks()) {
-    builder.add_block();
-    for (const InstructionId id : function.instructions(block)) {
-      operands.clear();
-      for (const Operand& operand : function.operands(id)) {
-        const bool flows = (function.value(operand.value).kind == RegisterKind::sgpr) == (taker == TakenBy::wave);
-        if (operand.from && !arrives(*operand.from, block)) continue;
-        operands.push_back(flows || operand.is_def ? operand : undef(operand));
-      }
-      builder.add_like(function.instruction(id), operands);
-      lineage.add_instruction({id, id});
-    }
-  }
-  return std::move(lineage).finish(detail::analyze_shared(*builder.build()));
+  for (const InstructionId id : program.function().instructions()) lineage.add_instruction({id, id});
+  return std::move(lineage).finish(detail::analyze_shared(detail::seen_by(taker, program.function())));
 }
 
 }  // namespace regbudget

@@ -26,6 +26,10 @@ struct Value {
   bool argument = false;
   /// The register at which `assign` must place it. For an AVGPR that is an ArchVGPR.
   Maybe<std::uint32_t> fixed{};
+  /// Its first register is a multiple of this, and of what the GPU asks. A power of two, up to 32.
+  std::uint32_t alignment = 1;
+  /// No operand may name one of its registers above this, as where an encoding has too few bits.
+  Maybe<std::uint32_t> highest{};
 
   friend constexpr bool operator==(const Value&, const Value&) = default;
 };
@@ -47,6 +51,14 @@ struct Operand {
   Maybe<std::uint32_t> tied_to{};
   /// For a use in a phi, the predecessor at whose end it is read.
   Maybe<BlockId> from{};
+  /// A definition's registers arrive later, as a load's do. All are busy until an instruction reads any of them.
+  bool in_flight = false;
+  /// The operands of one instruction that have this are all ArchVGPRs or all AGPRs.
+  bool same_bank = false;
+  /// As `tied_to`, but the two may also share no register at all. A definition has only one of either.
+  Maybe<std::uint8_t> same_or_apart{};
+  /// The register at which this operand begins, wherever the value is otherwise. For an AVGPR that is an ArchVGPR.
+  Maybe<std::uint16_t> fixed{};
 
   friend constexpr bool operator==(const Operand&, const Operand&) = default;
 };
@@ -72,6 +84,26 @@ constexpr Operand early_clobber(Operand operand) {
 /// That use, in the registers of the instruction's definition number `def_number`.
 constexpr Operand tied(Operand operand, std::uint32_t def_number) {
   operand.tied_to = def_number;
+  return operand;
+}
+/// That definition, as the result of a load that is waited for where it is first read.
+constexpr Operand in_flight(Operand operand) {
+  operand.in_flight = true;
+  return operand;
+}
+/// That operand, in one bank with the instruction's others that have this.
+constexpr Operand same_bank(Operand operand) {
+  operand.same_bank = true;
+  return operand;
+}
+/// That use, in the registers of the definition number `def_number` or in none of them.
+constexpr Operand same_or_apart(Operand operand, std::uint8_t def_number) {
+  operand.same_or_apart = def_number;
+  return operand;
+}
+/// That operand, beginning at register `first`.
+constexpr Operand fixed_at(Operand operand, std::uint16_t first) {
+  operand.fixed = first;
   return operand;
 }
 
@@ -138,5 +170,17 @@ class Function {
   // The instructions that have a tied use, in order.
   std::vector<InstructionId> with_ties_;
 };
+
+namespace detail {
+
+// The two operands of a copy, which may stand in either order.
+inline const Operand& copy_result(const Function& function, InstructionId id) {
+  return function.operands(id)[function.operands(id)[0].is_def ? 0 : 1];
+}
+inline const Operand& copy_input(const Function& function, InstructionId id) {
+  return function.operands(id)[function.operands(id)[0].is_def ? 1 : 0];
+}
+
+}  // namespace detail
 
 }  // namespace regbudget

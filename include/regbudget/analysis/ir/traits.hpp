@@ -30,6 +30,8 @@ struct InstructionTraits {
   bool reads_own_lane = false;
   /// It keeps its place, and the scheduler moves nothing past it: a branch or a call, say.
   bool boundary = false;
+  /// It overwrites the registers that `AllocateOptions::clobbered` lists.
+  bool call = false;
   /// The cycles from its issue until its results can be read.
   std::uint32_t latency = 1;
 };

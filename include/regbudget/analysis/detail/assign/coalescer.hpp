@@ -1,175 +1,258 @@
-// Coalesces the values of tied operands into bundles, as LLVM's two-address pass and register coalescer do.
+// Merges bundles, so that the moves between them vanish.
 //
-// Idea: two values can share registers if their live segments do not interfere. A tie that cannot be coalesced gets a
-// copy just before its instruction, which makes the result live at the read point too. That can make coalesced values
-// interfere, so the pass starts again until it adds no copy.
-// Invariant: the segments of one bundle never overlap in a register.
-// Cost: a bounded number of passes, which visit the segments of the tied values.
+// Idea: Chaitin's test, for each register. Two may become one unless either is written while the other is live. A move
+// that vanishes with the merge is no write, so a copy or a slice shares the registers of a source that lives on. Nor
+// are two moves that bring the same bits at once. Invariant: wherever two members of a group are live in one register,
+// they hold the same bits. Cost: a merge visits the intervals and writes of the smaller side. A bundle that no move
+// names costs nothing.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <functional>
-#include <map>
-#include <regbudget/analysis/detail/assign/segments.hpp>
-#include <regbudget/analysis/ir/disjoint_sets.hpp>
+#include <ranges>
+#include <regbudget/analysis/detail/assign/bundle.hpp>
+#include <regbudget/analysis/detail/assign/intervals.hpp>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {
 
-class TieCoalescer {
+struct BundleWrite {
+  BundleId bundle{};
+  ProgPoint point = 0;
+  RegisterMask registers = 0;
+  // For a move, where the lowest of them comes from. The others follow.
+  Maybe<BundleRegister> source{};
+};
+
+// Its arguments name the bundles as they were given.
+class Coalescer {
  public:
-  // Adds the segments of the copies to `segments`. With `spreads_fixed`, a value that is fixed to a register may be
-  // coalesced with a free one, which is then fixed too.
-  TieCoalescer(const Function& function, File file, bool spreads_fixed, std::vector<LiveSegment>& segments)
-      : function_(&function), spreads_fixed_(spreads_fixed), leaders_(function.values().size()) {
-    each_move(function, [&](InstructionId id, u32 /*number*/, const Operand& input, const Operand& result) {
-      if (!input.tied_to || file_of(function.value(input.value).kind) != file) return;
-      const Tie& tie = open_.emplace_back(Tie{id, &input, &result, read_point(function.instruction(id).block, id)});
-      // An early-clobber result is live at the read point, even in registers for which the input is undefined.
-      if (result.early_clobber) segments.push_back(segment_at(tie, input, /*is_certain=*/false));
-    });
-    if (open_.empty()) return;
-    load(segments);
-    for (Tie& tie : open_) {
-      const bool lives_on = tie.input->value != tie.result->value && occupies(*tie.input, tie.reads + 1);
-      tie.adds_registers = lives_on && !occupies(*tie.result, tie.reads) && !shares_result(tie, register_mask);
-      tie.result_is_read = reads_result(tie) || shares_result(tie, std::identity{});
-    }
-    // A pass may add as little as one copy, so unlimited passes could take quadratic time.
-    constexpr u32 most_passes = 8;
-    for (u32 pass = 0; !coalesce_all(segments, pass < most_passes); ++pass) load(segments);
+  // It keeps a reference to `live`.
+  Coalescer(const LiveBundles& live, std::span<const BundleWrite> writes)
+      : given_(&live),
+        bundles_(live.bundles),
+        segments_(size_of(bundles_), live.segments, bundle_index, std::identity{}),
+        writes_(size_of(bundles_), writes, bundle_index, std::identity{}),
+        groups_(bundles_.size()) {
+    positions_.reserve(groups_.size());
+    for (u32 index = 0; index < groups_.size(); ++index) positions_.push_back({{index}, 0});
   }
 
-  // The representative of the value's bundle.
-  ValueId leader(ValueId id) { return {leaders_.find(id.index)}; }
+  // The same register, in the bundle that leads its group.
+  [[nodiscard]] BundleRegister position(BundleRegister own) const { return positions_[own.bundle.index] + own.offset; }
+  [[nodiscard]] const Bundle& merged(BundleId id) const { return bundles_[positions_[id.index].bundle.index]; }
 
-  // A tied result that its instruction also reads, if a copy for the tie would overwrite it first.
-  Maybe<ValueId> overwritten;
+  [[nodiscard]] bool is_live(BundleRegister own, ProgPoint point) { return track(own).live.contains(point); }
 
- private:
-  struct Tie {
-    InstructionId instruction;
-    const Operand* input;
-    const Operand* result;
-    ProgPoint reads;
-    // It is sure to need a copy, into registers that nothing else counts.
-    bool adds_registers = false;
-    bool result_is_read = false;
-  };
-
-  static LiveSegment segment_at(const Tie& tie, const Operand& operand, bool is_certain) {
-    return {operand.value, tie.reads, tie.reads + 1, register_mask(operand.parts.mask), is_certain};
+  // Keeps every other value out of that register for a while.
+  void occupy(BundleRegister own, Interval interval) {
+    Track added{{}, {{interval.start}}};
+    added.live.add(interval);
+    track(own).add(added);
+    groups_[position(own).bundle.index].has_changed = true;
+    if (const Bundle& bundle = merged(own.bundle); bundle.fixed && has_physical_)
+      physical(bundle, position(own).offset).add(added);
   }
 
-  struct Bundle {
-    RegisterKind kind{};
-    Maybe<u32> fixed;
-    u32 width = 0;
-    // From a register and the start of a segment to the segment's stop.
-    std::map<std::pair<u32, ProgPoint>, ProgPoint> segments;
-
-    [[nodiscard]] bool occupies(u32 number, ProgPoint start, ProgPoint stop) const {
-      const auto after = segments.lower_bound({number, stop});
-      return after != segments.begin() && std::prev(after)->first.first == number && std::prev(after)->second > start;
-    }
-  };
-
-  void load(const std::vector<LiveSegment>& segments) {
-    leaders_ = DisjointSets{leaders_.size()};
-    bundles_.clear();
-    for (const Tie& tie : open_) {
-      for (const ValueId id : {tie.input->value, tie.result->value}) {
-        const Value& value = function_->value(id);
-        const bool is_fixed_vector = value.fixed && value.kind == RegisterKind::avgpr;
-        bundles_[id.index] = {is_fixed_vector ? RegisterKind::vgpr : value.kind, value.fixed, width_of(value), {}};
+  // True if the two are one register afterwards. A free bundle that joins a fixed one is fixed too.
+  bool merge(BundleRegister a, BundleRegister b) {
+    Merge merge{position(a), position(b)};
+    if (merge.lower.bundle == merge.upper.bundle) return merge.lower == merge.upper;
+    if (merge.lower.offset < merge.upper.offset) std::swap(merge.lower, merge.upper);
+    const Bundle lower = merged(merge.lower.bundle);
+    const Bundle upper = merged(merge.upper.bundle);
+    const Maybe<Bundle> both = joined(lower, upper, merge.offset());
+    if (!both) return false;
+    std::vector<Track>& low = load(merge.lower.bundle).tracks;
+    std::vector<Track>& high = load(merge.upper.bundle).tracks;
+    if (lower.fixed.has_value() != upper.fixed.has_value()) {
+      if (!(lower.fixed ? fix(high, merge.offset(), *both, merge) : fix(low, 0, *both, merge))) return false;
+    } else {
+      for (u32 number = merge.offset(); number < lesser(lower.width, merge.offset() + upper.width); ++number) {
+        if (interfere(low[number], high[number - merge.offset()], merge, number)) return false;
       }
     }
-    for (const LiveSegment& segment : segments) {
-      const auto bundle = bundles_.find(segment.value.index);
-      for (RegisterMask rest = bundle == bundles_.end() ? 0 : segment.registers; rest != 0; rest &= rest - 1) {
-        if (!bundle->second.occupies(lowest_bit(rest), segment.start, segment.stop))
-          bundle->second.segments[{lowest_bit(rest), segment.start}] = segment.stop;
-      }
-    }
-  }
-
-  // Valid only before anything is coalesced.
-  [[nodiscard]] bool occupies(const Operand& operand, ProgPoint point) const {
-    for (RegisterMask rest = register_mask(operand.parts.mask); rest != 0; rest &= rest - 1) {
-      if (bundles_.find(operand.value.index)->second.occupies(lowest_bit(rest), point, point + 1)) return true;
-    }
-    return false;
-  }
-
-  // A copy writes only the parts that the result names, so the other half of a register may be read or live on.
-  [[nodiscard]] bool reads_result(const Tie& tie) const {
-    const std::span<const Operand> operands = function_->operands(tie.instruction);
-    return occupies(*tie.result, tie.reads) && std::any_of(operands.begin(), operands.end(), [&](const Operand& other) {
-             return &other != tie.input && !other.is_def && !other.undef && other.value == tie.result->value &&
-                    (other.parts.mask & tie.result->parts.mask) != 0;
-           });
-  }
-
-  // Two ties into the same parts cannot each have a copy. `units` turns parts into what is compared.
-  [[nodiscard]] bool shares_result(const Tie& tie, auto units) const {
-    const std::span<const Operand> operands = function_->operands(tie.instruction);
-    return std::any_of(operands.begin(), operands.end(), [&](const Operand& other) {
-      return &other != tie.input && other.tied_to && operands[*other.tied_to].value == tie.result->value &&
-             (units(operands[*other.tied_to].parts.mask) & units(tie.result->parts.mask)) != 0;
-    });
-  }
-
-  // An early-clobber result is written while the other operands are still to be read.
-  [[nodiscard]] bool clobbers_another_read(const Tie& tie) const {
-    for (const Operand& other : function_->operands(tie.instruction)) {
-      if (&other != tie.input && !other.is_def && !other.undef && other.value == tie.input->value &&
-          (register_mask(other.parts.mask) & register_mask(tie.input->parts.mask)) != 0)
-        return tie.result->early_clobber;
-    }
-    return false;
-  }
-
-  bool coalesce(const Tie& tie) {
-    if (distance_to_coincide(*tie.input, *tie.result) != 0) return false;
-    if (tie.input->value == tie.result->value) return true;
-    if (clobbers_another_read(tie)) return false;
-    u32 smaller = leader(tie.input->value).index;
-    u32 larger = leader(tie.result->value).index;
-    if (smaller == larger) return true;
-    if (bundles_[smaller].segments.size() > bundles_[larger].segments.size()) std::swap(smaller, larger);
-    Bundle& from = bundles_[smaller];
-    Bundle& into = bundles_[larger];
-    if (from.kind != into.kind && from.kind != RegisterKind::avgpr && into.kind != RegisterKind::avgpr) return false;
-    if (from.fixed != into.fixed && (!spreads_fixed_ || (from.fixed && into.fixed) || from.width != into.width))
-      return false;
-    for (const auto& [key, stop] : from.segments) {
-      if (into.occupies(key.first, key.second, stop)) return false;
-    }
-    into.segments.merge(from.segments);
-    if (into.kind == RegisterKind::avgpr) into.kind = from.kind;
-    if (!into.fixed) into.fixed = from.fixed;
-    into.width = greater(into.width, from.width);
-    leaders_.merge(smaller, larger);
+    unite(merge, *both);
     return true;
   }
 
-  // True if no tie needed a new copy. Without `may_coalesce`, every tie that can have a copy gets one.
-  bool coalesce_all(std::vector<LiveSegment>& segments, bool may_coalesce) {
-    return std::erase_if(open_, [&](const Tie& tie) {
-             if ((may_coalesce || tie.result_is_read) && coalesce(tie)) return false;
-             segments.push_back(segment_at(tie, *tie.result, tie.adds_registers));
-             if (tie.result_is_read) overwritten = tie.result->value;
-             return true;
-           }) == 0;
+  // The groups as bundles. `new_ids` gets, for each old bundle, where it begins now.
+  LiveBundles finish(std::vector<BundleRegister>& new_ids) const {
+    LiveBundles result{{}, {}, given_->of_value};
+    result.segments.reserve(given_->segments.size());
+    new_ids.resize(groups_.size());
+    for (u32 index = 0; index < groups_.size(); ++index) {
+      if (positions_[index].bundle.index != index) continue;
+      const BundleId id = new_ids[index].bundle = {size_of(result.bundles)};
+      result.bundles.push_back(bundles_[index]);
+      add_segments(index, id, result.segments);
+    }
+    for (u32 index = 0; index < groups_.size(); ++index)
+      new_ids[index] = {new_ids[positions_[index].bundle.index].bundle, positions_[index].offset};
+    for (Maybe<BundleRegister>& own : result.of_value) {
+      if (own) own = new_ids[own->bundle.index] + own->offset;
+    }
+    return result;
   }
 
-  const Function* function_;
-  bool spreads_fixed_;
-  // The ties that have no copy.
-  std::vector<Tie> open_;
-  DisjointSets leaders_;
-  // By leader.
-  std::map<u32, Bundle> bundles_;
+ private:
+  static constexpr auto bundle_index = [](const auto& item) { return item.bundle.index; };
+
+  struct Write {
+    ProgPoint point = 0;
+    Maybe<BundleRegister> source{};
+  };
+
+  // What happens in one register.
+  struct Track {
+    Intervals live;
+    // In order.
+    std::vector<Write> writes;
+
+    [[nodiscard]] std::size_t size() const { return live.all().size() + writes.size(); }
+
+    void add(const Write& write) {
+      writes.insert(std::ranges::upper_bound(writes, write.point, {}, &Write::point), write);
+    }
+
+    void add(const Track& other) {
+      for (const Interval interval : other.live.all()) live.add(interval);
+      for (const Write& write : other.writes) add(write);
+    }
+  };
+
+  // Both lists are empty until the group is needed.
+  struct Group {
+    std::vector<BundleId> members;
+    std::vector<Track> tracks;
+    // Whether its tracks differ from the segments that were given.
+    bool has_changed = false;
+  };
+
+  // Two registers that are to be one. The group of `lower` begins no higher than the other.
+  struct Merge {
+    BundleRegister lower;
+    BundleRegister upper;
+
+    [[nodiscard]] u32 offset() const { return lower.offset - upper.offset; }
+  };
+
+  Group& load(BundleId leader) {
+    Group& group = groups_[leader.index];
+    if (!group.members.empty()) return group;
+    group.members = {leader};
+    group.tracks.resize(bundles_[leader.index].width);
+    // The segments were found from the end.
+    for (const BundleSegment& segment : segments_[leader.index] | std::views::reverse) {
+      for (RegisterMask rest = segment.registers; rest != 0; rest &= rest - 1)
+        group.tracks[lowest_bit(rest)].live.add({segment.start, segment.stop});
+    }
+    for (const BundleWrite& write : writes_[leader.index]) {
+      for (RegisterMask rest = write.registers; rest != 0; rest &= rest - 1) {
+        const u32 distance = lowest_bit(rest) - lowest_bit(write.registers);
+        group.tracks[lowest_bit(rest)].add(Write{write.point, write.source ? *write.source + distance : write.source});
+      }
+    }
+    return group;
+  }
+
+  Track& track(BundleRegister own) { return load(position(own).bundle).tracks[position(own).offset]; }
+
+  // All that is fixed to register `number` of a fixed bundle.
+  Track& physical(const Bundle& bundle, u32 number) {
+    if (!std::exchange(has_physical_, true)) {
+      for (u32 index = 0; index < groups_.size(); ++index) {
+        const Bundle& other = bundles_[index];
+        for (u32 own = 0; other.fixed && positions_[index].bundle.index == index && own < other.width; ++own)
+          physical(other, own).add(load({index}).tracks[own]);
+      }
+    }
+    std::vector<Track>& bank = physical_[bundle.kind == RegisterKind::agpr ? 1 : 0];
+    bank.resize(greater(size_of(bank), *bundle.fixed + bundle.width));
+    return bank[*bundle.fixed + number];
+  }
+
+  // Puts free tracks at their physical registers, from number `offset` of `both` on, if nothing is in the way there.
+  bool fix(const std::vector<Track>& tracks, u32 offset, const Bundle& both, const Merge& merge) {
+    for (u32 number = 0; number < tracks.size(); ++number) {
+      if (interfere(tracks[number], physical(both, offset + number), merge, offset + number)) return false;
+    }
+    for (u32 number = 0; number < tracks.size(); ++number) physical(both, offset + number).add(tracks[number]);
+    return true;
+  }
+
+  // The two would be register `number` of the merged group.
+  [[nodiscard]] bool interfere(const Track& a, const Track& b, const Merge& merge, u32 number) const {
+    const auto remains = [&](const Write& write, const Track& other) {
+      if (!write.source) return true;
+      const BundleRegister from = position(*write.source);
+      const auto is_twin = [&](const Write& twin) { return twin.source && position(*twin.source) == from; };
+      return from != BundleRegister{merge.lower.bundle, number} &&
+             from + merge.offset() != BundleRegister{merge.upper.bundle, number} &&
+             std::ranges::none_of(std::ranges::equal_range(other.writes, write.point, {}, &Write::point), is_twin);
+    };
+    const Track& shorter = a.size() < b.size() ? a : b;
+    const Track& longer = a.size() < b.size() ? b : a;
+    for (const Interval interval : shorter.live.all()) {
+      for (auto write = std::ranges::lower_bound(longer.writes, interval.start, {}, &Write::point);
+           write != longer.writes.end() && write->point < interval.stop; ++write) {
+        if (remains(*write, shorter)) return true;
+      }
+    }
+    return std::ranges::any_of(shorter.writes, [&](const Write& write) {
+      return longer.live.contains(write.point) && remains(write, longer);
+    });
+  }
+
+  void unite(const Merge& merge, const Bundle& both) {
+    BundleId kept = merge.lower.bundle;
+    BundleId dropped = merge.upper.bundle;
+    if (merge.offset() != 0) {
+      Group& upper = groups_[dropped.index];
+      upper.tracks.insert(upper.tracks.begin(), merge.offset(), Track{});
+      for (const BundleId member : upper.members) positions_[member.index].offset += merge.offset();
+    }
+    if (groups_[kept.index].members.size() < groups_[dropped.index].members.size()) std::swap(kept, dropped);
+    Group& group = groups_[kept.index];
+    Group other = std::move(groups_[dropped.index]);
+    for (const BundleId member : other.members) positions_[member.index].bundle = kept;
+    group.members.insert(group.members.end(), other.members.begin(), other.members.end());
+    group.tracks.resize(both.width);
+    for (u32 number = 0; number < other.tracks.size(); ++number) {
+      if (group.tracks[number].size() < other.tracks[number].size())
+        std::swap(group.tracks[number], other.tracks[number]);
+      group.tracks[number].add(other.tracks[number]);
+    }
+    group.has_changed = true;
+    bundles_[kept.index] = both;
+  }
+
+  void add_segments(u32 leader, BundleId id, std::vector<BundleSegment>& segments) const {
+    const std::size_t first = segments.size();
+    const Group& group = groups_[leader];
+    if (!group.has_changed) {
+      for (const BundleSegment& segment : segments_[leader]) (segments.emplace_back(segment)).bundle = id;
+      return;
+    }
+    for (u32 number = 0; number < group.tracks.size(); ++number) {
+      for (const Interval interval : group.tracks[number].live.all())
+        segments.push_back({id, interval.start, interval.stop, 1U << number});
+    }
+    join_registers(segments, first);
+  }
+
+  const LiveBundles* given_;
+  // A leader's stands for its whole group.
+  std::vector<Bundle> bundles_;
+  // By bundle.
+  Lists<BundleSegment> segments_;
+  Lists<BundleWrite> writes_;
+  std::vector<BundleRegister> positions_;
+  std::vector<Group> groups_;
+  // By bank. They are filled when first needed.
+  std::array<std::vector<Track>, 2> physical_;
+  bool has_physical_ = false;
 };
 
 }  // namespace regbudget::detail

@@ -7,6 +7,7 @@
 #include <regbudget/analysis/detail/assign/banks.hpp>
 #include <regbudget/analysis/detail/assign/live_reg_matrix.hpp>
 #include <regbudget/analysis/detail/assign/reg_map.hpp>
+#include <regbudget/analysis/detail/sorting.hpp>
 #include <tuple>
 #include <vector>
 
@@ -35,6 +36,14 @@ class FirstFit {
         reserved_.push_back({bank_of(kept.from.kind), number});
       registers = greater(registers + (stop - lesser(stop, kept.from.first)), stop);
     }
+    // A bundle that nothing names only keeps others out, and the bounds above leave it out.
+    const u32 for_values = registers;
+    for (const BundleId id : problem.ids()) {
+      const Bundle& bundle = problem[id];
+      if (bundle.fixed) fixed_.push_back(id);
+      if (bundle.fixed && bundle.named == 0) registers = greater(registers, *bundle.fixed + bundle.width + for_values);
+    }
+    sort_stably(fixed_, [&](BundleId id) { return std::pair{problem[id].admits_fixed, problem[id].named != 0}; });
     const bool uses_second = std::any_of(problem.bundles.begin(), problem.bundles.end(), [](const Bundle& bundle) {
       return bundle.kind == RegisterKind::agpr || bundle.kind == RegisterKind::avgpr;
     });
@@ -44,29 +53,29 @@ class FirstFit {
   // Assigns the fixed bundles, and then those of `order`. A bundle follows a copy hint if the footprint stays within
   // `goal`, or within what its lowest free registers would give.
   const RegMap& fit(std::span<const BundleId> order, BankChoice choice, u32 goal) {
-    start();
+    clashes();
     for (const BundleId id : order) assign_to(id, choose(id, choice, goal));
     return map_;
   }
 
-  // Begins a new map with only the fixed bundles. Returns the first of them that interferes with another.
-  Maybe<BundleId> start() {
+  // Begins a new map with only the fixed bundles. Returns those that interfere with another.
+  std::vector<BundleId> clashes() {
     for (LiveRegMatrix& matrix : matrices_) matrix.clear();
     map_ = {std::vector<PhysReg>(problem_->bundles.size()), {}, {}};
-    Maybe<BundleId> clash;
-    for (const BundleId id : problem_->ids()) {
+    std::vector<BundleId> found;
+    for (const BundleId id : fixed_) {
       const Bundle& bundle = (*problem_)[id];
-      if (!bundle.fixed) continue;
       const PhysReg reg{bank_of(bundle.kind), *bundle.fixed};
-      if (!clash && bundle.named != 0 && has(matrices_[reg.bank].blocked(problem_->segments[id.index]), reg.first))
-        clash = id;
+      if (bundle.named != 0 && has(matrices_[reg.bank].blocked(problem_->segments[id.index]), reg.first))
+        found.push_back(id);
       assign_to(id, reg);
     }
-    return clash;
+    return found;
   }
 
   // Recolours bundles to satisfy more copy hints, without using more registers than `map` does.
   RegMap save_copies(RegMap map) {
+    if (missed_hints(map) == 0) return map;
     for (LiveRegMatrix& matrix : matrices_) matrix.clear();
     map_ = std::move(map);
     for (const BundleId id : problem_->ids())
@@ -79,12 +88,13 @@ class FirstFit {
     return with_counts(*problem_, std::move(map_.regs));
   }
 
-  // The total weight of the copy hints that `map` satisfies.
-  [[nodiscard]] u64 satisfied_hints(const RegMap& map) const {
+  // The total weight of the copy hints that `map` does not satisfy.
+  [[nodiscard]] u64 missed_hints(const RegMap& map) const {
     u64 weight = 0;
     for (const CopyHint& hint : problem_->hints.all())
-      weight += hinted(hint, map) == map.regs[hint.bundle.index] ? hint.weight : 0;
-    return weight;
+      weight += hinted(hint, map) == map.regs[hint.bundle.index] ? 0 : hint.weight;
+    // Each copy has two hints.
+    return weight / 2;
   }
 
   [[nodiscard]] std::span<const PhysReg> reserved() const { return reserved_; }
@@ -93,8 +103,6 @@ class FirstFit {
   u32 least = 0;
 
  private:
-  static bool has(RegisterWords set, u32 number) { return ((set[number / 64] >> (number % 64)) & 1) != 0; }
-
   [[nodiscard]] PhysReg reg_of(BundleId id) const { return map_.regs[id.index]; }
 
   // Where the hint wants its bundle, given where the other one is.
@@ -122,12 +130,12 @@ class FirstFit {
   }
 
   [[nodiscard]] bool is_free(const Bundle& bundle, PhysReg reg, RegisterWords set) const {
-    return reg.first != none && reg.first % bundle.alignment == 0 &&
+    return reg.first < bundle.first_below && reg.first % bundle.alignment == 0 &&
            reg.first + bundle.width <= matrices_[reg.bank].registers() && !has(set, reg.first);
   }
 
   [[nodiscard]] PhysReg lowest(const Bundle& bundle, u32 bank, RegisterWords set) const {
-    // Ones at the multiples of 1, 2 or 4.
+    // Ones at the multiples of the alignment.
     const u64 aligned = ~u64{0} / ((u64{1} << bundle.alignment) - 1);
     const u32 tracked = matrices_[bank].registers();
     for (u32 word = 0; word < set.size(); ++word) {
@@ -208,6 +216,8 @@ class FirstFit {
   const Problem* problem_;
   const Banks* banks_;
   std::vector<PhysReg> reserved_;
+  // Each must keep out of those before it.
+  std::vector<BundleId> fixed_;
   std::vector<LiveRegMatrix> matrices_;
   RegMap map_;
 };

@@ -18,6 +18,8 @@ namespace regbudget::detail {
 // A set of registers, 64 to a word.
 using RegisterWords = std::span<u64>;
 
+inline bool has(RegisterWords set, u32 number) { return ((set[number / 64] >> (number % 64)) & 1) != 0; }
+
 // `into` gains each register n for which `from` has n + `shift`. The two may be the same set.
 inline void add_shifted_down(RegisterWords into, std::span<const u64> from, u32 shift) {
   for (std::size_t word = 0; word < into.size(); ++word) {
@@ -40,6 +42,8 @@ class LiveRegMatrix {
   [[nodiscard]] u32 registers() const { return 64 * words_; }
 
   void clear() {
+    // The root has all that is marked anywhere.
+    if (std::ranges::all_of(std::span{within_}.subspan(at(1, 0), words_), [](u64 word) { return word == 0; })) return;
     std::fill(covering_.begin(), covering_.end(), 0);
     std::fill(within_.begin(), within_.end(), 0);
   }

@@ -26,6 +26,23 @@ constexpr u32 count_of(RegisterMask registers) { return static_cast<u32>(std::po
 constexpr u32 width_of(const Value& value) { return divide_up(value.bits, 32); }
 constexpr RegisterMask whole_mask(const Value& value) { return u32_max >> (32 - width_of(value)); }
 
+constexpr u32 first_register(const Operand& operand) { return lowest_bit(operand.parts.mask) / 2; }
+// From its first register to its last.
+constexpr u32 width_of(const Operand& operand) {
+  return divide_up(bits_needed(operand.parts.mask), 2) - first_register(operand);
+}
+
+// The number of the definition with which a use must share its registers, or may.
+constexpr Maybe<u32> partner_of(const Operand& use) {
+  return use.same_or_apart ? Maybe<u32>{*use.same_or_apart} : use.tied_to;
+}
+
+// `parts` with the other half of each of their registers, where `value` has one.
+constexpr Parts in_whole_registers(const Value& value, Parts parts) {
+  const u64 low = (parts.mask | (parts.mask >> 1)) & 0x5555'5555'5555'5555;
+  return {(low | (low << 1)) & Parts::halves(0, value.bits / 16).mask};
+}
+
 // The result that a use is moved into, by a tie, a copy or a phi; or null.
 inline const Operand* destination_of(const Function& function, InstructionId id, const Operand& input) {
   const std::span<const Operand> operands = function.operands(id);
@@ -45,6 +62,12 @@ constexpr Maybe<int> distance_to_coincide(const Operand& input, const Operand& r
   const u32 to = lowest_bit(result.parts.mask);
   if (from % 2 != to % 2 || input.parts.mask >> from != result.parts.mask >> to) return {};
   return static_cast<int>(from / 2) - static_cast<int>(to / 2);
+}
+
+// True if moves of 32 bits can bring `input` to `result`, and harm nothing else of its value.
+inline bool moves_whole_registers(const Function& function, const Operand& input, const Operand& result) {
+  return distance_to_coincide(input, result) &&
+         in_whole_registers(function.value(result.value), result.parts) == result.parts;
 }
 
 inline bool coincide(std::span<const Register> registers, const Operand& input, const Operand& result) {

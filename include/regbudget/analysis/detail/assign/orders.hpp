@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <regbudget/analysis/detail/assign/problem.hpp>
+#include <regbudget/analysis/detail/sorting.hpp>
 #include <vector>
 
 namespace regbudget::detail {
@@ -31,7 +32,7 @@ constexpr u32 length_of(const Bundle& bundle) { return saturating_sub(bundle.sto
 inline constexpr u32 first_fit_orders = 6;
 
 inline BundleOrder first_fit_order(const Problem& problem, u32 number) {
-  return bundles_by(problem, [&](BundleId /*id*/, const Bundle& bundle) -> std::array<u64, 2> {
+  BundleOrder order = bundles_by(problem, [&](BundleId /*id*/, const Bundle& bundle) -> std::array<u64, 2> {
     switch (number) {
       case 0: return {most_first(bundle.area), bundle.start};
       case 1: return {most_first(bundle.width), bundle.start};
@@ -41,17 +42,21 @@ inline BundleOrder first_fit_order(const Problem& problem, u32 number) {
       default: return {most_first(bundle.stop), most_first(bundle.width)};
     }
   });
+  // Those that must lie low get the first choice.
+  const auto room = [&](BundleId id) { return problem[id].first_below; };
+  sort_stably(order, room);
+  return order;
 }
 
 // Approximates the priority queue of LLVM's greedy allocator. Bundles with a hint to a fixed register come first, then
 // those of one bank before AVGPRs, and then the wider. Among equals, global ranges go by length and before local ones,
 // which go by their start. The virtual register `numbers` break ties.
 inline BundleOrder llvm_order(const Problem& problem, const Function& function, u32 bank_size,
-                              std::span<const u32> numbers) {
+                              std::span<const Maybe<BundleRegister>> of_value, std::span<const u32> numbers) {
   std::vector<u32> bundle_numbers(problem.bundles.size(), u32_max);
   for (u32 index = 0; index < lesser(size_of(numbers), function.values().size()); ++index) {
-    if (const Maybe<BundleId>& bundle = problem.bundle_of[index])
-      bundle_numbers[bundle->index] = lesser(bundle_numbers[bundle->index], numbers[index]);
+    if (const Maybe<BundleRegister>& own = of_value[index])
+      bundle_numbers[own->bundle.index] = lesser(bundle_numbers[own->bundle.index], numbers[index]);
   }
   std::vector<ProgPoint> entries;
   entries.reserve(function.blocks().size());

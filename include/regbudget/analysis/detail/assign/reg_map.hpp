@@ -1,6 +1,7 @@
 // The physical registers of every bundle, as in LLVM's VirtRegMap.
 #pragma once
 
+#include <algorithm>
 #include <regbudget/analysis/detail/assign/problem.hpp>
 #include <span>
 #include <vector>
@@ -21,9 +22,12 @@ struct RegMap {
   // By bank, one more than the highest register that an operand names, and than the highest that a tuple includes.
   ByBank used{};
   ByBank spans{};
+  // The bundles that lie above their own highest register.
+  u32 too_high = 0;
 
   void count(const Bundle& bundle, PhysReg reg) {
     if (bundle.named == 0) return;
+    too_high += reg.first >= bundle.first_below ? 1 : 0;
     used[reg.bank] = greater(used[reg.bank], reg.first + bundle.named);
     spans[reg.bank] = greater(spans[reg.bank], reg.first + bundle.width);
   }
@@ -43,7 +47,8 @@ struct BankLimits {
 
   // `bundle` is within the limits if its first register is below this.
   [[nodiscard]] u32 starts(const Bundle& bundle, u32 bank) const {
-    return lesser(saturating_sub(used[bank] + 1, bundle.named), saturating_sub(spans[bank] + 1, bundle.width));
+    return std::min({saturating_sub(used[bank] + 1, bundle.named), saturating_sub(spans[bank] + 1, bundle.width),
+                     bundle.first_below});
   }
 };
 

@@ -18,7 +18,9 @@ class Search {
       : problem_(&problem), banks_(&banks), first_fit_(&first_fit) {}
 
   // Stops at a footprint of `enough`, or after about the work of `effort` first fits.
-  RegMap run(u32 enough, u32 effort) && {
+  // A copy hint is worth any footprint up to `free`.
+  RegMap run(u32 enough, u32 effort, u32 free = 0) && {
+    free_ = greater(free, first_fit_->least);
     enough_ = greater(enough, first_fit_->least);
     // Eviction gains more for its work, so it gets most of the effort.
     const u32 rounds = divide_up(effort, 6);
@@ -38,15 +40,11 @@ class Search {
   }
 
  private:
-  [[nodiscard]] u32 overflow(const RegMap& map) const {
-    return saturating_sub(map.spans[0], banks_->sizes[0]) + saturating_sub(map.spans[1], banks_->sizes[1]);
-  }
-
-  [[nodiscard]] bool is_done() const { return overflow(best_) == 0 && banks_->cost(best_.used) <= enough_; }
+  [[nodiscard]] bool is_done() const { return banks_->overflow(best_) == 0 && banks_->cost(best_.used) <= enough_; }
 
   const RegMap& attempt(const BundleOrder& order, BankChoice choice) {
-    const RegMap& map = first_fit_->fit(order, choice, first_fit_->least);
-    const std::tuple rating{overflow(map), banks_->cost(map.used), most_first(first_fit_->satisfied_hints(map))};
+    const RegMap& map = first_fit_->fit(order, choice, free_);
+    const std::tuple rating{banks_->overflow(map), banks_->cost(map.used), first_fit_->missed_hints(map)};
     if (fits_++ == 0 || rating < best_rating_) {
       best_rating_ = rating;
       best_ = map;
@@ -91,7 +89,7 @@ class Search {
     if (is_done() || first_fit_->least > banks_->allowed) return;
     Evictor evictor{*problem_};
     for (bool has_gained = true; has_gained && !is_done();) {
-      const u32 goal = lesser(banks_->cost(best_.used) - (overflow(best_) == 0 ? 1 : 0), banks_->allowed);
+      const u32 goal = lesser(banks_->cost(best_.used) - (banks_->overflow(best_) == 0 ? 1 : 0), banks_->allowed);
       const std::vector<ByBank> ways = bank_splits(goal);
       has_gained = false;
       for (std::size_t way = 0; way < ways.size() && !has_gained; ++way) {
@@ -107,6 +105,7 @@ class Search {
   const Banks* banks_;
   FirstFit* first_fit_;
   u32 enough_ = 0;
+  u32 free_ = 0;
   u32 fits_ = 0;
   RegMap best_;
   std::tuple<u32, u32, u64> best_rating_;

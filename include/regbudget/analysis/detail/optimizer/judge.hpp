@@ -8,19 +8,6 @@
 
 namespace regbudget::detail {
 
-// `budget` with `registers` fewer in all, and as many fewer ArchVGPRs.
-constexpr Budget tightened(const Target& target, Budget budget, u32 registers) {
-  if (budget.free_split || budget.vgprs == Vgprs{}) {
-    budget.vgprs = lesser(Vgprs{budget.total_vgprs.value()}, target.gpu().bank_vgprs);
-    budget.agprs = Agprs{target.gpu().agpr_file == AgprFile::none ? 0 : budget.vgprs.value()};
-    budget.free_split = false;
-  }
-  budget.total_vgprs = greater(budget.total_vgprs - TotalVgprs{registers}, TotalVgprs{1});
-  budget.vgprs = greater(budget.vgprs - Vgprs{registers}, Vgprs{1});
-  budget.agprs = lesser(budget.agprs, Agprs{budget.total_vgprs.value()});
-  return budget;
-}
-
 struct Version {
   // It has an assignment if that is of both files, and within the budget that it was measured against.
   Program program;
@@ -169,7 +156,7 @@ class Judge {
     const Program of_thread = along(TakenBy::thread, program);
     const Result<Assignment> assigned =
         assign_files(*target_, allowed, program.function(), of_wave.liveness(), of_thread.liveness(),
-                     {options_.reserved, enough, effort}, sgprs_may_spill() ? 1 : effort);
+                     {options_.reserved, enough, effort, options_.shares_copies}, sgprs_may_spill() ? 1 : effort);
     if (!assigned) return;
     const Assignment& found = *assigned;
     const auto is_scalar = [&](ValueId id) { return program.function().value(id).kind == RegisterKind::sgpr; };
@@ -177,7 +164,7 @@ class Judge {
         found.fits || (sgprs_may_spill() && !found.on_top.empty() && std::ranges::all_of(found.on_top, is_scalar));
     version.figures.total_vgprs = found.total_vgprs;
     version.usage = found.usage;
-    if (found.fits) version.program = program.with_assignment(found);
+    if (found.fits && !rule_for_allocate(program.function())) version.program = program.with_assignment(found);
   }
 
   [[nodiscard]] Version completed(Version version) const {
