@@ -27,9 +27,25 @@ class Function:
         self._instructions = sum(len(block.get("instructions", ())) for block in self.blocks)
 
     def add_value(
-        self, kind: _keywords.Kind, bits: int = 32, *, argument: bool = False, fixed: int | None = None
+        self,
+        kind: _keywords.Kind,
+        bits: int = 32,
+        *,
+        argument: bool = False,
+        fixed: int | None = None,
+        alignment: int = 1,
+        highest: int | None = None,
     ) -> int:
-        self.values.append({"kind": kind, "bits": bits, "argument": argument, "fixed": fixed})
+        self.values.append(
+            {
+                "kind": kind,
+                "bits": bits,
+                "argument": argument,
+                "fixed": fixed,
+                "alignment": alignment,
+                "highest": highest,
+            }
+        )
         return len(self.values) - 1
 
     def add_block(self, *, frequency: float | None = None) -> int:
@@ -37,10 +53,11 @@ class Function:
         self.blocks.append({"frequency": frequency})
         return len(self.blocks) - 1
 
-    def add_edge(self, source: int, destination: int) -> None:
+    def add_edge(self, source: int, destination: int, *, taken_by: _keywords.TakenBy = "both") -> None:
         if not 0 <= source < len(self.blocks):
             raise ValueError(f"block {source}: no such block")
-        self.blocks[source].setdefault("successors", []).append(destination)
+        edge = destination if taken_by == "both" else {"block": destination, "taken_by": taken_by}
+        self.blocks[source].setdefault("successors", []).append(edge)
 
     def add_instruction(
         self,
@@ -87,6 +104,17 @@ class Function:
     def optimize(self, target: str | int, **request: Unpack[_keywords.Optimize]) -> results.Optimized:
         """Reorders, recomputes and assigns, if that ends spills or gains a wave. The result has the new function."""
         return results.Optimized(self._ask("optimize", request, target=target))
+
+    def allocate(self, target: str | int, **request: Unpack[_keywords.Allocate]) -> results.MachineCode:
+        """Code that only has to be printed: each operand has its registers, and every move is there."""
+        return results.MachineCode(self._ask("allocate", request, target=target))
+
+    def check_allocation(
+        self, target: str | int, code: _keywords.Object, **request: Unpack[_keywords.Allocate]
+    ) -> results.CodeFault | None:
+        """A fault of any allocator's `code`, which has `blocks` and `arguments`, or None if it is right."""
+        fault = self._ask("check_allocation", request, target=target, code=code)["fault"]
+        return None if fault is None else results.CodeFault(fault)
 
     def _add(self, instruction: dict[str, Any]) -> int:
         if not self.blocks:

@@ -11,6 +11,7 @@ Path: TypeAlias = str | os.PathLike[str]
 Range: TypeAlias = int | Sequence[int]
 Bank: TypeAlias = Literal["sgpr", "vgpr", "agpr"]
 Kind: TypeAlias = Bank | Literal["avgpr"]
+TakenBy: TypeAlias = Literal["both", "wave", "thread"]
 # A value's number, or `value` with its flags.
 Operand: TypeAlias = int | Mapping[str, object]
 # A dict, or the part of a result that has the same keys.
@@ -87,6 +88,7 @@ class Traits(TypedDict, total=False):
     masked_by: int
     reads_own_lane: bool
     boundary: bool
+    call: bool
     latency: int
     after: Sequence[int]
 
@@ -109,6 +111,12 @@ class Effort(Allowance, total=False):
 
 class Search(Reserving, total=False):
     aim: int | None
+    effort: int | None
+
+
+class Allocate(Reserving, total=False):
+    clobbered: Sequence[Object] | None
+    allows_scratch: bool | None
     effort: int | None
 
 

@@ -160,3 +160,31 @@ def test_a_function_is_scheduled_and_optimized(assert_typed):
     new = regbudget.Function(result.values, result.blocks)
     assert new.check_assignment("gfx942", waves=8, registers=result.registers, copies=result.copies) is None
     assert not new.optimize("gfx942", waves=8).changed
+
+
+def test_a_function_is_allocated_and_checked(assert_typed):
+    function = regbudget.Function()
+    top = function.add_block()
+    mask = function.add_value("sgpr", 64, argument=True, fixed=2)
+    values = [function.add_value("vgpr", 1024, alignment=4, highest=63) for _ in range(3)]
+    for value in values:
+        function.add_instruction(defs=[value])
+    bottom = function.add_block()
+    function.add_edge(top, bottom, taken_by="wave")
+    function.add_edge(top, bottom, taken_by="thread")
+    function.add_instruction(uses=[mask], attached=True)
+    for value in values:
+        function.add_instruction(uses=[value])
+
+    # Two of the three fit, so one is stored and reloaded.
+    code = function.allocate("gfx942", waves=8)
+    assert (code.fits, code.total_vgprs, code.scratch, code.added.scratch_accesses) == (True, 64, 128, 64)
+    assert code.arguments[0].place == {"kind": "sgpr", "first": 2}
+    assert_typed(code)
+    assert function.check_allocation("gfx942", code, waves=8) is None
+
+    broken = code.to_dict()
+    broken["blocks"][bottom]["instructions"].insert(0, {"swap": [{"kind": "vgpr", "first": n} for n in (0, 1)]})
+    fault = function.check_allocation("gfx942", broken, waves=8)
+    assert (fault.code, fault.block, fault.step) == ("misplaced_move", bottom, 0)
+    assert not function.allocate("gfx942", waves=8, allows_scratch=False).fits

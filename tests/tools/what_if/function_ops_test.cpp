@@ -47,7 +47,7 @@ TEST_CASE("a bad function names its cause") {
   refuse(R"({"instruction": {"uses": [1]}})", "instruction 0: value 1: no such value");
   refuse(R"({"instruction": {"uses": [{"value": 0, "registers": [1, 2]}]}})", "parts that its register lacks");
   refuse(R"({"instruction": {"uses": [{"value": 0, "registers": [0, 32]}]}})", "last <= 31");
-  refuse(R"({"instruction": {"uses": [{"value": 0, "tied_to": 0}]}})", "a tie joins");
+  refuse(R"({"instruction": {"uses": [{"value": 0, "tied_to": 0}]}})", "a tie or same_or_apart joins");
   refuse(R"({"instruction": {"defs": [0], "copy": true}})", "one definition and one use");
   refuse(R"({"instruction": {"defs": [0], "uses": [0], "phi": true}})", "only from predecessors");
   refuse(R"({"effort": 10001})", "more than 10000");
@@ -94,4 +94,24 @@ TEST_CASE("the copy for a tie harms another tie's input, but not the other half 
                                    {"defs": [{"value": 1, "parts": 2, "early_clobber": true}], "uses": [{"value": 0, "tied_to": 0}]},
                                    {"uses": [1, 0]}]}]})",
                  R"({"total_vgprs": 2, "copies": [{"instruction": 1, "use": 0}]})");
+}
+
+TEST_CASE("the rules of operands and edges come back from optimize, and reach allocate") {
+  const nlohmann::json function = nlohmann::json::parse(R"({
+      "values": [{"kind": "vgpr", "bits": 64, "alignment": 4, "highest": 9}, {"kind": "vgpr", "bits": 64}],
+      "blocks": [{"successors": [{"block": 1, "taken_by": "thread"}], "frequency": 1,
+                  "instructions": [{"defs": [{"value": 0, "in_flight": true}], "uses": []}]},
+                 {"successors": [], "frequency": 1,
+                  "instructions": [{"defs": [{"value": 1, "same_bank": true, "fixed": 4}],
+                                    "uses": [{"value": 0, "same_bank": true, "same_or_apart": 0}], "call": true}]}]})");
+  const auto asked = [&](nlohmann::json request) {
+    request.update(function);
+    request["target"] = "gfx942";
+    return nlohmann::json::parse(Scratch{}.succeed("regbudget query", request.dump()));
+  };
+  require_contains(asked({{"op", "optimize"}}),
+                   {{"values", function["values"]}, {"blocks", function["blocks"]}, {"registers", nullptr}});
+  const nlohmann::json code = asked({{"op", "allocate"}});
+  require_contains(code, {{"fits", true}, {"vgprs", 6}, {"added", {{"moves", 0}}}});
+  CHECK(asked({{"op", "check_allocation"}, {"code", code}})["fault"].is_null());
 }

@@ -3,39 +3,10 @@
 #include <regbudget/analysis/optimize.hpp>
 
 #include "answers/what_if/function_request.hpp"
-#include "answers/what_if/graph_ops.hpp"
 #include "answers/what_if/protocol.hpp"
-#include "support/input_limits.hpp"
 
 namespace regbudget::tool {
 namespace {
-
-FunctionRequest read_function_for(ObjectReader& request, const Target& target) {
-  FunctionRequest asked = read_function(request);
-  const Function& function = asked.liveness.function();
-  for (const ValueId id : function.values()) {
-    if (function.value(id).kind == RegisterKind::agpr && target.gpu().agpr_file == AgprFile::none)
-      refuse_in_function({.code = ErrorCode::unsupported_agprs, .value = id.index});
-  }
-  return asked;
-}
-
-Register read_first_register(ObjectReader& object) {
-  return {parse_bank(object.required<std::string>("kind")), object.required<std::uint32_t>("first")};
-}
-
-std::vector<Reserved> read_reserved(ObjectReader& request) {
-  std::vector<Reserved> reserved;
-  std::size_t registers = 0;
-  each_object(request, "reserved", "item", [&](ObjectReader& object) {
-    Reserved& kept = reserved.emplace_back(Reserved{read_first_register(object)});
-    object.optional("count", kept.count);
-    if (kept.count == 0) refuse("count: at least 1");
-    registers += kept.count;
-    if (registers > limit::reserved_registers) refuse("more than {} registers", limit::reserved_registers);
-  });
-  return reserved;
-}
 
 std::vector<RemainingCopy> read_copies(ObjectReader& request, const Function& function) {
   std::vector<RemainingCopy> copies;
@@ -59,25 +30,9 @@ Goal read_plan_goal(ObjectReader& request) {
   refuse("goal: '{}' is none of fits, vectors_fit and no_scratch", text);
 }
 
-std::uint32_t read_effort(ObjectReader& request, std::uint32_t effort) {
-  request.optional("effort", effort);
-  if (effort > limit::effort) refuse("effort: more than {}", limit::effort);
-  return effort;
-}
-
 std::vector<RemainingCopy> by_use(const Function& function, std::vector<RemainingCopy> copies) {
   for (RemainingCopy& copy : copies) copy.operand -= first_use(function, copy.instruction);
   return copies;
-}
-
-// It takes the function and the traits out of `asked`.
-Program take_program(FunctionRequest& asked) {
-  std::vector<double> frequencies = completed(asked.liveness.function().control_flow(), asked.frequencies);
-  if (const Maybe<Error> error = validate(asked.liveness.function(), asked.traits, frequencies))
-    refuse_in_function(*error);
-  return Program{std::make_shared<const Liveness>(std::move(asked.liveness)), std::move(asked.traits),
-                 std::move(frequencies)}
-      .with_dependences(asked.dependences);
 }
 
 }  // namespace
@@ -100,7 +55,7 @@ DemandAnswer answer_demand(ObjectReader& request) {
 AssignmentAnswer answer_assignment(ObjectReader& request) {
   const auto [target, allowed] = read_allowance(request);
   const Liveness liveness = read_function_for(request, target).liveness;
-  const std::vector<Reserved> reserved = read_reserved(request);
+  const std::vector<Reserved> reserved = read_ranges(request, "reserved");
   AssignOptions options{reserved};
   if (request.optional("aim", options.aim)) require_valid(validate(target, *options.aim));
   options.effort = read_effort(request, options.effort);
@@ -119,7 +74,7 @@ FaultAnswer answer_check_assignment(ObjectReader& request) {
                    [&](ObjectReader& object) { registers.push_back(read_first_register(object)); }))
     refuse("missing key 'registers'");
   const std::vector<RemainingCopy> copies = read_copies(request, liveness.function());
-  return {check_assignment(target, allowed, liveness.function(), registers, copies, read_reserved(request))};
+  return {check_assignment(target, allowed, liveness.function(), registers, copies, read_ranges(request, "reserved"))};
 }
 
 RewriteAnswer answer_rewrite(ObjectReader& request) {
@@ -146,7 +101,7 @@ ScheduleAnswer answer_schedule(ObjectReader& request) {
 OptimizeAnswer answer_optimize(ObjectReader& request) {
   const auto [target, allowed] = read_allowance(request);
   FunctionRequest asked = read_function_for(request, target);
-  const std::vector<Reserved> reserved = read_reserved(request);
+  const std::vector<Reserved> reserved = read_ranges(request, "reserved");
   OptimizeOptions options{
       .goal = read_plan_goal(request), .reserved = reserved, .effort = read_effort(request, default_effort)};
   request.optional("seeks_waves", options.seeks_waves);

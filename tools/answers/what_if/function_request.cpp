@@ -2,6 +2,7 @@
 
 #include <regbudget/analysis/function_builder.hpp>
 
+#include "answers/what_if/graph_ops.hpp"
 #include "support/input_limits.hpp"
 #include "support/numbers.hpp"
 
@@ -12,6 +13,8 @@ Value read_described_value(ObjectReader& object) {
   Value value{parse_register_kind(object.required<std::string>("kind")), object.required<std::uint32_t>("bits")};
   object.optional("argument", value.argument);
   object.optional("fixed", value.fixed);
+  object.optional("alignment", value.alignment);
+  object.optional("highest", value.highest);
   return value;
 }
 
@@ -25,6 +28,14 @@ void read_operand_parts(ObjectReader& object, Parts& parts) {
   parts = Parts::registers(registers.min.value(), (registers.max - registers.min).value() + 1);
 }
 
+template <class Small>
+void read_small(ObjectReader& object, std::string_view key, Maybe<Small>& out) {
+  std::uint32_t number = 0;
+  if (!object.optional(key, number)) return;
+  if (!std::in_range<Small>(number)) refuse("{}: too large", key);
+  out = static_cast<Small>(number);
+}
+
 Operand read_described_operand(const Json& given, bool is_def) {
   Operand operand{.is_def = is_def};
   if (!given.is_object()) {
@@ -36,6 +47,10 @@ Operand read_described_operand(const Json& given, bool is_def) {
   object.optional("undef", operand.undef);
   object.optional("early_clobber", operand.early_clobber);
   object.optional("tied_to", operand.tied_to);
+  object.optional("in_flight", operand.in_flight);
+  object.optional("same_bank", operand.same_bank);
+  read_small(object, "same_or_apart", operand.same_or_apart);
+  read_small(object, "fixed", operand.fixed);
   if (BlockId from; object.optional("from", from.index)) operand.from = from;
   read_operand_parts(object, operand.parts);
   object.finish();
@@ -63,6 +78,21 @@ void add_described_instruction(ObjectReader& object, FunctionBuilder& builder) {
   }
 }
 
+Edge read_successor(const Json& given, BlockId from) {
+  Edge edge{from};
+  if (!given.is_object()) {
+    read_json(given, edge.to.index);
+    return edge;
+  }
+  ObjectReader object{given};
+  edge.to.index = object.required<std::uint32_t>("block");
+  std::string taker = "both";
+  object.optional("taken_by", taker);
+  edge.taken_by = parse_name("taken_by", taker, {TakenBy::both, TakenBy::wave, TakenBy::thread});
+  object.finish();
+  return edge;
+}
+
 // `above` is what comes before the instruction in its block.
 void read_dependences(ObjectReader& instruction, Region above, std::vector<Dependence>& dependences) {
   std::vector<std::uint32_t> after;
@@ -77,10 +107,7 @@ void read_dependences(ObjectReader& instruction, Region above, std::vector<Depen
 
 RegisterKind parse_register_kind(std::string_view text) {
   using enum RegisterKind;
-  for (const RegisterKind kind : {sgpr, vgpr, agpr, avgpr}) {
-    if (text == name(kind)) return kind;
-  }
-  refuse("kind: '{}' is none of sgpr, vgpr, agpr and avgpr", text);
+  return parse_name("kind", text, {sgpr, vgpr, agpr, avgpr});
 }
 
 RegisterKind parse_bank(std::string_view text) {
@@ -107,9 +134,7 @@ FunctionRequest read_function(ObjectReader& request) {
   each_object(request, "blocks", "block", [&](ObjectReader& object) {
     const BlockId block = builder.add_block();
     if (block.index >= limit::blocks) refuse("more than {} blocks", limit::blocks);
-    std::vector<std::uint32_t> successors;
-    object.optional("successors", successors);
-    for (const std::uint32_t to : successors) builder.add_edge({block, {to}});
+    each_item(object, "successors", "item", [&](const Json& given) { builder.add_edge(read_successor(given, block)); });
     object.optional("frequency", function.frequencies.emplace_back());
     const InstructionId top{size_of(function.traits)};
     each_object(object, "instructions", "item", [&](ObjectReader& instruction) {
@@ -123,6 +148,48 @@ FunctionRequest read_function(ObjectReader& request) {
   if (function.frequencies.empty()) refuse("a function needs 'blocks', with at least one");
   function.liveness = require_in_function(analyze(require_in_function(builder.build())));
   return function;
+}
+
+FunctionRequest read_function_for(ObjectReader& request, const Target& target) {
+  FunctionRequest asked = read_function(request);
+  const Function& function = asked.liveness.function();
+  for (const ValueId id : function.values()) {
+    if (function.value(id).kind == RegisterKind::agpr && target.gpu().agpr_file == AgprFile::none)
+      refuse_in_function({.code = ErrorCode::unsupported_agprs, .value = id.index});
+  }
+  return asked;
+}
+
+Register read_first_register(ObjectReader& object) {
+  return {parse_bank(object.required<std::string>("kind")), object.required<std::uint32_t>("first")};
+}
+
+std::vector<Reserved> read_ranges(ObjectReader& request, std::string_view key) {
+  std::vector<Reserved> reserved;
+  std::size_t registers = 0;
+  each_object(request, key, "item", [&](ObjectReader& object) {
+    Reserved& kept = reserved.emplace_back(Reserved{read_first_register(object)});
+    object.optional("count", kept.count);
+    if (kept.count == 0) refuse("count: at least 1");
+    registers += kept.count;
+    if (registers > limit::reserved_registers) refuse("more than {} registers", limit::reserved_registers);
+  });
+  return reserved;
+}
+
+std::uint32_t read_effort(ObjectReader& request, std::uint32_t effort) {
+  request.optional("effort", effort);
+  if (effort > limit::effort) refuse("effort: more than {}", limit::effort);
+  return effort;
+}
+
+Program take_program(FunctionRequest& asked) {
+  std::vector<double> frequencies = completed(asked.liveness.function().control_flow(), asked.frequencies);
+  if (const Maybe<Error> error = validate(asked.liveness.function(), asked.traits, frequencies))
+    refuse_in_function(*error);
+  return Program{std::make_shared<const Liveness>(std::move(asked.liveness)), std::move(asked.traits),
+                 std::move(frequencies)}
+      .with_dependences(asked.dependences);
 }
 
 std::uint32_t first_use(const Function& function, InstructionId id) {

@@ -1,7 +1,10 @@
 // A host's function as a request of the JSON protocol describes it, in `values` and `blocks`.
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include <regbudget/analysis/ir/program.hpp>
+#include <regbudget/hardware/target.hpp>
 
 #include "formats/json.hpp"
 
@@ -16,6 +19,26 @@ struct FunctionRequest {
 };
 
 FunctionRequest read_function(ObjectReader& request);
+// The same, for a function that must have only registers that `target` has.
+FunctionRequest read_function_for(ObjectReader& request, const Target& target);
+// It takes the function and the traits out of `asked`.
+Program take_program(FunctionRequest& asked);
+
+Register read_first_register(ObjectReader& object);
+std::vector<Reserved> read_ranges(ObjectReader& request, std::string_view key);
+std::uint32_t read_effort(ObjectReader& request, std::uint32_t effort);
+
+// The one of `choices` that has `text` as its name.
+template <class Enum>
+Enum parse_name(std::string_view key, std::string_view text, std::initializer_list<Enum> choices) {
+  std::vector<std::string_view> names;
+  for (const Enum choice : choices) {
+    if (text == name(choice)) return choice;
+    names.push_back(name(choice));
+  }
+  refuse("{}: '{}' is none of {} and {}", key, text, fmt::join(std::span{names}.first(names.size() - 1), ", "),
+         names.back());
+}
 
 // One of `sgpr`, `vgpr` and `agpr`.
 RegisterKind parse_bank(std::string_view text);
@@ -61,6 +84,7 @@ void each_trait(Traits& traits, Each each) {
   each("masked_by", traits.masked_by);
   each("reads_own_lane", traits.reads_own_lane);
   each("boundary", traits.boundary);
+  each("call", traits.call);
   each("latency", traits.latency);
 }
 

@@ -141,6 +141,8 @@ constexpr std::array operations{
     Operation{"plan", answered_by<answer_rewrite>},
     Operation{"schedule", answered_by<answer_schedule>},
     Operation{"optimize", answered_by<answer_optimize>},
+    Operation{"allocate", answered_by<answer_allocate>},
+    Operation{"check_allocation", answered_by<answer_check_allocation>},
     Operation{"alignment", answer_alignment},
     Operation{"encode_descriptor", answer_encode_descriptor},
     Operation{"decode_descriptor", answer_decode_descriptor},

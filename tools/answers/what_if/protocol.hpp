@@ -7,6 +7,7 @@
 #include <regbudget/directives.hpp>
 #include <variant>
 
+#include "answers/what_if/allocation_ops.hpp"
 #include "answers/what_if/function_ops.hpp"
 #include "answers/what_if/what_if.hpp"
 
@@ -32,10 +33,10 @@ struct AlignmentAnswer {
   std::uint32_t alignment;
 };
 
-using QueryAnswer =
-    std::variant<TargetAnswer, Limits, WhatIf, BudgetAnswer, CompareAnswer, FitAnswer, Nops, ProfiledFrequencies,
-                 SpillPlacement, LivenessAnswer, DemandAnswer, AssignmentAnswer, FaultAnswer, RewriteAnswer,
-                 ScheduleAnswer, OptimizeAnswer, AlignmentAnswer, DescriptorFields, Allocation, Directives>;
+using QueryAnswer = std::variant<TargetAnswer, Limits, WhatIf, BudgetAnswer, CompareAnswer, FitAnswer, Nops,
+                                 ProfiledFrequencies, SpillPlacement, LivenessAnswer, DemandAnswer, AssignmentAnswer,
+                                 FaultAnswer, RewriteAnswer, ScheduleAnswer, OptimizeAnswer, AllocateAnswer,
+                                 CodeFaultAnswer, AlignmentAnswer, DescriptorFields, Allocation, Directives>;
 
 class ObjectReader;
 

@@ -41,6 +41,8 @@ Json described_value(const Value& value) {
   Json json{{"kind", name(value.kind)}, {"bits", value.bits}};
   if (value.argument) json["argument"] = true;
   if (value.fixed) json["fixed"] = *value.fixed;
+  if (value.alignment != 1) json["alignment"] = value.alignment;
+  if (value.highest) json["highest"] = *value.highest;
   return json;
 }
 
@@ -51,6 +53,10 @@ Json described_operand(const Function& function, const Operand& operand) {
   if (operand.early_clobber) json["early_clobber"] = true;
   if (operand.tied_to) json["tied_to"] = *operand.tied_to;
   if (operand.from) json["from"] = operand.from->index;
+  if (operand.in_flight) json["in_flight"] = true;
+  if (operand.same_bank) json["same_bank"] = true;
+  if (operand.same_or_apart) json["same_or_apart"] = *operand.same_or_apart;
+  if (operand.fixed) json["fixed"] = *operand.fixed;
   return json.size() == 1 ? json["value"] : json;
 }
 
@@ -74,6 +80,11 @@ Json described_instruction(const Program& program, InstructionId id) {
   return json;
 }
 
+Json described_successor(const Edge& edge) {
+  return edge.taken_by == TakenBy::both ? Json(edge.to.index)
+                                        : Json{{"block", edge.to.index}, {"taken_by", name(edge.taken_by)}};
+}
+
 Json origin_array(const Program& program) {
   return array_of(program.function().instructions(),
                   [&](InstructionId id) { return program.origin(id)->instruction.index; });
@@ -82,8 +93,7 @@ Json origin_array(const Program& program) {
 Json described_program(const Program& program, std::span<const Maybe<double>> frequencies) {
   const Function& function = program.function();
   const auto block_json = [&](BlockId block) {
-    return Json{{"successors",
-                 array_of(function.control_flow().edges_from(block), [](const Edge& edge) { return edge.to.index; })},
+    return Json{{"successors", array_of(function.control_flow().edges_from(block), described_successor)},
                 {"frequency", frequencies[block.index]},
                 {"instructions", array_of(function.instructions(block),
                                           [&](InstructionId id) { return described_instruction(program, id); })}};
@@ -102,6 +112,24 @@ Json code_figures_json(const CodeFigures& figures) {
           {"spills", figures.spills},
           {"waves", figures.waves},
           {"cycles", figures.cycles}};
+}
+
+Json machine_place_json(MachinePlace place) {
+  Json json{{"kind", name(place.kind)}, {"first", place.first}};
+  if (place.kind == PlaceKind::lane) json["lane"] = place.lane;
+  return json;
+}
+
+Json step_json(const Function& function, const MachineStep& step) {
+  if (step.kind == StepKind::move)
+    return {{"move", {{"from", machine_place_json(step.from)}, {"to", machine_place_json(step.to)}}}};
+  if (step.kind == StepKind::swap)
+    return {{"swap", Json::array({machine_place_json(step.from), machine_place_json(step.to)})}};
+  const std::span<const MachinePlace> places = step.operands;
+  const std::uint32_t defs = first_use(function, step.origin);
+  return {{"origin", step.origin.index},
+          {"defs", array_of(places.first(defs), machine_place_json)},
+          {"uses", array_of(places.subspan(defs), machine_place_json)}};
 }
 
 }  // namespace
@@ -195,6 +223,49 @@ Json function_json(const OptimizeAnswer& answer) {
                {"rejected", result.rejected ? code_figures_json(*result.rejected) : Json()},
                {"registers", assignment != nullptr ? array_of(assignment->registers, register_json) : Json()},
                {"copies", array_of(answer.copies, copy_json)}});
+  return json;
+}
+
+Json function_json(const AllocateAnswer& answer) {
+  const MachineCode& code = answer.code;
+  Json json{{"fits", code.fits},
+            {"obstacle", id_or_null(code.obstacle)},
+            {"undefined", id_array(answer.program.liveness().undefined_values())}};
+  if (!code.fits) return json;
+  const auto block_json = [&](const MachineBlock& block) {
+    return Json{{"successors", id_array(block.successors)},
+                {"instructions", array_of(block.steps, [&](const MachineStep& step) {
+                   return step_json(answer.program.function(), step);
+                 })}};
+  };
+  json.update({{"total_vgprs", code.total_vgprs},
+               {"vgprs", code.usage.vgprs},
+               {"agprs", code.usage.agprs},
+               {"sgprs", code.sgprs},
+               {"scratch", code.scratch},
+               {"waves", code.waves},
+               {"usage", code.usage},
+               {"has_spills", code.has_spills},
+               {"added",
+                {{"moves", code.added.moves},
+                 {"scratch_accesses", code.added.scratch_accesses},
+                 {"repeats", code.added.repeats}}},
+               {"arguments", array_of(code.arguments,
+                                      [](const ArgumentPlace& own) {
+                                        return Json{{"value", own.value.index},
+                                                    {"place", machine_place_json(own.place)}};
+                                      })},
+               {"blocks", array_of(code.blocks, block_json)}});
+  return json;
+}
+
+Json function_json(const CodeFaultAnswer& answer) {
+  Json json{{"fault", nullptr}};
+  if (const auto& fault = answer.fault)
+    json["fault"] = {{"code", name(fault->code)},
+                     {"block", fault->block.index},
+                     {"step", fault->step},
+                     {"value", id_or_null(fault->value)}};
   return json;
 }
 

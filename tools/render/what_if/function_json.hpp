@@ -3,6 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "answers/what_if/allocation_ops.hpp"
 #include "answers/what_if/function_ops.hpp"
 
 namespace regbudget::tool {
@@ -14,5 +15,7 @@ nlohmann::json function_json(const FaultAnswer& answer);
 nlohmann::json function_json(const RewriteAnswer& answer);
 nlohmann::json function_json(const ScheduleAnswer& answer);
 nlohmann::json function_json(const OptimizeAnswer& answer);
+nlohmann::json function_json(const AllocateAnswer& answer);
+nlohmann::json function_json(const CodeFaultAnswer& answer);
 
 }  // namespace regbudget::tool

@@ -149,6 +149,63 @@ class Optimized(Record):
     copies: list[Copy]
 
 
+class MachinePlace(Register):
+    lane: int | None
+
+
+class MachineStep(Record):
+    """It has `origin`, `defs` and `uses`, or `move`, or `swap`."""
+
+    origin: int | None
+    defs: list[MachinePlace] | None
+    uses: list[MachinePlace] | None
+    move: dict[str, dict[str, Any]] | None
+    swap: list[MachinePlace] | None
+
+
+class MachineBlock(Record):
+    successors: list[int]
+    instructions: list[MachineStep]
+
+
+class ArgumentPlace(Record):
+    value: int
+    place: MachinePlace
+
+
+class AddedSteps(Record):
+    moves: float
+    scratch_accesses: float
+    repeats: float
+
+
+class MachineCode(Record):
+    """If `fits` is false, it has only `obstacle` and `undefined`."""
+
+    _shown = ("fits", "obstacle", "total_vgprs", "sgprs", "scratch", "waves", "added")
+    fits: bool
+    obstacle: int | None
+    total_vgprs: int
+    vgprs: int
+    agprs: int
+    sgprs: int
+    scratch: int
+    waves: int
+    usage: Usage
+    has_spills: bool
+    added: AddedSteps
+    arguments: list[ArgumentPlace]
+    blocks: list[MachineBlock]
+    undefined: list[int]
+
+
+class CodeFault(Record):
+    code: str
+    block: int
+    step: int | None
+    value: int | None
+
+
 class DescriptorFields(Record):
     vgpr_field: int
     sgpr_field: int
