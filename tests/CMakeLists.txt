@@ -74,7 +74,7 @@ if(NOT REGBUDGET_COMMAND)
 endif()
 
 target_sources(test_support PRIVATE support/shell.cpp)
-add_test_program(tools FOLDERS tools tools/* bindings/c LIBRARIES regbudget_render regbudget_c)
+add_test_program(tools FOLDERS tools tools/* bindings/c LIBRARIES regbudget_render regbudget_c_passes)
 add_dependencies(tools_tests regbudget_command)
 
 function(add_python_test name label)
