@@ -10,8 +10,8 @@ endfunction()
 add_example(tile_assert "gfx908: 2 waves, gfx942: 2 waves")
 add_example(tile_search "best tile: 14 x 6")
 add_example(scheduler_choice "4 waves before, 5 waves with 92 VGPRs after")
-# 35 blocks of 4 AGPRs, behind 12 pairs and 3 single VGPRs that round up to 28.
-add_example(toy_compiler "7 x 5 blocks in 168 VGPRs: 3 waves")
+# 25 sums of 4 AGPRs, behind 10 blocks of 4 VGPRs and 2 single ones, which round up to 44.
+add_example(toy_compiler "144 VGPRs, 0 bytes of scratch: 3 waves")
 
 add_executable(budget_from_c budget_from_c.c)
 target_link_libraries(budget_from_c PRIVATE regbudget_c)
@@ -19,3 +19,10 @@ set_target_properties(budget_from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_test(NAME examples/budget_from_c COMMAND budget_from_c)
 # 512 - 40 - 256 are left.
 set_tests_properties(examples/budget_from_c PROPERTIES PASS_REGULAR_EXPRESSION "^3 waves.*at most 128.*'fits', with 216 of 512")
+
+add_executable(allocate_from_c allocate_from_c.c)
+target_link_libraries(allocate_from_c PRIVATE regbudget_c_passes)
+set_target_properties(allocate_from_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+add_test(NAME examples/allocate_from_c COMMAND allocate_from_c)
+# 6 of the 70 are over the budget, and each is stored and reloaded.
+set_tests_properties(examples/allocate_from_c PROPERTIES PASS_REGULAR_EXPRESSION "^64 VGPRs and 24 bytes of scratch, in 172 steps")

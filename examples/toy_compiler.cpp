@@ -1,10 +1,9 @@
-// A toy generator of matrix kernels for gfx942. It writes each tile size with virtual registers, has them assigned, and
-// prints the best tile that keeps three waves, as a whole file for llvm-mc. No GPU has run that kernel.
-#include <bit>
+// toy_compiler [ROWS COLUMNS WAVES]: a toy generator of a matrix kernel for gfx942. It writes a pipelined loop in SSA
+// form, has it optimized and allocated, and prints a file for llvm-mc. It pads no hazards, and no GPU has run it.
 #include <cstdio>
-#include <regbudget/analysis/assign.hpp>
-#include <regbudget/analysis/check_assignment.hpp>
-#include <regbudget/analysis/function_builder.hpp>
+#include <regbudget/analysis/allocate.hpp>
+#include <regbudget/analysis/check_allocation.hpp>
+#include <regbudget/analysis/optimize.hpp>
 #include <regbudget/directives.hpp>
 #include <regbudget/targets.hpp>
 #include <string>
@@ -16,177 +15,178 @@ using namespace regbudget;
 using enum RegisterKind;
 using std::to_string;
 
-// Our own IR is only the text of each instruction, where every % stands for the next operand.
-struct Program {
+// Our own IR is only the text of each instruction, where every % stands for the next operand. Its tag is its line.
+struct Generator {
   FunctionBuilder builder;
   std::vector<std::string> lines;
+  std::vector<InstructionTraits> traits;
 
   ValueId value(RegisterKind kind, unsigned registers) { return builder.add_value({kind, 32 * registers}); }
 
-  ValueId preloaded(RegisterKind kind, unsigned registers, unsigned first) {
-    return builder.add_value({.kind = kind, .bits = 32 * registers, .argument = true, .fixed = first});
-  }
-
-  void emit(const std::string& text, std::initializer_list<Operand> operands = {}) {
-    builder.add_instruction(operands);
+  void add(const std::string& text, const std::vector<Operand>& operands, InstructionTraits own = {},
+           Instruction sort = {}) {
+    sort.tag = lines.size();
+    builder.add_like(sort, operands);
     lines.push_back(text);
+    traits.push_back(own);
   }
 
-  // A load may be replayed after a page fault, so it must not overwrite its address.
-  ValueId load_argument(ValueId arguments, unsigned offset, unsigned registers) {
-    const ValueId result = value(sgpr, registers);
-    emit((registers == 2 ? "s_load_dwordx2 %, %, " : "s_load_dword %, %, ") + to_string(offset),
-         {early_clobber(def(result)), use(arguments)});
+  ValueId make(RegisterKind kind, unsigned registers, const std::string& text, std::vector<Operand> inputs,
+               InstructionTraits own = {}) {
+    const ValueId result = value(kind, registers);
+    inputs.insert(inputs.begin(), def(result));
+    add(text, inputs, own);
     return result;
   }
 
-  std::vector<ValueId> load_blocks(ValueId base, ValueId offset, unsigned count) {
-    std::vector<ValueId> blocks;
-    for (unsigned i = 0; i < count; ++i) {
-      blocks.push_back(value(vgpr, 2));
-      emit("global_load_dwordx2 %, %, % offset:" + to_string(512 * i),
-           {early_clobber(def(blocks.back())), use(offset), use(base)});
-    }
-    emit("v_add_u32 %, " + to_string(512 * count) + ", %", {def(offset), use(offset)});
-    return blocks;
+  // A load may be replayed after a page fault, so it must not overwrite its address.
+  void load(ValueId result, ValueId offset, ValueId base, unsigned block) {
+    add("global_load_dwordx4 %, %, % offset:" + to_string(256 * block),
+        {in_flight(early_clobber(def(result))), use(offset), use(base)}, {.latency = 200});
   }
 
-  // Where this lane's bytes begin in the workgroup's share of a matrix.
-  ValueId offset_in(ValueId share, unsigned share_bytes, ValueId lane, unsigned log2_lane_bytes) {
-    const ValueId start = value(sgpr, 1);
-    const ValueId offset = value(vgpr, 1);
-    emit("s_mul_i32 %, %, " + to_string(share_bytes), {def(start), use(share)});
-    emit("v_lshl_add_u32 %, %, " + to_string(log2_lane_bytes) + ", %", {def(offset), use(lane), use(start)});
-    return offset;
+  void wait_for(const std::vector<ValueId>& loads) {
+    std::vector<Operand> operands(loads.size());
+    std::ranges::transform(loads, operands.begin(), [](ValueId id) { return use(id); });
+    add("s_waitcnt vmcnt(0) lgkmcnt(0)", operands, {.boundary = true});
   }
 };
 
-// tile(a, b, c, steps): each workgroup, of one wave, multiplies its panel of `a` by `b` into its tile of `c`. A tile
-// has rows x columns blocks of 16 x 16, and the matrices are stored block by block in the order of the lanes.
-Program write_tile(unsigned rows, unsigned columns) {
-  Program p;
-  const BlockId entry = p.builder.add_block();
-  const ValueId arguments = p.preloaded(sgpr, 2, 0);
-  const ValueId group = p.preloaded(sgpr, 1, 2);
-  const ValueId lane = p.preloaded(vgpr, 1, 0);
-  const ValueId a = p.load_argument(arguments, 0, 2);
-  const ValueId b = p.load_argument(arguments, 8, 2);
-  const ValueId c = p.load_argument(arguments, 16, 2);
-  const ValueId steps = p.load_argument(arguments, 24, 1);
-  p.emit("s_waitcnt lgkmcnt(0)");
-  const ValueId steps_before = p.value(sgpr, 1);
-  p.emit("s_mul_i32 %, %, %", {def(steps_before), use(group), use(steps)});
-  const ValueId in_a = p.offset_in(steps_before, 512 * rows, lane, 3);
-  const ValueId in_b = p.value(vgpr, 1);
-  p.emit("v_lshlrev_b32 %, 3, %", {def(in_b), use(lane)});
-  std::vector<ValueId> sums(std::size_t{rows} * columns);
-  for (ValueId& sum : sums) {
-    sum = p.value(agpr, 4);
-    for (unsigned i = 0; i < 4; ++i) p.emit("v_accvgpr_write_b32 %, 0", {def(sum, Parts::registers(i))});
+// tile(data, steps): a wave adds up `steps` products of rows x columns blocks, and stores the sums over its data.
+Generator write_tile(unsigned rows, unsigned columns) {
+  Generator g;
+  const BlockId entry = g.builder.add_block();
+  const ValueId arguments = g.builder.add_value({.kind = sgpr, .bits = 64, .argument = true, .fixed = 0});
+  const ValueId lane = g.builder.add_value({.kind = vgpr, .argument = true, .fixed = 0});
+  const ValueId data = g.value(sgpr, 2);
+  const ValueId steps = g.value(sgpr, 1);
+  g.add("s_load_dwordx2 %, %, 0", {in_flight(early_clobber(def(data))), use(arguments)});
+  g.add("s_load_dword %, %, 8", {in_flight(early_clobber(def(steps))), use(arguments)});
+  g.wait_for({data, steps});
+
+  // What the loop carries, as it is before the loop, at the top of a round, and for the next round.
+  struct Carried {
+    ValueId first, now, next;
+  };
+  const auto carry = [&](RegisterKind kind, unsigned registers, ValueId first) {
+    return Carried{first, g.value(kind, registers), g.value(kind, registers)};
+  };
+  const Carried count = carry(sgpr, 1, steps);
+  const Carried offset = carry(vgpr, 1, g.make(vgpr, 1, "v_lshlrev_b32 %, 4, %", {use(lane)}));
+  std::vector<Carried> blocks(rows + columns);
+  std::vector<Carried> sums(std::size_t{rows} * columns);
+  for (unsigned i = 0; i < blocks.size(); ++i)
+    g.load((blocks[i] = carry(vgpr, 4, g.value(vgpr, 4))).first, offset.first, data, i);
+  for (Carried& sum : sums) {
+    sum = carry(agpr, 4, g.value(agpr, 4));
+    for (unsigned i = 0; i < 4; ++i) g.add("v_accvgpr_write_b32 %, 0", {def(sum.first, Parts::registers(i))});
   }
 
-  const BlockId loop = p.builder.add_block();
-  p.emit(".Lstep:");
-  const std::vector<ValueId> left = p.load_blocks(a, in_a, rows);
-  const std::vector<ValueId> right = p.load_blocks(b, in_b, columns);
-  p.emit("s_waitcnt vmcnt(0)");
+  const BlockId loop = g.builder.add_block();
+  for (const std::vector<Carried>& group : {{count, offset}, blocks, sums}) {
+    for (const Carried& one : group)
+      g.add("", {def(one.now), incoming(one.first, entry), incoming(one.next, loop)}, {}, {.is_phi = true});
+  }
+  const auto all = [&](ValueId Carried::* version) {
+    std::vector<ValueId> ids(blocks.size());
+    std::ranges::transform(blocks, ids.begin(), version);
+    return ids;
+  };
+  const auto half = [&](const Carried& block, unsigned number) {
+    const ValueId slice = g.value(vgpr, 2);
+    g.add("", {def(slice), use(block.now, Parts::registers(2 * number, 2))}, {}, {.is_copy = true});
+    return use(slice);
+  };
+  g.wait_for(all(&Carried::now));
+  g.add("v_add_u32 %, 4096, %", {def(offset.next), use(offset.now)});
   for (unsigned i = 0; i < sums.size(); ++i) {
-    p.emit("v_mfma_f32_16x16x16_f16 %, %, %, %",
-           {def(sums[i]), use(left[i / columns]), use(right[i % columns]), use(sums[i])});
+    const Carried& left = blocks[i / columns];
+    const Carried& right = blocks[rows + (i % columns)];
+    const std::string product = "v_mfma_f32_16x16x16_f16 %, %, %, %";
+    const ValueId partial =
+        g.make(agpr, 4, product, {half(left, 0), half(right, 0), same_or_apart(use(sums[i].now), 0)}, {.latency = 8});
+    g.add(product, {def(sums[i].next), half(left, 1), half(right, 1), same_or_apart(use(partial), 0)}, {.latency = 8});
+    // A block's successor is loaded as soon as its last product is on its way.
+    if (i % columns == columns - 1) g.load(left.next, offset.next, data, i / columns);
+    if (i / columns == rows - 1) g.load(right.next, offset.next, data, rows + (i % columns));
   }
-  p.emit("s_sub_i32 %, %, 1", {def(steps), use(steps)});
-  p.emit("s_cmp_gt_i32 %, 0", {use(steps)});
-  p.emit("s_cbranch_scc1 .Lstep");
+  g.add("s_sub_i32 %, %, 1", {def(count.next), use(count.now)});
+  g.add("s_cmp_gt_i32 %, 0\n  s_cbranch_scc1 @", {use(count.next)}, {.boundary = true});
 
-  const BlockId exit = p.builder.add_block();
-  p.emit("s_nop 15 ; The hardware does not wait for the last product.");
-  const ValueId in_c = p.offset_in(group, 1024 * rows * columns, lane, 4);
-  for (const ValueId sum : sums) {
-    p.emit("global_store_dwordx4 %, %, %", {use(in_c), use(sum), use(c)});
-    p.emit("v_add_u32 %, 1024, %", {def(in_c), use(in_c)});
+  const BlockId exit = g.builder.add_block();
+  g.wait_for(all(&Carried::next));
+  for (unsigned i = 0; i < sums.size(); ++i) {
+    const ValueId address = g.make(vgpr, 1, "v_lshl_add_u32 %, %, 4, %",
+                                   {use(lane), use(g.make(sgpr, 1, "s_mov_b32 %, " + to_string(1024 * i), {}))});
+    g.add("global_store_dwordx4 %, %, %", {use(address), use(sums[i].next), use(data)});
   }
-  p.emit("s_endpgm");
-  for (const Edge edge : {Edge{entry, loop}, Edge{loop, loop}, Edge{loop, exit}}) p.builder.add_edge(edge);
-  return p;
+  g.add("s_endpgm", {}, {.boundary = true});
+  for (const Edge edge : {Edge{entry, loop}, Edge{loop, loop}, Edge{loop, exit}}) g.builder.add_edge(edge);
+  return g;
 }
-
-struct Kernel {
-  unsigned rows = 0;
-  unsigned columns = 0;
-  std::vector<std::string> lines;
-  Function function;
-  Assignment assignment;
-
-  // Products for each block that is loaded.
-  [[nodiscard]] double reuse() const { return rows == 0 ? 0 : 1.0 * rows * columns / (rows + columns); }
-};
 
 // Such as "s2" or "a[4:7]".
-std::string spell(const Operand& operand, Register place) {
-  const unsigned first = place.first + (static_cast<unsigned>(std::countr_zero(operand.parts.mask)) / 2);
-  const unsigned last = first + operand.parts.register_count() - 1;
-  const std::string bank{name(place.kind).front()};
-  return first == last ? bank + to_string(first) : bank + "[" + to_string(first) + ":" + to_string(last) + "]";
+std::string spell(MachinePlace place, unsigned count = 1) {
+  const std::string bank{place.kind == PlaceKind::lane ? 'v' : name(place.kind).front()};
+  return count == 1 ? bank + to_string(place.first)
+                    : bank + "[" + to_string(place.first) + ":" + to_string(place.first + count - 1) + "]";
 }
 
-void print(const Kernel& kernel, const Directives& registers) {
-  const Assignment& assigned = kernel.assignment;
-  std::printf("; %u x %u blocks in %u VGPRs: %u waves\n", kernel.rows, kernel.columns, assigned.total_vgprs.value(),
-              assigned.waves.value());
+std::string spell_move(MachinePlace from, MachinePlace to) {
+  using enum PlaceKind;
+  const std::string both = spell(to) + ", " + spell(from);
+  if (to.kind == scratch) return "scratch_store_dword off, " + spell(from) + ", off offset:" + to_string(4 * to.first);
+  if (from.kind == scratch)
+    return "scratch_load_dword " + spell(to) + ", off, off offset:" + to_string(4 * from.first) +
+           "\n  s_waitcnt vmcnt(0)";
+  if (to.kind == lane) return "v_writelane_b32 " + both + ", " + to_string(to.lane);
+  if (from.kind == lane) return "v_readlane_b32 " + both + ", " + to_string(from.lane);
+  if (from.kind == agpr) return (to.kind == agpr ? "v_accvgpr_mov_b32 " : "v_accvgpr_read_b32 ") + both;
+  if (to.kind == agpr) return "v_accvgpr_write_b32 " + both;
+  return (to.kind == sgpr ? "s_mov_b32 " : "v_mov_b32 ") + both;
+}
+
+void print(const Function& function, const std::vector<std::string>& lines, const MachineCode& code) {
+  std::printf("; %u VGPRs, %u bytes of scratch: %u waves\n", code.total_vgprs.value(), code.scratch.value(),
+              code.waves.value());
   std::puts(
       ".amdgcn_target \"amdgcn-amd-amdhsa--gfx942\"\n.text\n.globl tile\n.p2align 8\n.type tile,@function\ntile:");
-  for (const InstructionId id : kernel.function.instructions()) {
-    std::string line = kernel.lines[id.index];
-    for (const Operand& operand : kernel.function.operands(id))
-      line.replace(line.find('%'), 1, spell(operand, assigned.registers[operand.value.index]));
-    std::printf("  %s\n", line.c_str());
+  for (unsigned number = 0; const MachineBlock& block : code.blocks) {
+    std::printf(".LBB%u:\n", number++);
+    for (const MachineStep& step : block.steps) {
+      std::string line = step.kind == StepKind::swap ? "v_swap_b32 " + spell(step.to) + ", " + spell(step.from)
+                                                     : spell_move(step.from, step.to);
+      if (step.kind == StepKind::instruction) line = lines[function.instruction(step.origin).tag];
+      for (unsigned i = 0; line.find('%') != std::string::npos; ++i)
+        line.replace(line.find('%'), 1,
+                     spell(step.operands[i], function.operands(step.origin)[i].parts.register_count()));
+      if (line.ends_with('@')) line.replace(line.size() - 1, 1, ".LBB" + to_string(block.successors.front().index));
+      std::printf("  %s\n", line.c_str());
+    }
+    if (!block.successors.empty() && block.successors.back().index != number)
+      std::printf("  s_branch .LBB%u\n", block.successors.back().index);
   }
-  std::puts(".size tile, .-tile\n\n.rodata\n.p2align 6\n.amdhsa_kernel tile");
-  std::puts("  .amdhsa_user_sgpr_kernarg_segment_ptr 1\n  .amdhsa_kernarg_size 28");
-  for (const Directive& line : registers) std::printf("  %s %u\n", std::string{line.name}.c_str(), line.value);
-  std::printf(R"(.end_amdhsa_kernel
-
-.amdgpu_metadata
-amdhsa.version: [1, 2]
-amdhsa.target: amdgcn-amd-amdhsa--gfx942
-amdhsa.kernels:
-  - .name: tile
-    .symbol: tile.kd
-    .args:
-      - {.offset: 0, .size: 8, .value_kind: global_buffer, .address_space: global}
-      - {.offset: 8, .size: 8, .value_kind: global_buffer, .address_space: global}
-      - {.offset: 16, .size: 8, .value_kind: global_buffer, .address_space: global}
-      - {.offset: 24, .size: 4, .value_kind: by_value}
-    .kernarg_segment_size: 28
-    .kernarg_segment_align: 8
-    .group_segment_fixed_size: 0
-    .private_segment_fixed_size: 0
-    .wavefront_size: 64
-    .max_flat_workgroup_size: 64
-    .vgpr_count: %u
-    .agpr_count: %u
-    .sgpr_count: %u
-.end_amdgpu_metadata
-)",
-              assigned.total_vgprs.value(), assigned.usage.agprs.value(), assigned.usage.sgprs.value());
+  std::puts(
+      ".size tile, .-tile\n\n.rodata\n.p2align 6\n.amdhsa_kernel tile\n  .amdhsa_user_sgpr_kernarg_segment_ptr 1\n  "
+      ".amdhsa_kernarg_size 12");
+  std::printf("  .amdhsa_private_segment_fixed_size %u\n  .amdhsa_enable_private_segment %d\n", code.scratch.value(),
+              code.scratch == Bytes{} ? 0 : 1);
+  for (const Directive& line : *directives(gfx942, code.usage))
+    std::printf("  %s %u\n", std::string{line.name}.c_str(), line.value);
+  std::puts(".end_amdhsa_kernel");
 }
 
 }  // namespace
 
-int main() {
-  Budget allowed = budget(gfx942, Waves{3});
-  allowed.workgroup = exactly(Threads{64});
-  Kernel best;
-  // A load's offset reaches 8 blocks.
-  for (unsigned rows = 1; rows <= 8; ++rows) {
-    for (unsigned columns = 1; columns <= rows; ++columns) {
-      Program program = write_tile(rows, columns);
-      // Each of these fails only for a mistake in write_tile, and then * stops with the reason.
-      const Liveness liveness = *analyze(*program.builder.build());
-      const Kernel kernel{rows, columns, program.lines, liveness.function(), *assign(gfx942, allowed, liveness)};
-      if (kernel.assignment.fits && kernel.reuse() > best.reuse()) best = kernel;
-    }
-  }
-  if (best.rows == 0 || check_assignment(gfx942, allowed, best.function, best.assignment.registers)) return 1;
-  print(best, *directives(gfx942, best.assignment.usage));
+int main(int argc, char** argv) {
+  const auto argument = [&](int number, unsigned otherwise) {
+    return argc == 4 ? static_cast<unsigned>(std::stoul(argv[number])) : otherwise;
+  };
+  Generator tile = write_tile(argument(1, 5), argument(2, 5));
+  const Budget allowed = budget(gfx942, Waves{argument(3, 3)});
+  // Each * stops with the reason if there is a mistake in write_tile.
+  const Program program = optimize(gfx942, allowed, Program{*tile.builder.build(), tile.traits})->program;
+  const MachineCode code = *allocate(gfx942, allowed, program);
+  if (!code.fits || check_allocation(gfx942, allowed, program, code)) return 1;
+  print(program.function(), tile.lines, code);
 }

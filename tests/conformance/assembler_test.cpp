@@ -97,17 +97,22 @@ TEST_CASE("llvm-mc refuses exactly the tuples that are not aligned") {
   }
 }
 
-TEST_CASE("the toy compiler's kernel assembles, and has the waves that it promised") {
+TEST_CASE("the toy compiler's kernel assembles, also if it spills, and has the figures that it promised") {
   const support::Scratch dir;
-  const std::string source = dir.succeed("'" REGBUDGET_TOY_COMPILER "'");
-  dir.write("tile.s", source);
-  dir.succeed(assembler(gfx942) + " -filetype=obj tile.s -o tile.o");
-  for (const std::string file : {"tile.s", "tile.o"}) {
+  // 64 sums of 4 registers are more than the 168 of 3 waves.
+  for (const auto& [tile, spills] : {std::pair{" 5 5 3", false}, {" 8 8 3", true}}) {
+    const std::string source = dir.succeed("'" REGBUDGET_TOY_COMPILER "'" + std::string{tile});
+    dir.write("tile.s", source);
+    dir.succeed(assembler(gfx942) + " -filetype=obj tile.s -o tile.o");
     const nlohmann::json kernel =
-        nlohmann::json::parse(dir.succeed("regbudget inspect --json " + file))["kernels"].at(0);
+        nlohmann::json::parse(dir.succeed("regbudget inspect --json tile.s"))["kernels"].at(0);
     INFO(kernel);
     support::require_text(
         source.substr(0, source.find('\n')),
-        fmt::format("in {} VGPRs: {} waves", kernel["total_vgprs"].dump(), kernel["waves"].at(0).dump()));
+        fmt::format("{} VGPRs, {} bytes of scratch: 3 waves", kernel["total_vgprs"].dump(), kernel["scratch"].dump()));
+    CHECK(kernel["waves"].at(1) == 3);
+    const std::string loop = source.substr(0, source.find(".LBB2:")).substr(source.find(".LBB1:"));
+    CHECK((loop.find("scratch_") != std::string::npos) == spills);
+    CHECK((spills || (loop.find("_mov_") == std::string::npos && loop.find("v_accvgpr") == std::string::npos)));
   }
 }
