@@ -1,6 +1,6 @@
-// Whether plans, schedules, assignments and trackers grow linearly: one large input against ten that are a tenth of its
-// size.
-#include <regbudget/analysis/assign.hpp>
+// Whether plans, schedules, assignments, allocations and trackers grow linearly: one large input against ten that are a
+// tenth of its size.
+#include <regbudget/analysis/allocate.hpp>
 #include <regbudget/analysis/remat.hpp>
 #include <regbudget/analysis/schedule.hpp>
 #include <regbudget/analysis/tracker.hpp>
@@ -54,6 +54,13 @@ std::function<void()> assigning(std::uint32_t kernels) {
   };
 }
 
+std::function<void()> allocating(std::uint32_t kernels, Waves waves) {
+  return [waves, program = Program{chained(read_functions(attention_mir).front(), kernels)}] {
+    if (!allocate(gfx942, budget(gfx942, waves), program, {.effort = 1})->fits)
+      throw std::logic_error{"an allocation of the benchmark does not fit"};
+  };
+}
+
 // A region of sums, in which each instruction reads two of the 200 before it. No order fits, so the search does not end
 // early.
 std::function<void()> scheduling(std::uint32_t size) {
@@ -90,6 +97,9 @@ void add_growth() {
                  [](std::uint32_t size) { return planning(support::blocks(size, true)); });
   add_growth_row("`schedule` for a region of 20,000", 20'000, scheduling);
   add_growth_row("`assign` for 10 attention kernels in a row", 10, assigning);
+  add_growth_row("`allocate` for 10 such kernels", 10, [](std::uint32_t size) { return allocating(size, Waves{1}); });
+  add_growth_row("The same for 4 waves, where they spill", 10,
+                 [](std::uint32_t size) { return allocating(size, Waves{4}); });
   add_growth_row("Tracker over 10,000 regions of one block", 10'000, tracking);
 }
 
