@@ -151,6 +151,8 @@ class Function {
     if (!instructions().contains(id)) detail::fail("no such instruction");
     return operands_[id.index];
   }
+  /// Those of all instructions, one after another.
+  [[nodiscard]] std::span<const Operand> operands() const { return operands_.all(); }
 
  private:
   friend class FunctionBuilder;

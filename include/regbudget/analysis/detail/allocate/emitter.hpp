@@ -76,9 +76,10 @@ class Emitter {
     const std::span<const Operand> operands = task_->function().operands(id);
     const ProgPoint point = task_->reads(id);
     if (instruction.opcode == Opcode::instruction) {
-      std::vector<MachinePlace> places(source_->operands(instruction.origin).size());
+      std::vector<MachinePlace>& places = steps.emplace_back().operands;
+      steps.back().origin = instruction.origin;
+      places.resize(source_->operands(instruction.origin).size());
       for (u32 number = 0; number < places.size(); ++number) places[number] = place(operands[number], point);
-      steps.push_back({StepKind::instruction, instruction.origin, std::move(places)});
     }
     if (instruction.opcode == Opcode::transfer && !files_[0]->is_idle(id) && !files_[1]->is_idle(id))
       steps.push_back({.kind = StepKind::move, .from = place(operands[1], point), .to = place(operands[0], point)});

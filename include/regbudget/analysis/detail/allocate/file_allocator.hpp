@@ -99,7 +99,7 @@ class FileAllocator {
       }
       // A piece that is only named has no segment, and the one in its way may be anywhere.
       const Interval all{0, size_of(margins)};
-      if (round < most_rounds && widen(margins, crowded.all(), 2)) continue;
+      if (round < most_rounds && widen(margins, crowded.all(), 1)) continue;
       if (widen(margins, std::array{all}, widest_margin)) continue;
       obstacle = spans_->instruction_at(spiller.tightest(crowded.all().empty() ? all : crowded.all().front()));
       return;

@@ -13,7 +13,11 @@ class InitialBundles {
     const File file = task_->banks.file;
     live = LiveBundles::of(*task_->target, *function_, file, SegmentFinder{*task_->liveness, file}.find(),
                            std::identity{});
-    writes.reserve(function_->instructions().size());
+    may_merge_.resize(function_->values().size());
+    for (const InstructionId id : function_->instructions()) {
+      if (task[id].opcode == Opcode::instruction) continue;
+      for (const Operand& operand : function_->operands(id)) may_merge_[operand.value.index] = true;
+    }
     for (const ValueId id : function_->values()) {
       if (live.of_value[id.index] && function_->value(id).argument)
         writes.push_back({live.of_value[id.index]->bundle, 0, whole_mask(function_->value(id))});
@@ -49,14 +53,16 @@ class InitialBundles {
     for (u32 number = 0; number < operands.size(); ++number) {
       const Operand& result = operands[number];
       if (!result.is_def || !live.of_value[result.value.index]) continue;
+      if (result.in_flight) loads.emplace_back(id, &result);
+      if (result.early_clobber || opcode == Opcode::offer)
+        exposed.push_back({id.index + (opcode == Opcode::offer ? 1 : 0)});
+      // The writes matter only where a merge could be, or to what is fixed.
+      if (!may_merge_[result.value.index] && !function_->value(result.value).fixed) continue;
       BundleWrite write{live.of_value[result.value.index]->bundle, task_->reads(id) + 1,
                         register_mask(result.parts.mask)};
       if (opcode == Opcode::copies || opcode == Opcode::offer) write.source = first_of(operands[number + 1]);
       if (result.early_clobber) writes.push_back({write.bundle, write.point - 1, write.registers});
       writes.push_back(write);
-      if (result.in_flight) loads.emplace_back(id, &result);
-      if (result.early_clobber || opcode == Opcode::offer)
-        exposed.push_back({id.index + (opcode == Opcode::offer ? 1 : 0)});
     }
   }
 
@@ -100,6 +106,8 @@ class InitialBundles {
 
   const FileTask* task_;
   const Function* function_;
+  // By value.
+  std::vector<bool> may_merge_;
 };
 
 }  // namespace regbudget::detail

@@ -29,7 +29,10 @@ class Spiller {
     for (u32 index = 0; index < spans_->size(); ++index) span({index}).is_chosen = span({index}).is_spilled = false;
     std::set<int, std::greater<>> tiers;
     for (const LoweredBlock& block : task_->lowered->blocks) tiers.insert(tier_of(block.weight));
-    for (const int tier : tiers) relieve(tier, slack(margins));
+    BySet room = slack(margins);
+    for (const int tier : tiers) {
+      if (relieve(tier, room) && tier != *tiers.rbegin()) room = slack(margins);
+    }
     for (const UnitId id : spans_->units()) {
       if (std::ranges::any_of(spans_->of(id), [&](SpanId own) { return span(own).is_chosen; })) spill(id);
     }
@@ -129,7 +132,8 @@ class Spiller {
     return room;
   }
 
-  void relieve(int tier, const BySet& room) {
+  // False if no block of that tier is over.
+  bool relieve(int tier, const BySet& room) {
     // By set, how many of the points before each one have an excess that a unit of that set would lower.
     std::array<std::vector<u32>, 3> over;
     for (u32 set = 0; set < over.size(); ++set) {
@@ -140,7 +144,7 @@ class Spiller {
         over[set].push_back(over[set].back() + (is_over ? 1 : 0));
       }
     }
-    if (over[0].back() == 0 && over[1].back() == 0) return;
+    if (over[0].back() == 0 && over[1].back() == 0) return false;
     std::vector<Candidate> candidates;
     for (const UnitId id : spans_->units()) add_candidates(id, over[set_of(spans_->owner(id).bundle)], candidates);
     sort_stably(candidates, &Candidate::price);
@@ -159,6 +163,7 @@ class Spiller {
     for (const Candidate& candidate : candidates | std::views::reverse) {
       if (span(candidate.span).is_chosen) decide(candidate, 1);
     }
+    return true;
   }
 
   // True if the span and its neighbours in the block reach no edge, so that its cost is a store and a reload.

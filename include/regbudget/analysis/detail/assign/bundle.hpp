@@ -97,9 +97,12 @@ struct LiveBundles {
   static LiveBundles of(const Target& target, const Function& function, File file,
                         std::span<const LiveSegment> segments, auto leader) {
     LiveBundles live{{}, {}, std::vector<Maybe<BundleRegister>>(function.values().size())};
+    std::vector<u64> named(function.values().size());
+    for (const Operand& operand : function.operands()) named[operand.value.index] |= operand.parts.mask;
     for (const ValueId id : function.values()) {
       if (file_of(function.value(id).kind) != file) continue;
-      const Bundle own = bundle_for(target, function.value(id));
+      Bundle own = bundle_for(target, function.value(id));
+      own.named = greater(own.named, divide_up(bits_needed(named[id.index]), 2));
       Maybe<BundleRegister>& shared = live.of_value[leader(id).index];
       if (shared) {
         live.bundles[shared->bundle.index] = *joined(live.bundles[shared->bundle.index], own, 0);
@@ -108,14 +111,6 @@ struct LiveBundles {
         live.bundles.push_back(own);
       }
       live.of_value[id.index] = shared;
-    }
-    for (const InstructionId id : function.instructions()) {
-      for (const Operand& operand : function.operands(id)) {
-        if (const Maybe<BundleRegister>& own = live.of_value[operand.value.index]) {
-          u32& named = live.bundles[own->bundle.index].named;
-          named = greater(named, divide_up(bits_needed(operand.parts.mask), 2));
-        }
-      }
     }
     live.segments.reserve(segments.size());
     for (const LiveSegment& segment : segments) {

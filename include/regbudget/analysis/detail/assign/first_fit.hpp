@@ -76,10 +76,11 @@ class FirstFit {
   // Recolours bundles to satisfy more copy hints, without using more registers than `map` does.
   RegMap save_copies(RegMap map) {
     if (missed_hints(map) == 0) return map;
-    for (LiveRegMatrix& matrix : matrices_) matrix.clear();
+    if (map.regs != map_.regs) {
+      for (LiveRegMatrix& matrix : matrices_) matrix.clear();
+      for (const BundleId id : problem_->ids()) assign_to(id, map.regs[id.index]);
+    }
     map_ = std::move(map);
-    for (const BundleId id : problem_->ids())
-      matrices_[reg_of(id).bank].add(problem_->segments[id.index], reg_of(id).first);
     constexpr u32 most_passes = 8;
     bool has_moved = true;
     for (u32 pass = 0; pass < most_passes && std::exchange(has_moved, false); ++pass) {
@@ -187,6 +188,8 @@ class FirstFit {
     const Bundle& bundle = (*problem_)[id];
     if (bundle.kind != RegisterKind::avgpr) return best_in_bank(id, bank_of(bundle.kind), goal);
     const PhysReg first = best_in_bank(id, 0, goal);
+    const bool is_unbeatable = problem_->hints[id.index].empty() && price(bundle, first, goal) == std::pair{0U, goal};
+    if (is_unbeatable && choice != BankChoice::cheaper_then_second) return first;
     const PhysReg second = best_in_bank(id, 1, goal);
     const auto rating = [&](PhysReg reg) {
       const auto [overflow, cost] = price(bundle, reg, goal);

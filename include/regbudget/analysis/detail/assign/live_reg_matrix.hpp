@@ -1,16 +1,16 @@
 // Which registers of one bank are occupied in which columns. Like LLVM's LiveRegMatrix, it answers interference
 // queries.
 //
-// Idea: a binary tree over the columns, whose nodes hold sets of registers. A segment marks the few nodes that together
-// cover its columns.
-// Invariant: `within_` of a node is the union of `covering_` over its subtree.
-// Cost: logarithmic in the columns to add, remove or query a segment, however long it is.
+// Idea: a tree over the columns, with 8 children to a node,, whose nodes hold sets of registers. A segment marks the
+// few nodes that together cover its columns. Invariant: `within_` of a node is the union of `covering_` over its
+// subtree. Cost: logarithmic in the columns to add, remove or query a segment, however long it is.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <regbudget/analysis/detail/assign/problem.hpp>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace regbudget::detail {
@@ -31,9 +31,9 @@ inline void add_shifted_down(RegisterWords into, std::span<const u64> from, u32 
 class LiveRegMatrix {
  public:
   LiveRegMatrix(Column columns, u32 registers)
-      : leaves_(std::bit_ceil(columns)),
+      : levels_(levels_for(columns)),
         words_(divide_up(registers, 64)),
-        covering_(std::size_t{2} * leaves_ * words_),
+        covering_(std::size_t{levels_.back() + 1} * words_),
         within_(covering_.size()),
         taken_(words_),
         blocked_starts_(words_),
@@ -42,32 +42,34 @@ class LiveRegMatrix {
   [[nodiscard]] u32 registers() const { return 64 * words_; }
 
   void clear() {
-    // The root has all that is marked anywhere.
-    if (std::ranges::all_of(std::span{within_}.subspan(at(1, 0), words_), [](u64 word) { return word == 0; })) return;
+    if (std::exchange(used_words_, 0) == 0) return;
     std::fill(covering_.begin(), covering_.end(), 0);
     std::fill(within_.begin(), within_.end(), 0);
   }
 
   void add(std::span<const ColumnSegment> segments, u32 first) {
     each_word(segments, first, [&](const ColumnSegment& segment, u32 word, u64 bits) {
-      each_cover(segment, [&](u32 node) {
+      used_words_ = greater(used_words_, word + 1);
+      each_cover(segment, [&](u32 /*level*/, u32 node) {
         covering_[at(node, word)] |= bits;
         within_[at(node, word)] |= bits;
       });
-      each_above(segment, [&](u32 node) { within_[at(node, word)] |= bits; });
+      each_above(segment, [&](u32 /*level*/, u32 node) { within_[at(node, word)] |= bits; });
     });
   }
 
   // No two bundles have a register in the same column, so the marks are this bundle's alone.
   void remove(std::span<const ColumnSegment> segments, u32 first) {
     each_word(segments, first, [&](const ColumnSegment& segment, u32 word, u64 bits) {
-      const auto recount = [&](u32 node) {
-        const u64 below = node < leaves_ ? within_[at(2 * node, word)] | within_[at((2 * node) + 1, word)] : 0;
+      const auto recount = [&](u32 level, u32 node) {
+        u64 below = 0;
+        const u32 child = level == 0 ? 0 : levels_[level - 1] + (arity * (node - levels_[level]));
+        for (u32 number = 0; level != 0 && number < arity; ++number) below |= within_[at(child + number, word)];
         within_[at(node, word)] = covering_[at(node, word)] | below;
       };
-      each_cover(segment, [&](u32 node) {
+      each_cover(segment, [&](u32 level, u32 node) {
         covering_[at(node, word)] &= ~bits;
-        recount(node);
+        recount(level, node);
       });
       each_above(segment, recount);
     });
@@ -78,8 +80,8 @@ class LiveRegMatrix {
     std::fill(blocked_.begin(), blocked_.end(), 0);
     for (const ColumnSegment& segment : segments) {
       std::fill(taken_.begin(), taken_.end(), 0);
-      each_cover(segment, [&](u32 node) { gather(within_, node); });
-      each_above(segment, [&](u32 node) { gather(covering_, node); });
+      each_cover(segment, [&](u32 /*level*/, u32 node) { gather(within_, node); });
+      each_above(segment, [&](u32 /*level*/, u32 node) { gather(covering_, node); });
       for (u64 rest = segment.registers; rest != 0;) {
         const u32 offset = lowest_bit(rest);
         const u32 run = lowest_bit(~(rest >> offset));
@@ -91,11 +93,21 @@ class LiveRegMatrix {
   }
 
  private:
+  // Most segments are short, so a flat tree has them pass the fewest nodes.
+  static constexpr u32 arity = 8;
+
+  static std::vector<u32> levels_for(Column columns) {
+    std::vector<u32> starts{0};
+    for (u32 nodes = columns; nodes > 1; nodes = divide_up(nodes, arity))
+      starts.push_back(starts.back() + saturate(round_up(nodes, arity)));
+    return starts;
+  }
+
   [[nodiscard]] std::size_t at(u32 node, u32 word) const { return (std::size_t{node} * words_) + word; }
 
   void gather(const std::vector<u64>& sets, u32 node) {
     const u64* set = &sets[at(node, 0)];
-    for (u64& word : taken_) word |= *set++;
+    for (u64& word : std::span{taken_}.first(used_words_)) word |= *set++;
   }
 
   // The registers n for which one of n to n + `run` - 1 is in `taken_`. Each round doubles the length that is covered.
@@ -120,24 +132,31 @@ class LiveRegMatrix {
   // The fewest nodes that make up the columns of `segment`.
   template <class Visit>
   void each_cover(const ColumnSegment& segment, Visit visit) const {
-    for (u32 left = leaves_ + segment.start, right = leaves_ + segment.stop; left < right; left /= 2, right /= 2) {
-      if (left % 2 != 0) visit(left++);
-      if (right % 2 != 0) visit(--right);
+    for (u32 level = 0, left = segment.start, right = segment.stop; left < right;
+         ++level, left /= arity, right /= arity) {
+      const u32 inner_left = lesser(saturate(round_up(left, arity)), right);
+      const u32 inner_right = greater(round_down(right, arity), inner_left);
+      for (; left < inner_left; ++left) visit(level, levels_[level] + left);
+      for (; right > inner_right; --right) visit(level, levels_[level] + right - 1);
     }
   }
 
   // The ancestors of its first and last column, from the bottom up. They include all ancestors of `each_cover`'s nodes.
   template <class Visit>
   void each_above(const ColumnSegment& segment, Visit visit) const {
-    for (u32 left = (leaves_ + segment.start) / 2, right = (leaves_ + segment.stop - 1) / 2; left != 0;
-         left /= 2, right /= 2) {
-      visit(left);
-      if (right != left) visit(right);
+    u32 left = segment.start;
+    u32 right = segment.stop - 1;
+    for (u32 level = 1; level < levels_.size(); ++level) {
+      visit(level, levels_[level] + (left /= arity));
+      visit(level, levels_[level] + (right /= arity));
     }
   }
 
-  u32 leaves_;
+  // The first node of each level, from the columns up. The last level is the root.
+  std::vector<u32> levels_;
   u32 words_;
+  // No set has a register in a later word.
+  u32 used_words_ = 0;
   // By node: the registers of the segments that mark this node, and of those that mark it or a descendant.
   std::vector<u64> covering_;
   std::vector<u64> within_;

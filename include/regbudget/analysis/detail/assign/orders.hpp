@@ -13,15 +13,21 @@ using BundleOrder = std::vector<BundleId>;
 // The bundles that are not fixed, with the lowest `key` first. Ties go by number, so every platform gives the same.
 template <class Key>
 BundleOrder bundles_by(const Problem& problem, Key key) {
-  std::vector<std::pair<std::array<u64, 2>, u32>> keyed;
+  struct Keyed {
+    std::array<u64, 2> key;
+    BundleId id;
+  };
+  std::vector<Keyed> keyed;
   keyed.reserve(problem.bundles.size());
   for (const BundleId id : problem.ids()) {
-    if (!problem[id].fixed) keyed.emplace_back(key(id, problem[id]), id.index);
+    if (!problem[id].fixed) keyed.push_back({key(id, problem[id]), id});
   }
-  std::sort(keyed.begin(), keyed.end());
-  BundleOrder order;
-  order.reserve(keyed.size());
-  for (const auto& entry : keyed) order.push_back({entry.second});
+  std::sort(keyed.begin(), keyed.end(), [](const Keyed& a, const Keyed& b) {
+    if (a.key[0] != b.key[0]) return a.key[0] < b.key[0];
+    return a.key[1] != b.key[1] ? a.key[1] < b.key[1] : a.id.index < b.id.index;
+  });
+  BundleOrder order(keyed.size());
+  std::ranges::transform(keyed, order.begin(), &Keyed::id);
   return order;
 }
 

@@ -86,7 +86,7 @@ class Search {
   }
 
   void evict(u64 work) {
-    if (is_done() || first_fit_->least > banks_->allowed) return;
+    if (work == 0 || is_done() || first_fit_->least > banks_->allowed) return;
     Evictor evictor{*problem_};
     for (bool has_gained = true; has_gained && !is_done();) {
       const u32 goal = lesser(banks_->cost(best_.used) - (banks_->overflow(best_) == 0 ? 1 : 0), banks_->allowed);
