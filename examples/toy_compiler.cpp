@@ -31,11 +31,10 @@ struct Generator {
     traits.push_back(own);
   }
 
-  ValueId make(RegisterKind kind, unsigned registers, const std::string& text, std::vector<Operand> inputs,
-               InstructionTraits own = {}) {
+  ValueId make(RegisterKind kind, unsigned registers, const std::string& text, std::vector<Operand> inputs) {
     const ValueId result = value(kind, registers);
     inputs.insert(inputs.begin(), def(result));
-    add(text, inputs, own);
+    add(text, inputs);
     return result;
   }
 
@@ -45,11 +44,7 @@ struct Generator {
         {in_flight(early_clobber(def(result))), use(offset), use(base)}, {.latency = 200});
   }
 
-  void wait_for(const std::vector<ValueId>& loads) {
-    std::vector<Operand> operands(loads.size());
-    std::ranges::transform(loads, operands.begin(), [](ValueId id) { return use(id); });
-    add("s_waitcnt vmcnt(0) lgkmcnt(0)", operands, {.boundary = true});
-  }
+  void wait_for(const std::vector<Operand>& loads) { add("s_waitcnt vmcnt(0) lgkmcnt(0)", loads, {.boundary = true}); }
 };
 
 // tile(data, steps): a wave adds up `steps` products of rows x columns blocks, and stores the sums over its data.
@@ -62,7 +57,7 @@ Generator write_tile(unsigned rows, unsigned columns) {
   const ValueId steps = g.value(sgpr, 1);
   g.add("s_load_dwordx2 %, %, 0", {in_flight(early_clobber(def(data))), use(arguments)});
   g.add("s_load_dword %, %, 8", {in_flight(early_clobber(def(steps))), use(arguments)});
-  g.wait_for({data, steps});
+  g.wait_for({use(data), use(steps)});
 
   // What the loop carries, as it is before the loop, at the top of a round, and for the next round.
   struct Carried {
@@ -87,25 +82,26 @@ Generator write_tile(unsigned rows, unsigned columns) {
     for (const Carried& one : group)
       g.add("", {def(one.now), incoming(one.first, entry), incoming(one.next, loop)}, {}, {.is_phi = true});
   }
-  const auto all = [&](ValueId Carried::* version) {
-    std::vector<ValueId> ids(blocks.size());
-    std::ranges::transform(blocks, ids.begin(), version);
-    return ids;
-  };
+  std::vector<Operand> arrived;
+  std::vector<Operand> on_their_way;
+  for (const Carried& block : blocks) {
+    arrived.push_back(use(block.now));
+    on_their_way.push_back(use(block.next));
+  }
   const auto half = [&](const Carried& block, unsigned number) {
     const ValueId slice = g.value(vgpr, 2);
     g.add("", {def(slice), use(block.now, Parts::registers(2 * number, 2))}, {}, {.is_copy = true});
     return use(slice);
   };
-  g.wait_for(all(&Carried::now));
+  g.wait_for(arrived);
   g.add("v_add_u32 %, 4096, %", {def(offset.next), use(offset.now)});
   for (unsigned i = 0; i < sums.size(); ++i) {
     const Carried& left = blocks[i / columns];
     const Carried& right = blocks[rows + (i % columns)];
     const std::string product = "v_mfma_f32_16x16x16_f16 %, %, %, %";
     const ValueId partial =
-        g.make(agpr, 4, product, {half(left, 0), half(right, 0), same_or_apart(use(sums[i].now), 0)}, {.latency = 8});
-    g.add(product, {def(sums[i].next), half(left, 1), half(right, 1), same_or_apart(use(partial), 0)}, {.latency = 8});
+        g.make(agpr, 4, product, {half(left, 0), half(right, 0), same_or_apart(use(sums[i].now), 0)});
+    g.add(product, {def(sums[i].next), half(left, 1), half(right, 1), same_or_apart(use(partial), 0)});
     // A block's successor is loaded as soon as its last product is on its way.
     if (i % columns == columns - 1) g.load(left.next, offset.next, data, i / columns);
     if (i / columns == rows - 1) g.load(right.next, offset.next, data, rows + (i % columns));
@@ -114,11 +110,11 @@ Generator write_tile(unsigned rows, unsigned columns) {
   g.add("s_cmp_gt_i32 %, 0\n  s_cbranch_scc1 @", {use(count.next)}, {.boundary = true});
 
   const BlockId exit = g.builder.add_block();
-  g.wait_for(all(&Carried::next));
-  for (unsigned i = 0; i < sums.size(); ++i) {
-    const ValueId address = g.make(vgpr, 1, "v_lshl_add_u32 %, %, 4, %",
-                                   {use(lane), use(g.make(sgpr, 1, "s_mov_b32 %, " + to_string(1024 * i), {}))});
-    g.add("global_store_dwordx4 %, %, %", {use(address), use(sums[i].next), use(data)});
+  g.wait_for(on_their_way);
+  ValueId address = offset.first;
+  for (const Carried& sum : sums) {
+    g.add("global_store_dwordx4 %, %, %", {use(address), use(sum.next), use(data)});
+    address = g.make(vgpr, 1, "v_add_u32 %, 1024, %", {use(address)});
   }
   g.add("s_endpgm", {}, {.boundary = true});
   for (const Edge edge : {Edge{entry, loop}, Edge{loop, loop}, Edge{loop, exit}}) g.builder.add_edge(edge);
@@ -179,11 +175,10 @@ void print(const Function& function, const std::vector<std::string>& lines, cons
 }  // namespace
 
 int main(int argc, char** argv) {
-  const auto argument = [&](int number, unsigned otherwise) {
-    return argc == 4 ? static_cast<unsigned>(std::stoul(argv[number])) : otherwise;
-  };
-  Generator tile = write_tile(argument(1, 5), argument(2, 5));
-  const Budget allowed = budget(gfx942, Waves{argument(3, 3)});
+  std::array sizes{5UL, 5UL, 3UL};
+  for (unsigned i = 0; argc == 4 && i < 3; ++i) sizes[i] = std::stoul(argv[i + 1]);
+  Generator tile = write_tile(static_cast<unsigned>(sizes[0]), static_cast<unsigned>(sizes[1]));
+  const Budget allowed = budget(gfx942, Waves{sizes[2]});
   // Each * stops with the reason if there is a mistake in write_tile.
   const Program program = optimize(gfx942, allowed, Program{*tile.builder.build(), tile.traits})->program;
   const MachineCode code = *allocate(gfx942, allowed, program);
