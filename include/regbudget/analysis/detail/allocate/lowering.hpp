@@ -115,13 +115,15 @@ class Lowering {
       }
     }
     std::vector<PhiInput> inputs;
+    // Two edges from one block may each list an input, and the first counts.
+    std::vector<Maybe<InstructionId>> last_phi(source_->blocks().size());
     phi_temporaries_.resize(source_->instructions().size());
     for (const InstructionId id : source_->instructions()) {
       if (!source_->instruction(id).is_phi) continue;
       const Operand& result = result_of(id);
       phi_temporaries_[id.index] = add_temporary(result);
       for (const Operand& input : source_->operands(id)) {
-        if (input.is_def) continue;
+        if (input.is_def || std::exchange(last_phi[input.from->index], id) == id) continue;
         if (!moves_whole_registers(*source_, input, result) || file(input) > file(result))
           fail(ErrorCode::impossible_move, id);
         if (may_be_loaded_[input.value.index]) may_be_loaded_[result.value.index] = true;
@@ -210,11 +212,9 @@ class Lowering {
 
   void add_phi_copies(BlockId from, auto is_due, bool is_at_gap) {
     std::vector<Operand> pairs;
-    Maybe<InstructionId> last;
     for (const PhiInput& one : phi_inputs_[from.index]) {
-      // Two edges from one block may each list the input.
-      if (last == one.phi || !is_due(one)) continue;
-      last = out_.origin = one.phi;
+      if (!is_due(one)) continue;
+      out_.origin = one.phi;
       const Operand& result = result_of(one.phi);
       Operand input = one.input.undef ? undef(use(result.value, result.parts)) : use(one.input.value, one.input.parts);
       if (!input.undef) out_.resolve(input);
