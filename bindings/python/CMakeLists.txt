@@ -11,7 +11,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 # In a domain of its own, our translation of exceptions does not reach other modules.
 nanobind_add_module(_core NB_DOMAIN regbudget NOMINSIZE NB_SUPPRESS_WARNINGS native/module.cpp native/files.cpp
-  native/occupancy.cpp native/pool.cpp native/tuning.cpp)
+  native/occupancy.cpp native/pool.cpp native/rebuild.cpp native/tuning.cpp)
 target_compile_options(_core PRIVATE ${warnings} $<$<CONFIG:Release>:-O2>)
 target_link_libraries(_core PRIVATE regbudget_cli)
 # No symbol of the libraries inside may stand in for another module's.

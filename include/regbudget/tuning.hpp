@@ -51,6 +51,16 @@ constexpr Maybe<Waves> fewer_waves_to_try(const Target& target, TotalVgprs more_
   return {};
 }
 
+/// The waves per SIMD to aim for, if the vector registers of `kernel` are within a tenth of making more resident.
+constexpr Maybe<Waves> waves_in_reach(const Target& target, const FinishedKernel& kernel) {
+  const Launch launch = launch_to_advise(kernel);
+  const Maybe<NextStep> step = next_resident(target, launch);
+  if (!step || step->lds || step->sgprs || !step->total_vgprs ||
+      total_vgprs(target, launch.usage.vgprs, launch.usage.agprs) * 10 > *step->total_vgprs * 11)
+    return {};
+  return per_simd(target, step->waves);
+}
+
 /// What one build made of a kernel.
 struct Attempt {
   /// As `held_waves` counts them.
@@ -71,10 +81,30 @@ struct Attempt {
   std::uint32_t effort = 0;
 };
 
+/// `attempt` with the instructions and the spills in loops of all waves of a workgroup. Builds that divide the same
+/// work among different numbers of waves compare only so.
+constexpr Attempt of_workgroup(const Target& target, Attempt attempt, Threads size) {
+  const detail::u64 waves = detail::divide_up(size.value(), target.wave_size());
+  attempt.instructions = detail::saturate(waves * attempt.instructions);
+  attempt.loop_spills = detail::saturate(waves * attempt.loop_spills);
+  return attempt;
+}
+
 /// True if `attempt` has no more spills and no more scratch than `original`.
 constexpr bool costs_nothing(const Attempt& attempt, const Attempt& original) {
   return attempt.vgpr_spills <= original.vgpr_spills && attempt.sgpr_spills <= original.sgpr_spills &&
          attempt.loop_spills <= original.loop_spills && attempt.scratch <= original.scratch;
+}
+
+/// True if `attempt` should replace `best` without asking anybody: it is worse than `original` by no count, and better
+/// than `best` by the first in which they differ.
+constexpr bool is_better_build(const Attempt& attempt, const Attempt& best, const Attempt& original) {
+  if (attempt.resident < original.resident || !costs_nothing(attempt, original)) return false;
+  if (attempt.resident != best.resident) return attempt.resident > best.resident;
+  if (attempt.scratch != best.scratch) return attempt.scratch < best.scratch;
+  if (attempt.loop_spills != best.loop_spills) return attempt.loop_spills < best.loop_spills;
+  return attempt.vgpr_spills != best.vgpr_spills ? attempt.vgpr_spills < best.vgpr_spills
+                                                 : attempt.sgpr_spills < best.sgpr_spills;
 }
 
 /// True if `attempt` moved the right way, so that it may pay together with another remedy.

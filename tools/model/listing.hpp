@@ -115,6 +115,8 @@ struct Legend {
   std::vector<Purpose> purposes{};
   // Of finished code: one more than the highest register of each bank that it names.
   Pressure named{};
+  // Of MIR: it is known to be from before the scheduler, which will change the order.
+  bool is_unscheduled = false;
 };
 
 // What a file says of how a function is compiled.

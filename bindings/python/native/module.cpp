@@ -55,5 +55,6 @@ NB_MODULE(_core, module) {
   add_files(module);
   add_occupancy(module);
   add_pool(module);
+  add_rebuild(module);
   add_tuning(module);
 }

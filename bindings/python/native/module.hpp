@@ -14,6 +14,7 @@ namespace nb = nanobind;
 void add_files(nb::module_& module);
 void add_occupancy(nb::module_& module);
 void add_pool(nb::module_& module);
+void add_rebuild(nb::module_& module);
 void add_tuning(nb::module_& module);
 
 }  // namespace regbudget::python

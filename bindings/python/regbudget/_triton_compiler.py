@@ -21,6 +21,15 @@ def cache_entry(compiled: Any) -> str:
     raise ValueError("the kernel was not compiled for an AMD GPU")
 
 
+def large_tensor(dtype: Any) -> Any:
+    """Stands for an aligned tensor of 2 GiB or more. Triton reaches that with wider addresses, which take registers."""
+    from triton.runtime.jit import MockTensor
+
+    tensor = MockTensor(dtype)
+    tensor.ptr_range = lambda: 2**31
+    return tensor
+
+
 class Compiler:
     """Aligned pointers and strides of 1 change the registers a great deal, so it needs the launch's `arguments`."""
 
@@ -47,7 +56,7 @@ class Compiler:
             for name, value in arguments.items()
         }
 
-    def compile(self, options: Mapping[str, Any]) -> Any:
+    def compile(self, config: Any) -> Any:
         """Raises CannotBuild for a configuration that Triton refuses, and passes on an error in the arguments."""
         import triton
         from triton.compiler import ASTSource, make_backend
@@ -56,7 +65,10 @@ class Compiler:
         from triton.runtime.jit import create_function_from_signature
 
         kernel = self._kernel
-        arguments = {**self._arguments, **options}
+        arguments = {**self._arguments, **config.all_kwargs()}
+        if config.pre_hook is not None:
+            # As with the autotuner, it changes the arguments themselves, such as the block of a descriptor.
+            config.pre_hook(dict(arguments))
         for name, heuristic in self._heuristics:
             arguments[name] = heuristic(arguments)
         arguments["debug"] = arguments.get("debug", kernel.debug) or triton.knobs.runtime.debug

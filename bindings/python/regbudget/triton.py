@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import _core
 from ._files import check, inspect
 from ._record import to_json
-from ._triton_compiler import CannotBuild, Compiler, cache_entry
+from ._triton_compiler import CannotBuild, Compiler, cache_entry, large_tensor
+from ._triton_hook import install, uninstall
 from .results import Kernel, TritonTuning
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
     from . import _keywords
 
-__all__ = ["Screening", "Verdict", "describe", "pruner", "screen", "tune"]
+__all__ = ["Screening", "Verdict", "describe", "install", "large_tensor", "pruner", "screen", "tune", "uninstall"]
 
 _MOST_BUILDS = 24
 
@@ -56,14 +57,14 @@ def screen(
     """Compiles `kernel` for `gpu` in each of `configs`, and keeps those that pass `regbudget.check` with `rules`.
 
     By default they must launch, and must not spill in a loop. `arguments` are those of a launch, by name. A Triton
-    type such as `tl.float16` stands for an aligned tensor.
+    type such as `tl.float16` stands for an aligned tensor of under 2 GiB, and `large_tensor(tl.float16)` for any other.
     """
     rules = _with_defaults(rules)
     compiler = Compiler(kernel, gpu, arguments)
     result = Screening([], [])
     for config in configs:
         try:
-            compiled = compiler.compile(config.all_kwargs())
+            compiled = compiler.compile(config)
         except CannotBuild as error:
             result.dropped.append(Verdict(config, None, str(error)))
             continue
@@ -115,7 +116,7 @@ def tune(kernel: Any, config: Any, gpu: str, arguments: Mapping[str, Any]) -> Tr
         if len(variants) == _MOST_BUILDS:
             return []
         try:
-            path = cache_entry(compiler.compile(_changed(config, options).all_kwargs()))
+            path = cache_entry(compiler.compile(_changed(config, options)))
         except CannotBuild as error:
             if not options:
                 raise ValueError(str(error)) from error

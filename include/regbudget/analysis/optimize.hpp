@@ -6,6 +6,10 @@
 #include <utility>
 
 namespace regbudget {
+
+/// What a gain may cost in any case, as a factor of the estimated cycles.
+inline constexpr double most_cycles = 1.05;
+
 namespace detail {
 
 // Orders and recomputes until the pressure is within `allowed`, or is as near as they get.
@@ -46,9 +50,6 @@ inline Version fit(const Judge& judge, const Budget& aim, const Program& program
 constexpr OptimizeOutcome why_unfit(const Version& version) {
   return version.may_fit ? OptimizeOutcome::does_not_pack : OptimizeOutcome::too_many_live;
 }
-
-// What a gain may cost in any case.
-inline constexpr double most_cycles = 1.05;
 
 inline OptimizeOutcome judge_spills(const CodeFigures& before, const Version& after) {
   // A small fall in pressure makes an allocator spill more about as often as less.
@@ -111,6 +112,20 @@ inline Result<Optimized> optimize(const Target& target, const Budget& budget, co
     if (given.figures.spills == 0 && tried.figures.total_vgprs > aim->total_vgprs + TotalVgprs{4}) break;
   }
   return result;
+}
+
+/// In place of the host's scheduler: it orders every region to hide latency, and then brings `program` as near to
+/// `budget` as it can, at any cost. The host must judge whether the result is worth having.
+inline Program order_afresh(const Target& target, const Budget& budget, const Program& program,
+                            const OptimizeOptions& options = {}) {
+  // Code that has room to spare should leave some to the assignment.
+  constexpr std::uint32_t spare = 8;
+  const detail::Judge judge{target, budget, options};
+  const Program ordered = hide_latency(target, judge.for_values(judge.own(), program.liveness(), spare), program);
+  const detail::Version first = detail::fit(judge, judge.own(), ordered, /*recomputes_first=*/false);
+  if (first.fits) return first.program;
+  const detail::Version second = detail::fit(judge, judge.own(), ordered, /*recomputes_first=*/true);
+  return second.fits || second.figures.spills < first.figures.spills ? second.program : first.program;
 }
 
 }  // namespace regbudget

@@ -18,17 +18,9 @@ inline constexpr std::uint32_t default_effort = 100;
 
 namespace detail {
 
-// Nothing if no order with less excess was found.
-inline Maybe<Order> order_within(const ScheduleDag& dag, const PressureSets& limit, u32 effort) {
-  CountedOrder best{dag, limit, dag.given_order()};
-  const u64 given = best.excess();
-  if (given == 0) return {};
-  for (const Order& seed : seed_orders(dag)) {
-    if (CountedOrder other{dag, limit, seed}; other.excess() < best.excess()) best = std::move(other);
-  }
-  constexpr u64 slots_for_a_unit = 40;
-  LocalSearch{dag, best}.run(slots_for_a_unit * effort * dag.size());
-  if (best.excess() >= given) return {};
+// As `best`, with instructions taken early wherever that adds no excess. If the given order `is_tuned`, its cycles are
+// enough.
+inline Order fastest_order(const ScheduleDag& dag, const PressureSets& limit, const CountedOrder& best, bool is_tuned) {
   Order fastest = best.order();
   u64 cycles = dag.cycles(fastest);
   for (const Priority priority :
@@ -40,9 +32,23 @@ inline Maybe<Order> order_within(const ScheduleDag& dag, const PressureSets& lim
       cycles = taken;
       fastest = std::move(order);
     }
-    if (priority == Priority::given_order && cycles <= dag.cycles(dag.given_order())) break;
+    if (is_tuned && priority == Priority::given_order && cycles <= dag.cycles(dag.given_order())) break;
   }
   return fastest;
+}
+
+// Nothing if no order with less excess was found.
+inline Maybe<Order> order_within(const ScheduleDag& dag, const PressureSets& limit, u32 effort) {
+  CountedOrder best{dag, limit, dag.given_order()};
+  const u64 given = best.excess();
+  if (given == 0) return {};
+  for (const Order& seed : seed_orders(dag)) {
+    if (CountedOrder other{dag, limit, seed}; other.excess() < best.excess()) best = std::move(other);
+  }
+  constexpr u64 slots_for_a_unit = 40;
+  LocalSearch{dag, best}.run(slots_for_a_unit * effort * dag.size());
+  if (best.excess() >= given) return {};
+  return fastest_order(dag, limit, best, /*is_tuned=*/true);
 }
 
 inline void hand_on_undef(ProgramEditor& editor, std::span<const InstructionId> order, std::span<const FirstDef> defs) {
@@ -60,15 +66,11 @@ inline void hand_on_undef(ProgramEditor& editor, std::span<const InstructionId> 
   for (const InstructionId id : order) set_undef(id, [&](ValueId value) { return open.erase(value.index) != 0; }, true);
 }
 
-inline Program schedule_within(const PressureSets& limit, const Program& program, u32 effort) {
-  const auto has_excess = [&](Region region) {
-    return region.size() > 1 && std::any_of(region.begin(), region.end(), [&](InstructionId id) {
-             return PressureSets::of(program.liveness().pressure(id)).excess_over(limit) != 0;
-           });
-  };
+// `order_for` may give a new order for the graph of each region that `is_wanted`.
+inline Program reorder_regions(const Program& program, auto is_wanted, auto order_for) {
   std::optional<ProgramEditor> editor;
   const auto reorder = [&](Region region, const ScheduleDag& dag, std::span<const FirstDef> first_defs) {
-    const Maybe<Order> order = order_within(dag, limit, effort);
+    const Maybe<Order> order = order_for(dag);
     if (!order) return;
     std::vector<InstructionId> ids;
     ids.reserve(order->size());
@@ -78,8 +80,17 @@ inline Program schedule_within(const PressureSets& limit, const Program& program
     hand_on_undef(*editor, ids, first_defs);
   };
   DagBuilder builder{program};
-  for (const BlockId block : program.function().blocks()) builder.each_region(block, has_excess, reorder);
+  for (const BlockId block : program.function().blocks()) builder.each_region(block, is_wanted, reorder);
   return editor ? *editor->finish() : program;
+}
+
+inline Program schedule_within(const PressureSets& limit, const Program& program, u32 effort) {
+  const auto has_excess = [&](Region region) {
+    return region.size() > 1 && std::any_of(region.begin(), region.end(), [&](InstructionId id) {
+             return PressureSets::of(program.liveness().pressure(id)).excess_over(limit) != 0;
+           });
+  };
+  return reorder_regions(program, has_excess, [&](const ScheduleDag& dag) { return order_within(dag, limit, effort); });
 }
 
 }  // namespace detail
@@ -124,6 +135,17 @@ inline Program schedule(const Target& target, const Budget& budget, const Progra
   const detail::PressureSets second = limits_for(ordered, RegisterKind::vgpr);
   if (needed.forecast.outcome <= SpillOutcome::lanes || second.in == first.in) return ordered;
   return detail::schedule_within(second, ordered, effort);
+}
+
+/// The pass for code that no scheduler has seen. It reorders every region for the fewest estimated cycles, as far as
+/// that takes the pressure no further over `budget`.
+inline Program hide_latency(const Target& target, const Budget& budget, const Program& program) {
+  const Pressure peaks = program.liveness().max_pressure(program.function().instructions());
+  const detail::PressureSets limit = detail::pressure_limits(target, budget, peaks, RegisterKind::agpr);
+  const auto order_for = [&](const detail::ScheduleDag& dag) -> Maybe<detail::Order> {
+    return detail::fastest_order(dag, limit, {dag, limit, dag.given_order()}, /*is_tuned=*/false);
+  };
+  return detail::reorder_regions(program, [](Region region) { return region.size() > 1; }, order_for);
 }
 
 }  // namespace regbudget

@@ -10,8 +10,9 @@ namespace {
 
 FunctionHeading bare_heading(const Analysis& analysis, const Budget& budget, const Demand& needed) {
   const Legend& legend = analysis.legend;
-  return {legend.name,  analysis.target,    budget,          needed,        {},
-          legend.stage, analysis.allocated, analysis.origin, legend.doubts, !legend.positions.empty()};
+  return {legend.name,          analysis.target,    budget,          needed,        {},
+          legend.stage,         analysis.allocated, analysis.origin, legend.doubts, !legend.positions.empty(),
+          legend.is_unscheduled};
 }
 
 Usage as_launched(const Analysis& analysis, Usage usage) {
@@ -44,6 +45,10 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
   const Budget& budget = analysis.budget;
   FunctionHeading heading = bare_heading(analysis, budget, needed);
   Demand& whole = heading.whole = demand(analysis.target, budget, analysis.liveness, analysis.instructions());
+  if (legend.is_unscheduled) {
+    heading.advice = plan_heading(analysis, budget, whole).advice;
+    return heading;
+  }
   if (legend.stage == Stage::mir) {
     Expected likely = analysis.expected_of(analysis.liveness, budget);
     heading.expected = likely;

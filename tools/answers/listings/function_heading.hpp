@@ -20,9 +20,10 @@ struct FunctionHeading {
   std::string origin{};
   std::vector<Doubt> doubts{};
   bool has_source = false;
+  bool is_unscheduled = false;
   // That of the whole function, which is what the allocation is for. A plan has none.
   Demand whole{};
-  // Of MIR as it is, and so not of a plan.
+  // Of MIR as it is, and so not of a plan. It is unknown before the scheduler.
   Maybe<Expected> expected{};
   Calls calls{};
   // It is called and not launched, so `allocated` is what its code and that of its callees take.

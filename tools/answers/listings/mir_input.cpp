@@ -49,7 +49,9 @@ std::string MirInput::run_on_each(const std::function<void(mir::MachineFunction&
 Listing MirInput::listing(const mir::MachineFunction& machine) const {
   if (!machine.values.empty()) has_values_ = true;
   if (!has_values_ && mir::looks_allocated(machine)) looks_allocated_ = true;
-  return mir::listing_of(machine, module());
+  Listing listing = mir::listing_of(machine, module());
+  listing.legend.is_unscheduled = documents_.scheduler_graph || machine.text().says_ssa;
+  return listing;
 }
 
 Analysis MirInput::analysis(Listing listing) const {

@@ -25,6 +25,7 @@ class MirInput {
   MirInput(const ListingRequest& request, InputFile file);
 
   [[nodiscard]] const mir::IrModule& module() const { return documents_.module; }
+  [[nodiscard]] std::string_view scheduler_graph() const { return documents_.scheduler_graph.value_or({}); }
   // In the file's order.
   [[nodiscard]] const std::vector<const mir::FunctionText*>& chosen() const { return chosen_; }
 

@@ -73,7 +73,11 @@ void judge_variants(KernelTuning& kernel) {
   for (std::size_t i = 0; i < kernel.variants.size(); ++i) {
     const Variant& variant = kernel.variants[i];
     if (!variant.built) continue;
-    attempts.emplace_back(variant.built->attempt).effort = effort_of(variant.recipe);
+    const BuiltKernel& built = *variant.built;
+    attempts.push_back(built.has_required_size
+                           ? of_workgroup(*built.target, built.attempt, built.finished.launch.usage.workgroup.max)
+                           : built.attempt);
+    attempts.back().effort = effort_of(variant.recipe);
     indices.push_back(i);
   }
   if (attempts.empty()) return;

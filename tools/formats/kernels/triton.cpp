@@ -58,6 +58,12 @@ void read_triton_record(const Json& json, Kernels& kernels, Source& source) {
     if (json.contains(key) && json[key].is_number())
       options += fmt::format("{}{}={}", options.empty() ? "" : " ", key, json[key].dump());
   }
+  // These are left out at their defaults, so that a kernel has one name in the caches of all releases.
+  if (json.value("wgp_cu_mode", Json{}) == "cu") options += " wgp_cu_mode=cu";
+  for (const Json& attribute : json.value("llvm_fn_attrs", Json::array())) {
+    if (attribute.is_array() && attribute.size() == 2 && attribute[0].is_string() && attribute[1].is_string())
+      options += fmt::format(" llvm_fn_attrs={}={}", attribute[0].get<std::string>(), attribute[1].get<std::string>());
+  }
   for (const char* key : {"debug", "enable_fp_fusion", "allow_flush_denorm", "schedule_hint", "num_ctas"}) {
     if (!source.specialization.empty() && json.contains(key) && json[key].is_primitive()) {
       source.specialization +=

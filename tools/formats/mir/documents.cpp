@@ -144,6 +144,7 @@ class Splitter {
 Documents split_documents(std::string_view text) {
   Splitter splitter;
   std::uint32_t number = 0;
+  Maybe<std::string_view> graph;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view start = rest;
     if (splitter.is_in_section() && rest.starts_with(' ')) skip_indented(rest, number);
@@ -151,12 +152,14 @@ Documents split_documents(std::string_view text) {
     if (line.starts_with("========== SCHEDULING DAG")) {
       const std::string_view before = trim({start_of(text), start_of(line)});
       text = {start_of(text), end_of(before) - (before.ends_with("\n---") ? 3 : 0)};
+      graph = rest;
       break;
     }
     splitter.add_line(line, ++number);
   }
   Documents documents = splitter.finish();
   documents.text = text;
+  documents.scheduler_graph = graph;
   if (const std::string_view triple = documents.module.triple();
       !triple.empty() && !triple.starts_with("amdgcn") && !triple.starts_with("amdgpu")) {
     refuse("this MIR is for {}, not for AMDGPU", triple);

@@ -31,6 +31,8 @@ struct FunctionText {
 struct Documents {
   // All of the file, but for the scheduler's graph that Triton puts after its dump.
   std::string_view text;
+  // That graph, if there is one. The MIR is then from before the scheduler.
+  Maybe<std::string_view> scheduler_graph;
   IrModule module;
   std::vector<FunctionText> functions;
   // Why the file looks cut short, or empty.

@@ -24,6 +24,7 @@ class Recomputer {
       const Origin origin = *program_->origin(id);
       const BodyLine& original = *originals_[origin.instruction.index];
       edited.push_back(origin.is_copy ? copy_of(original, *originals_[origin.position.index]) : original);
+      is_reordered_ |= id.index > 0 && origin.position < program_->origin(InstructionId{id.index - 1})->position;
       if (!origin.is_copy) is_kept[origin.instruction.index] = true;
     }
     for (const InstructionId id : function.instructions()) {
@@ -49,6 +50,9 @@ class Recomputer {
     const Operand* next = renamed.data();
     for (MachineOperand& operand : machine_->operands(line)) {
       if (!operand.is_virtual()) continue;
+      // The flag belongs to the first definition of a tuple's parts, which may now be another.
+      if (operand.is_def && !operand.subregister.empty() && operand.undef != next->undef)
+        operand.change().undef = next->undef;
       const std::uint32_t value = next++->value.index;
       if (value == operand.value) continue;
       operand.change().value = value;
@@ -68,7 +72,7 @@ class Recomputer {
         lines.push_back(line);
         continue;
       }
-      for (; next.index < edited.size() && program_->origin(next)->position == position; ++next.index)
+      for (; next.index < edited.size() && program_->origin(next)->position <= position; ++next.index)
         lines.push_back(edited[next.index]);
       if (is_kept[position.index++]) continue;
       const MachineOperand& result = machine_->operands(line).front();
@@ -82,6 +86,7 @@ class Recomputer {
   void forget_stale_liveness() {
     for (const BodyLine& line : machine_->lines) {
       for (MachineOperand& operand : machine_->operands(line)) {
+        if (operand.killed && is_reordered_) operand.change().killed = false;
         if (operand.value == none) continue;
         // A last use may no longer be the last.
         if (operand.killed && lives_longer_[program_->origin(ValueId{operand.value})->index])
@@ -98,6 +103,7 @@ class Recomputer {
   MachineFunction* machine_;
   // The line of each instruction that the function had.
   std::vector<const BodyLine*> originals_;
+  bool is_reordered_ = false;
   // By value.
   std::vector<bool> lives_longer_;
   std::vector<bool> is_removed_;

@@ -99,6 +99,7 @@ Json heading_json(const FunctionHeading& heading, const char* demand_key) {
   json["advice"] = WordedAdvice{&heading.target, heading.advice};
   json["stage"] = heading.stage == Stage::mir ? "mir" : "final";
   json["origin"] = text_or_null(heading.origin);
+  json["before_scheduler"] = heading.is_unscheduled;
   json["waves"] = heading.waves();
   json["allocated"] = nullptr;
   if (const auto& counts = heading.allocated)

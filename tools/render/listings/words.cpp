@@ -72,7 +72,13 @@ std::string title_line(const FunctionHeading& heading, Style style) {
   std::string text =
       fmt::format("{} on {}", style.headline(shortened(demangled(heading.name), 160)), target_words(heading.target));
   if (!heading.origin.empty()) text += ", from " + printable(heading.origin);
-  if (heading.stage == Stage::mir) text += "\nThis is a forecast from MIR, and the finished kernel can differ.";
+  if (heading.is_unscheduled) {
+    text +=
+        "\nThis MIR is from before LLVM's scheduler. The figures hold for its order only, and LLVM's counts are "
+        "unknown.";
+  } else if (heading.stage == Stage::mir) {
+    text += "\nThis is a forecast from MIR, and the finished kernel can differ.";
+  }
   const std::span fault = std::span{heading.advice}.first(heading.is_broken() ? 1 : 0);
   return text + "\n" + advice_lines(heading.target, fault, style) + doubt_lines(heading.doubts, style);
 }
@@ -112,6 +118,11 @@ std::string outcome_lines(const FunctionHeading& heading, Style style) {
 }
 
 std::string counts_line(const FunctionHeading& heading) {
+  if (heading.is_unscheduled) {
+    return fmt::format("In this order, {} and {} are live, against a budget of {} and {}.\n",
+                       counted(heading.demand.footprint, "VGPR"), counted(heading.demand.sgprs, "SGPR"),
+                       heading.budget.total_vgprs, heading.budget.sgprs);
+  }
   if (heading.stage == Stage::mir) {
     return "Peak: " + peak_line(heading.budget, heading.demand,
                                 heading.waves() == heading.demand.waves ? "" : "that alone would allow ");
@@ -225,12 +236,13 @@ std::string summary_lines(const std::vector<std::pair<const FunctionHeading*, co
     constexpr std::array<std::string_view, 4> homes{"", "lanes", "AGPRs", "memory"};
     std::string allocated = heading->allocated ? fmt::format("{}", heading->allocated->total_vgprs) : "";
     if (heading->expected) allocated = fmt::format("about {}", heading->expected->total_vgprs);
-    table.add(heading->target.name(), heading->waves(), allocated,
+    table.add(heading->target.name(), heading->is_unscheduled ? "?" : fmt::format("{}", heading->waves()), allocated,
               fmt::format("{}{}", heading->doubts.empty() ? "" : "~", live.total_vgprs), live.sgprs,
               heading->knows_outcome ? homes[static_cast<std::size_t>(live.forecast.outcome)] : "?", trim(largest),
               name_words(*heading));
     if (!heading->doubts.empty()) notes = "Figures with ~ are approximate.\n";
     if (heading->stage == Stage::mir) notes = "These are forecasts from MIR, and the finished kernels can differ.\n";
+    if (heading->is_unscheduled) notes = "This MIR is from before LLVM's scheduler, so LLVM's counts are unknown.\n";
   }
   return summary_line(worst.size(), total, style) + table.without_empty_columns().text() + notes;
 }

@@ -121,6 +121,7 @@ class Function(Record):
     target: str
     origin: str | None
     stage: str
+    before_scheduler: bool
     waves: int
     budget: Budget
     demand: Demand

@@ -77,10 +77,10 @@ class Tuning(Report):
 
 
 class TritonTuning(Tuning):
-    """`configs` has a `triton.Config` for each variant that is worth having, the best first."""
+    """`configs` has a `triton.Config` for each variant that is worth having, the best first, and for the original."""
 
     def __init__(self, document: str, text: str, chart: str, configs: list[Any]) -> None:
         super().__init__(document, text, chart)
         [kernel] = self.kernels
-        worth = [index for index, variant in enumerate(kernel.variants) if variant.worth_having]
+        worth = [index for index, variant in enumerate(kernel.variants) if variant.worth_having or index == 0]
         self.configs = [configs[index] for index in sorted(worth, key=lambda index: index != kernel.best)]
