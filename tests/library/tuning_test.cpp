@@ -61,3 +61,27 @@ TEST_CASE("an attempt is worth having unless another is as good in every way") {
                              attempt(16, 5, 1)};
   for (std::size_t i = 0; i < attempts.size(); ++i) CHECK(is_worth_having(attempts, i) == (i == 2 || i == 3));
 }
+
+TEST_CASE("a wave is in reach within a tenth of the registers that allow it") {
+  // 3 waves allow 168 VGPRs.
+  CHECK(waves_in_reach(gfx942, bounded(184, 256)) == Waves{3});
+  CHECK_FALSE(waves_in_reach(gfx942, bounded(185, 256)));
+  CHECK_FALSE(waves_in_reach(gfx942, bounded(170, 256, 32768)));
+}
+
+TEST_CASE("a build replaces another only if it is worse than the original by no count") {
+  const Attempt original = attempt(8, 10, 0, 40);
+  CHECK(is_better_build(attempt(8, 10, 0, 36), original, original));
+  CHECK_FALSE(is_better_build(original, original, original));
+  CHECK_FALSE(is_better_build(attempt(8, 11, 0, 4), original, original));
+  CHECK_FALSE(is_better_build(attempt(4, 0, 0, 0), original, original));
+  CHECK_FALSE(is_better_build(attempt(8, 0, 0, 8), attempt(8, 2, 0, 4), original));
+}
+
+TEST_CASE("builds with different numbers of waves compare by the work of a workgroup") {
+  const std::vector attempts{of_workgroup(gfx942, {.resident = Waves{8}, .instructions = 2239}, Threads{256}),
+                             of_workgroup(gfx942, {.resident = Waves{8}, .instructions = 1838}, Threads{512})};
+  CHECK(attempts[1].instructions == 8 * 1838);
+  CHECK(is_worth_having(attempts, 0));
+  CHECK_FALSE(is_worth_having(attempts, 1));
+}

@@ -49,7 +49,7 @@ def install() -> None:
 
     The logger `regbudget.triton` says what came of each. It raises ImportError for a Triton that cannot take MIR back.
     """
-    global _hook  # noqa: PLW0603
+    global _hook
     import triton
 
     knobs = getattr(triton, "knobs", None)
@@ -57,8 +57,12 @@ def install() -> None:
         from triton.backends.amd.compiler import get_amd_codegen_target_triple, get_llvm_flags  # noqa: F401
     except ImportError:
         knobs = None
-    if not (knobs and hasattr(knobs.runtime, "add_stages_inspection_hook") and hasattr(knobs.amd, "swap_mir_enable_misched")):
-        raise ImportError(f"regbudget.triton.install needs Triton 3.9 or later for AMD GPUs, and this is {triton.__version__}")
+    if not (
+        knobs and hasattr(knobs.runtime, "add_stages_inspection_hook") and hasattr(knobs.amd, "swap_mir_enable_misched")
+    ):
+        raise ImportError(
+            f"regbudget.triton.install needs Triton 3.9 or later for AMD GPUs, and this is {triton.__version__}"
+        )
     with _installing:
         if _hook is None:
             knobs.runtime.add_stages_inspection_hook = _hook = _Hook(knobs.runtime.add_stages_inspection_hook)
@@ -66,7 +70,7 @@ def install() -> None:
 
 def uninstall() -> None:
     """Undoes `install`. Kernels that are compiled already stay as they are."""
-    global _hook  # noqa: PLW0603
+    global _hook
     with _installing:
         if _hook is None:
             return
@@ -83,7 +87,7 @@ def _rebuilding(stage: Callable[[str, dict[str, Any]], str], options: Any) -> Ca
         plain = stage(source, metadata)
         try:
             return _best_build(source, plain, metadata, options)
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:
             _log.warning("%s: the plain build is used, since %s", metadata.get("name"), error)
             return plain
 
@@ -136,12 +140,25 @@ def _generate(folder: Path, options: Any, function: str, subject: str, *more: ob
     from triton.backends.amd.compiler import get_amd_codegen_target_triple, get_llvm_flags
 
     arch = options.arch
-    arguments = [subject, get_amd_codegen_target_triple(arch), arch, "", get_llvm_flags(arch), options.enable_fp_fusion, *more]
+    arguments = [
+        subject,
+        get_amd_codegen_target_triple(arch),
+        arch,
+        "",
+        get_llvm_flags(arch),
+        options.enable_fp_fusion,
+        *more,
+    ]
     (folder / "arguments.json").write_text(json.dumps(arguments), "utf-8")
     program = Path(__file__).with_name("_triton_codegen.py")
     done = subprocess.run(
         [sys.executable, "-I", "-S", program, libtriton.__file__, function, "arguments.json", "result.s"],
-        cwd=folder, env={**os.environ, "TRITON_DUMP_MIR": "."}, stdin=subprocess.DEVNULL, capture_output=True, timeout=_MOST_SECONDS, check=False,
+        cwd=folder,
+        env={**os.environ, "TRITON_DUMP_MIR": "."},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=_MOST_SECONDS,
+        check=False,
     )
     if done.returncode != 0:
         message = done.stderr.decode(errors="replace").strip()[-300:]

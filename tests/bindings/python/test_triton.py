@@ -1,6 +1,7 @@
 """With the real Triton. Its own metadata and its assembly's comments are the second opinion."""
 
 import json
+import operator
 import re
 import runpy
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 import regbudget
 
 triton = pytest.importorskip("triton", reason="./dev conform installs Triton")
+descriptors = pytest.importorskip("triton.tools.tensor_descriptor")
 EXAMPLE = str(Path(__file__).parents[3] / "examples/screen_matmul.py")
 
 
@@ -172,6 +174,14 @@ def clear(p, BLOCK: gl.constexpr):
 @triton.jit(debug=True)
 def checked(p, BLOCK: tl.constexpr):
     tl.device_assert(tl.load(p + tl.arange(0, BLOCK)) > 0, "positive")
+
+@triton.jit
+def square(tiles, BLOCK: tl.constexpr):
+    total = tl.zeros(tiles.block_shape, tl.float32)
+    for step in range(tl.program_id(0)):
+        tile = tiles.load([0, step * BLOCK])
+        total = tl.dot(tile, tile, total)
+    tiles.store([0, 0], total.to(tl.float16))
 """
 
 
@@ -199,3 +209,57 @@ def test_peak_gives_no_step_without_the_record_of_the_lds(example, tmp_path):
     assert "lds_unknown" in codes()
     assert not {"next_wave", "next_workgroup", "force_waves", "no_next_wave"} & codes()
     assert "lds_unknown" not in codes(dynamic_lds=65536)
+
+
+def test_the_pre_hook_of_a_configuration_runs_before_it_is_compiled(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "kernels.py").write_text(KERNELS)
+    square = runpy.run_path(str(tmp_path / "kernels.py"))["square"]
+    tensor = triton.runtime.jit.MockTensor(triton.language.float16, [4096, 4096])
+    tiles = descriptors.TensorDescriptor(tensor, [4096, 4096], [4096, 1], [16, 16])
+
+    def set_block(arguments):
+        arguments["tiles"].block_shape = [arguments["BLOCK"]] * 2
+
+    config = triton.Config({"BLOCK": 128}, num_warps=1, pre_hook=set_block)
+    [kernel] = regbudget.triton.screen(square, [config], "gfx942", {"tiles": tiles}, min_waves=9).dropped
+    # One wave holds 128 * 128 / 64 accumulators.
+    assert kernel.kernel.total_vgprs >= 256
+
+
+def test_the_caller_says_whether_a_tensor_is_large(example, tmp_path, monkeypatch):
+    def uses_buffers(folder, tensor):
+        monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path / folder))
+        arguments = {**dict.fromkeys("abc", tensor), "size": 4096}
+        regbudget.triton.screen(example.matmul, example.CONFIGS[:1], "gfx942", arguments)
+        [assembly] = (tmp_path / folder).glob("*/*.amdgcn")
+        return "buffer_load" in assembly.read_text()
+
+    assert uses_buffers("small", triton.language.float16)
+    assert not uses_buffers("large", regbudget.triton.large_tensor(triton.language.float16))
+
+
+def test_tune_compares_the_work_of_a_workgroup_and_keeps_the_original(example):
+    config = example.CONFIGS[2]
+    result = regbudget.triton.tune(example.matmul, config, "MI300X", example.ARGUMENTS)
+    assert config.all_kwargs() in [kept.all_kwargs() for kept in result.configs]
+
+    def costs(variant):
+        warps = variant.options.get("num_warps", config.num_warps)
+        return -variant.resident_waves, warps * variant.loop_spills, variant.scratch, warps * variant.instructions
+
+    built = [variant for variant in result.kernels[0].variants if variant.error is None]
+    worth = [costs(variant) for variant in built if variant.worth_having]
+    assert len(worth) < len(built)
+    for variant in built:
+        assert any(all(map(operator.le, better, costs(variant))) for better in worth)
+
+
+def test_entries_of_a_cache_differ_by_their_mode_and_their_attributes(example, tmp_path, monkeypatch):
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(tmp_path))
+    signature = {"a": "*fp16", "b": "*fp16", "c": "*fp16", "size": "i32", "TILE": "constexpr", "DEPTH": "constexpr"}
+    source = triton.compiler.ASTSource(example.matmul, signature, {"TILE": 32, "DEPTH": 16})
+    for options in [{}, {"wgp_cu_mode": "cu"}, {"llvm_fn_attrs": "amdgpu-sched-strategy=max-ilp"}]:
+        triton.compile(source, triton.backends.compiler.GPUTarget("hip", "gfx1100", 32), options)
+    plain, *others = sorted((kernel.configuration for kernel in regbudget.inspect(tmp_path)), key=len)
+    assert others == [f"{plain} wgp_cu_mode=cu", f"{plain} llvm_fn_attrs=amdgpu-sched-strategy=max-ilp"]

@@ -180,3 +180,10 @@ TEST_CASE("a spill outside a loop is not paid for inside it") {
   CHECK(result.outcome == OptimizeOutcome::ends_spills);
   CHECK(result.program.function().instructions({1}).size() == 64);
 }
+
+TEST_CASE("in place of a scheduler, code is made to fit and keeps as many loads early as the budget allows") {
+  const Program given = made_then_read(150, {.latency = 200});
+  const Program ordered = order_afresh(gfx942, budget(gfx942, Waves{8}, by_default), given);
+  const Vgprs peak = ordered.liveness().max_pressure(ordered.function().instructions()).vgprs;
+  CHECK((Vgprs{56} <= peak && peak <= Vgprs{64}));
+}

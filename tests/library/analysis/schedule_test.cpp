@@ -100,3 +100,13 @@ TEST_CASE("a new order computes the same, and is the same on every run") {
   }
   CHECK(lowered > 90);
 }
+
+TEST_CASE("code that no scheduler has seen gets its loads early, as far as they fit") {
+  const Program early = loads_then_stores(std::vector<Value>(4, {RegisterKind::vgpr, 64}));
+  const auto within = [](std::uint32_t vgprs) { return Budget{.sgprs = Sgprs{10}, .total_vgprs = TotalVgprs{vgprs}}; };
+  const Program late = schedule(gfx900, within(2), early);
+  // Each of the four stores waits for its load.
+  CHECK(estimate_cycles(late) == 4 * 101);
+  CHECK(estimate_cycles(hide_latency(gfx900, within(8), late)) == 104);
+  CHECK(peaks_of(hide_latency(gfx900, within(5), late)).vgprs == Vgprs{4});
+}

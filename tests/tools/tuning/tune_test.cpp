@@ -51,7 +51,7 @@ TEST_CASE("tune drops all that would write a file of the user's") {
         "-- $DATA/fake-compiler -c -MD -MT kept.o -o kept.o --save-temps -Wp,-MMD,deps.d @more '$(touch x);' k.hip");
   const std::string log = support::read_file(dir / "log");
   require_text(log, "-DTEXT=a b $(touch x); k.hip -S -o /");
-  for (const char* dropped : {"kept.o", "deps.d", "-MD", "save-temps", "-c "}) CHECK(log.find(dropped) == log.npos);
+  for (const char* dropped : {"kept.o", "deps.d", " -MD", "save-temps", "-c "}) CHECK(log.find(dropped) == log.npos);
   CHECK(dir.succeed("ls") == "log\nmore\n");
 }
 

@@ -79,8 +79,9 @@ Maybe<std::string> Rebuild::offer(const std::filesystem::path& file) {
     return fmt::format("it has '{}' where the plain build has '{}'", given == found.end() ? "" : *given,
                        wanted == expected.end() ? "" : *wanted);
   }
-  const Attempt attempt = read_build(file).attempt;
-  if (!is_better_build(attempt, best_, plain_.attempt)) {
+  const BuiltKernel built = read_build(file);
+  const Attempt& attempt = built.attempt;
+  if (built.waves < plain_.waves || !is_better_build(attempt, best_, plain_.attempt)) {
     return fmt::format("it is no better, with {} spilled VGPRs, {} spilled SGPRs, {} in loops and {} resident waves",
                        attempt.vgpr_spills.value(), attempt.sgpr_spills.value(), attempt.loop_spills,
                        attempt.resident.value());
