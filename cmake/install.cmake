@@ -7,7 +7,7 @@ install(DIRECTORY include/regbudget TYPE INCLUDE)
 install(TARGETS regbudget EXPORT regbudget)
 install(EXPORT regbudget NAMESPACE regbudget:: FILE regbudget-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(regbudget-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES cmake/regbudget-config.cmake cmake/regbudget-check.cmake cmake/regbudget-optimize.cmake
+install(FILES cmake/regbudget-config.cmake cmake/regbudget-baseline.cmake cmake/regbudget-check.cmake cmake/regbudget-optimize.cmake
   ${PROJECT_BINARY_DIR}/regbudget-config-version.cmake DESTINATION ${package_dir})
 
 # Relative to the file itself, so that an unpacked archive works anywhere.

@@ -1,13 +1,13 @@
 # regbudget_add_check(<name> TARGET <target> [MIN_WAVES <n>] [NO_SPILLS] [MAX_SPILLS <n>] [NO_LOOP_SPILLS] [NO_SCRATCH]
-#                     [MAX_SCRATCH <bytes>] [BASELINE <file>] [ONLY_NEW] [OPTIONS <flag>...])
+#                     [MAX_SCRATCH <bytes>] [BASELINE <file>] [ONLY_NEW] [CONFIG <file>] [OPTIONS <flag>...])
 #
 # Adds a CTest test that runs `regbudget check` on what the target builds. With a baseline, the target <name>_update
 # writes that file anew. The command is the one built or installed with this package; failing that,
-# REGBUDGET_EXECUTABLE or the one on the PATH.
+# REGBUDGET_EXECUTABLE or the one on the PATH. CONFIG is by default the nearest regbudget.toml of the source folder.
 function(regbudget_add_check name)
   set(switches NO_SPILLS NO_LOOP_SPILLS NO_SCRATCH ONLY_NEW)
   set(limits MIN_WAVES MAX_SPILLS MAX_SCRATCH)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" "TARGET;BASELINE;${limits}" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "${switches}" "TARGET;BASELINE;CONFIG;${limits}" "OPTIONS")
   if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES OR NOT TARGET "${arg_TARGET}")
     message(FATAL_ERROR "regbudget_add_check(${name}): expected TARGET <target>, then rules such as MIN_WAVES <n> or BASELINE <file>")
   endif()
@@ -35,19 +35,30 @@ function(regbudget_add_check name)
       list(APPEND arguments ${flag})
     endif()
   endforeach()
+  # The test runs in the build folder, which may be anywhere.
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR})
+  set(below "")
+  while(NOT arg_CONFIG AND NOT folder STREQUAL below AND NOT arg_OPTIONS MATCHES "--config")
+    file(GLOB arg_CONFIG CONFIGURE_DEPENDS "${folder}/regbudget.toml")
+    set(below ${folder})
+    cmake_path(GET below PARENT_PATH folder)
+  endwhile()
+  if(arg_CONFIG)
+    cmake_path(ABSOLUTE_PATH arg_CONFIG)
+    list(APPEND arguments --config "${arg_CONFIG}")
+  endif()
   if(DEFINED arg_BASELINE)
     get_filename_component(baseline "${arg_BASELINE}" ABSOLUTE)
     list(APPEND arguments --baseline "${baseline}")
     # ONLY_NEW waives a rule on spills only as far as the baseline has the figures that the code shows.
     set(read_code "")
-    if(arg_ONLY_NEW AND (arg_NO_SPILLS OR arg_NO_LOOP_SPILLS OR DEFINED arg_MAX_SPILLS))
+    if(arg_ONLY_NEW AND (arg_NO_SPILLS OR arg_NO_LOOP_SPILLS OR DEFINED arg_MAX_SPILLS OR arg_CONFIG))
       set(read_code --read-code)
     endif()
-    # A failed run must not cost the old baseline.
     add_custom_target(${name}_update
-      COMMAND ${command} inspect ${files} --json ${read_code} > "${baseline}.new"
-      COMMAND ${CMAKE_COMMAND} -E rename "${baseline}.new" "${baseline}"
-      COMMAND_EXPAND_LISTS VERBATIM)
+      COMMAND ${CMAKE_COMMAND} "-Dcommand=${command}" "-Dfiles=${files}" "-Dread_code=${read_code}" "-Dbaseline=${baseline}"
+        -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/regbudget-baseline.cmake
+      WORKING_DIRECTORY ${CMAKE_BINARY_DIR} VERBATIM)
     add_dependencies(${name}_update ${arg_TARGET})
   endif()
   add_test(NAME ${name} COMMAND ${command} check ${arguments} ${arg_OPTIONS} COMMAND_EXPAND_LISTS)

@@ -3,7 +3,7 @@
 
 build_packages=(g++ ccache cmake ninja-build pkg-config libcli11-dev libfmt-dev nlohmann-json3-dev libutfcpp-dev
   libarchive-dev libbz2-dev liblz4-dev liblzma-dev nettle-dev
-  libcsv-dev libelf-dev libiberty-dev libmsgpack-cxx-dev libsqlite3-dev libyaml-dev libzstd-dev zlib1g-dev)
+  libcsv-dev libelf-dev libiberty-dev libmsgpack-cxx-dev libsqlite3-dev libtomlplusplus-dev libyaml-dev libzstd-dev zlib1g-dev)
 test_packages=(catch2 python3-dev bzip2 xz-utils zip zstd)
 page_packages=(clang-22 lld-22 libc++-22-dev-wasm32 libclang-rt-22-dev-wasm32 wasi-libc)
 llvm_packages=(llvm-22-dev llvm-22 clang-22 librocprim-dev libamdhip64-dev libxml2-dev)

@@ -15,9 +15,13 @@ add_layer(support regbudget::regbudget regbudget_uses_fmt Threads::Threads
   PRIVATE regbudget_uses_iberty regbudget_uses_utfcpp)
 target_include_directories(regbudget_support PUBLIC .)
 add_layer(formats regbudget_support regbudget_uses_json regbudget_uses_elf PRIVATE regbudget_uses_archive regbudget_uses_csv
-  regbudget_uses_msgpack regbudget_uses_sqlite regbudget_uses_yaml regbudget_uses_zlib regbudget_uses_zstd)
+  regbudget_uses_msgpack regbudget_uses_sqlite regbudget_uses_toml regbudget_uses_yaml regbudget_uses_zlib regbudget_uses_zstd)
 add_layer(discovery regbudget_formats)
 add_layer(answers regbudget_discovery)
+# From the installed command to the installed plug-in.
+include(GNUInstallDirs)
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(regbudget_answers PRIVATE REGBUDGET_LIBRARY_FOLDER="${library_folder}")
 # The readers and the analyses spend their time in small functions, and in so large a file GCC stops inlining early.
 foreach(layer formats answers)
   target_compile_options(regbudget_${layer} PRIVATE $<$<CONFIG:Release>:-O3>

@@ -68,7 +68,7 @@ struct Standing {
 enum class Trend : std::uint8_t {
   unknown,   ///< It is not compared.
   unjudged,  ///< A regression could hide, since a build lacks the figure.
-  same,      ///< Both builds have the same.
+  same,      ///< Both builds have the same, or it grew within its tolerance.
   better,    ///< The new build gains.
   worse,     ///< It is a regression.
 };
@@ -80,12 +80,25 @@ struct Shift {
   Trend trend = Trend::unknown;  ///< Whether that is better or worse.
 };
 
+/// How far a figure may grow before it counts as worse.
+struct Tolerance {
+  Vgprs vgpr_spills{};  ///< Further spilled VGPRs.
+  Sgprs sgpr_spills{};  ///< Further spilled SGPRs.
+  Bytes scratch{};      ///< Further scratch for each thread.
+};
+
 namespace detail {
 
 constexpr Shift shift_of(Maybe<u32> was, Maybe<u32> now, bool more_is_better, bool needs_both) {
   if (!was || !now) return {was, now, needs_both && (was || now) ? Trend::unjudged : Trend::unknown};
   if (*was == *now) return {was, now, Trend::same};
   return {was, now, (*now > *was) == more_is_better ? Trend::better : Trend::worse};
+}
+
+constexpr Shift shift_of_cost(Maybe<u32> was, Maybe<u32> now, bool needs_both, u32 tolerated) {
+  Shift result = shift_of(was, now, false, needs_both);
+  if (result.trend == Trend::worse && *now - *was <= tolerated) result.trend = Trend::same;
+  return result;
 }
 
 // What the hardware holds does not depend on a compiler's rules, so it counts wherever both builds have it.
@@ -101,14 +114,18 @@ constexpr Shift shift_of_waves(const Standing& was, const Standing& now) {
 }  // namespace detail
 
 /// A kernel has regressed if the trend of any guarded figure is `Trend::worse`.
-constexpr Shift shift(Guarded figure, const Standing& was, const Standing& now) {
+constexpr Shift shift(Guarded figure, const Standing& was, const Standing& now, const Tolerance& tolerance = {}) {
   using detail::shift_of;
+  using detail::shift_of_cost;
   switch (figure) {
     case Guarded::waves: return detail::shift_of_waves(was, now);
     case Guarded::resident_waves: return shift_of(was.resident_waves, now.resident_waves, true, false);
-    case Guarded::vgpr_spills: return shift_of(was.vgpr_spills, now.vgpr_spills, false, true);
-    case Guarded::sgpr_spills: return shift_of(was.sgpr_spills, now.sgpr_spills, false, true);
-    case Guarded::scratch: return shift_of(was.scratch, now.scratch, false, was.scratch.has_value());
+    case Guarded::vgpr_spills:
+      return shift_of_cost(was.vgpr_spills, now.vgpr_spills, true, tolerance.vgpr_spills.value());
+    case Guarded::sgpr_spills:
+      return shift_of_cost(was.sgpr_spills, now.sgpr_spills, true, tolerance.sgpr_spills.value());
+    case Guarded::scratch:
+      return shift_of_cost(was.scratch, now.scratch, was.scratch.has_value(), tolerance.scratch.value());
     case Guarded::dynamic_stack: return shift_of(was.dynamic_stack, now.dynamic_stack, false, false);
   }
   return {};

@@ -1,6 +1,7 @@
 // Opt-in: which builds of a kernel are worth trying, and which of those that were tried is the best.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <regbudget/advice/assessment.hpp>
@@ -79,6 +80,8 @@ struct Attempt {
   std::uint32_t instructions = 0;
   /// How much its recipe asks of the author. Less is plainer.
   std::uint32_t effort = 0;
+
+  friend constexpr bool operator==(const Attempt&, const Attempt&) = default;
 };
 
 /// `attempt` with the instructions and the spills in loops of all waves of a workgroup. Builds that divide the same
@@ -96,10 +99,18 @@ constexpr bool costs_nothing(const Attempt& attempt, const Attempt& original) {
          attempt.loop_spills <= original.loop_spills && attempt.scratch <= original.scratch;
 }
 
+/// True if `attempt` is worse than `original` by no count.
+constexpr bool is_harmless(const Attempt& attempt, const Attempt& original) {
+  return attempt.resident >= original.resident && costs_nothing(attempt, original);
+}
+
+/// True if it spills vector registers.
+constexpr bool has_spills(const Attempt& attempt) { return attempt.vgpr_spills != Vgprs{} || attempt.loop_spills != 0; }
+
 /// True if `attempt` should replace `best` without asking anybody: it is worse than `original` by no count, and better
 /// than `best` by the first in which they differ.
 constexpr bool is_better_build(const Attempt& attempt, const Attempt& best, const Attempt& original) {
-  if (attempt.resident < original.resident || !costs_nothing(attempt, original)) return false;
+  if (!is_harmless(attempt, original)) return false;
   if (attempt.resident != best.resident) return attempt.resident > best.resident;
   if (attempt.scratch != best.scratch) return attempt.scratch < best.scratch;
   if (attempt.loop_spills != best.loop_spills) return attempt.loop_spills < best.loop_spills;
@@ -113,37 +124,81 @@ constexpr bool is_promising(const Attempt& attempt, const Attempt& original) {
          attempt.vgpr_spills < original.vgpr_spills || attempt.total_vgprs < original.total_vgprs;
 }
 
-/// The index of the best of `attempts`, of which the first is the original: the most resident waves that cost nothing,
-/// or else the fewest spills in loops. Of equals it is the plainest, and so 0 if nothing beats the original.
-constexpr std::size_t best_attempt(std::span<const Attempt> attempts) {
-  const Attempt& original = attempts.front();
-  bool gains_waves = false;
-  for (const Attempt& attempt : attempts)
-    gains_waves = gains_waves || (attempt.resident > original.resident && costs_nothing(attempt, original));
-  const auto beats = [&](const Attempt& a, const Attempt& b) {
-    if (a.loop_spills != b.loop_spills && (!gains_waves || a.resident == b.resident))
-      return a.loop_spills < b.loop_spills;
-    if (a.resident != b.resident) return a.resident > b.resident;
-    if (a.effort != b.effort) return a.effort < b.effort;
-    return a.scratch != b.scratch ? a.scratch < b.scratch : a.instructions < b.instructions;
+namespace detail {
+
+// Less is better.
+constexpr std::array<u32, 8> rank_of(const Attempt& attempt, const Attempt& original) {
+  const u32 lacking = u32_max - attempt.resident.value();
+  const u32 loops = attempt.loop_spills;
+  const u32 spills = attempt.vgpr_spills.value();
+  const auto ranked = [&](u32 tier, u32 first, u32 second, u32 third) {
+    return std::array{tier,
+                      first,
+                      second,
+                      third,
+                      attempt.sgpr_spills.value(),
+                      attempt.scratch.value(),
+                      attempt.effort,
+                      attempt.instructions};
   };
+  const bool is_free = is_harmless(attempt, original);
+  if (!has_spills(attempt) && (has_spills(original) ? attempt.resident >= original.resident : is_free))
+    return ranked(0, lacking, 0, 0);
+  if (is_free && loops == 0 && original.loop_spills != 0) return ranked(1, lacking, spills, 0);
+  if (is_free && attempt.resident > original.resident) return ranked(2, lacking, loops, spills);
+  const bool spills_less =
+      loops != original.loop_spills ? loops < original.loop_spills : attempt.vgpr_spills < original.vgpr_spills;
+  return ranked(is_free || (spills_less && attempt.resident != UnitWaves{}) ? 3 : 4, loops, spills, lacking);
+}
+
+}  // namespace detail
+
+/// True if `attempt` is a better remedy for `original` than `other` is. The best is to end all spills and lose no wave.
+/// Next come ending those in loops, and then gaining waves, both at no cost. Last comes spilling less, in loops first,
+/// even with fewer waves. Of equals, the plainest is preferred.
+constexpr bool is_preferred(const Attempt& attempt, const Attempt& other, const Attempt& original) {
+  return detail::rank_of(attempt, original) < detail::rank_of(other, original);
+}
+
+/// The index of the most preferred of `attempts`, of which the first is the original.
+constexpr std::size_t best_attempt(std::span<const Attempt> attempts) {
   std::size_t best = 0;
   for (std::size_t i = 1; i < attempts.size(); ++i) {
-    const Attempt& attempt = attempts[i];
-    const bool counts = gains_waves ? costs_nothing(attempt, original)
-                                    : attempt.loop_spills < original.loop_spills && attempt.resident != UnitWaves{};
-    if (counts && beats(attempt, attempts[best])) best = i;
+    if (is_preferred(attempts[i], attempts[best], attempts.front())) best = i;
   }
   return best;
 }
 
-/// True unless another of `attempts` is at least as good in resident waves, spills in loops, scratch and instructions.
-/// Of equals, the plainest is worth having.
+/// How much a harmless `attempt` helps, in a form that adds up over the kernels of a file. It is the share of waves
+/// that it adds and of spills that it ends, where those in loops count most, and SGPRs and plain scratch least.
+constexpr double gain_of(const Attempt& attempt, const Attempt& original) {
+  const auto ended = [](double now, double before) { return before == 0 ? 0 : 1 - (now / before); };
+  return ((attempt.resident - original.resident).value() / detail::greater<double>(original.resident.value(), 1)) +
+         (2 * ended(attempt.loop_spills, original.loop_spills)) +
+         ended(attempt.vgpr_spills.value(), original.vgpr_spills.value()) +
+         ((ended(attempt.sgpr_spills.value(), original.sgpr_spills.value()) +
+           ended(attempt.scratch.value(), original.scratch.value())) /
+          10);
+}
+
+/// The times of several runs of one build.
+struct Timing {
+  double median = 0;  ///< The middle one.
+  double spread = 0;  ///< The longest less the shortest.
+};
+
+/// True if `timing` beats `original` by more than the runs of either differ among themselves.
+constexpr bool is_faster(const Timing& timing, const Timing& original) {
+  return original.median - timing.median > detail::greater(timing.spread, original.spread);
+}
+
+/// True unless another of `attempts` is at least as good in resident waves, spilled VGPRs, spills in loops, scratch and
+/// instructions. Of equals, the plainest is worth having.
 constexpr bool is_worth_having(std::span<const Attempt> attempts, std::size_t index) {
   const Attempt& own = attempts[index];
   const auto covers = [](const Attempt& a, const Attempt& b) {
-    return a.resident >= b.resident && a.loop_spills <= b.loop_spills && a.scratch <= b.scratch &&
-           a.instructions <= b.instructions;
+    return a.resident >= b.resident && a.vgpr_spills <= b.vgpr_spills && a.loop_spills <= b.loop_spills &&
+           a.scratch <= b.scratch && a.instructions <= b.instructions;
   };
   for (std::size_t i = 0; i < attempts.size(); ++i) {
     const Attempt& other = attempts[i];

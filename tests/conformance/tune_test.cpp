@@ -2,6 +2,8 @@
 // prints.
 #include <fmt/format.h>
 
+#include <set>
+
 #include "support/json.hpp"
 #include "support/shell.hpp"
 
@@ -59,6 +61,19 @@ void follow_recipes(const std::string& compiler, const std::string& kernel, cons
   }
 }
 
+// A request for waves that helps the small instance makes the large one spill.
+void write_template(const support::Scratch& dir) {
+  dir.write("k.hip", R"(struct dim3 { unsigned x, y, z; };
+extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, void*);
+template <int N> __attribute__((global, amdgpu_flat_work_group_size(1, 256))) void sums(const float* __restrict in, float* __restrict out, int n) {
+  int t = __builtin_amdgcn_workitem_id_x(); float a[N] = {};
+  for (int k = 0; k < n; ++k) _Pragma("unroll") for (int i = 0; i < N; ++i) a[i] += in[(k * N + i) * 256 + t] * in[k];
+  _Pragma("unroll") for (int i = 0; i < N; ++i) out[i * 256 + t] = a[i]; }
+template __attribute__((global)) void sums<32>(const float*, float*, int);
+template __attribute__((global)) void sums<100>(const float*, float*, int);
+)");
+}
+
 }  // namespace
 
 TEST_CASE("the printed recipe, and every other row, gives the promised figures") {
@@ -106,4 +121,111 @@ TEST_CASE("a smaller launch bound is tried only for a given workgroup, and ends 
   CHECK(line_after(dir.succeed(command + " -S -o -"), "; ScratchSize: ") != "0");
   dir.write("k.cl", support::replaced(source, "BOUND", recipe));
   CHECK(line_after(dir.succeed(command + " -S -o -"), "; ScratchSize: ") == "0");
+}
+
+TEST_CASE("every step down is a row, and without a launch size the report names the bound") {
+  const support::Scratch dir;
+  const std::string command = fmt::format(
+      " -- clang-22 {} --offload-arch=gfx942 '-DKERNELS=ELEMENT(20, 2)' $SOURCE/tests/kernels/science.hip", hip_flags);
+  support::require_text(dir.succeed("regbudget tune" + command), "Its launch bound of 1024 threads caps its registers");
+  const json report = json::parse(dir.succeed("regbudget tune --json --workgroup 256" + command));
+  std::set<int> waves;
+  for (const json& variant : report["kernels"][0]["variants"]) {
+    if (variant["worth_having"] == true) waves.insert(variant["waves"].get<int>());
+  }
+  CHECK((waves.contains(2) && waves.contains(3)));
+  CHECK(report["builds"] <= 24);
+}
+
+TEST_CASE("one recipe gives its figures to every kernel, in a build of host and device code for several GPUs") {
+  for (const std::string compiler : {"clang-22", "clang-22 --offload-new-driver -foffload-lto", REGBUDGET_CLANG_23}) {
+    const support::Scratch dir;
+    write_template(dir);
+    const std::string command =
+        fmt::format("{} {} -Werror --offload-arch=gfx90a:xnack-,gfx942 -c k.hip", compiler, hip_flags);
+    const json report =
+        json::parse(dir.succeed("mkdir 'my recipes' && regbudget tune --json --output 'my recipes/k' -- " + command));
+    // Clang 23 comes without the tools that pack its device code, and its driver would hide the plain figures.
+    const std::string step =
+        compiler == REGBUDGET_CLANG_23 ? " --cuda-device-only -S -Wno-unused-command-line-argument" : "";
+    const support::Outcome built =
+        dir.run("PATH=$PATH:/usr/lib/llvm-22/bin " + command + step + " '@my recipes/k' --offload-arch=gfx908");
+    INFO(compiler << built.err << report["recipes"].dump());
+    REQUIRE((built.status == 0 && built.err.empty()));
+    REQUIRE(report["recipes"].size() == 2);
+    for (const json& recipe : report["recipes"]) {
+      int gained = 0;
+      for (const json& kernel : recipe["kernels"]) {
+        const json found = json::parse(dir.succeed(fmt::format("regbudget inspect --json . --target {} --name {}",
+                                                               recipe["target"].get<std::string>(),
+                                                               kernel["name"].get<std::string>())))["kernels"][0];
+        CHECK(found["total_vgprs"] == kernel["after"]["total_vgprs"]);
+        CHECK(found["scratch"] == 0);
+        CHECK(kernel["after"]["resident_waves"] >= kernel["before"]["resident_waves"]);
+        gained += kernel["after"]["resident_waves"] > kernel["before"]["resident_waves"] ? 1 : 0;
+      }
+      CHECK(gained > 0);
+    }
+  }
+}
+
+TEST_CASE("advice to paste an attribute says what it does to the other instances of the template") {
+  const support::Scratch dir;
+  write_template(dir);
+  const std::string text =
+      dir.succeed(fmt::format("regbudget tune --name '<32>' -- clang-22 {} --offload-arch=gfx942 k.hip", hip_flags));
+  support::require_text(text, "the second argument");
+  support::require_text(
+      text, "Pasted on the template, that changes the waves or spills of 1 of its 1 other instance:\n    sums<100>: ");
+}
+
+TEST_CASE("CMake builds a file with a recipe that was moved, and tune then starts from the command without it") {
+  const support::Scratch dir;
+  write_template(dir);
+  const std::string lists = R"(cmake_minimum_required(VERSION 3.22)
+project(kernels CXX)
+add_subdirectory($ENV{SOURCE} regbudget)
+set_source_files_properties(k.hip PROPERTIES LANGUAGE CXX)
+add_library(kernels STATIC k.hip)
+target_compile_options(kernels PRIVATE -Werror -xhip -O3 -nogpulib -nogpuinc --offload-arch=gfx942)
+)";
+  const auto vgprs = [&] {
+    return json::parse(dir.succeed(
+        "ninja -C out >&2 && regbudget inspect --json out/libkernels.a --name '<32>'"))["kernels"][0]["total_vgprs"];
+  };
+  const auto tune = [&] {
+    return json::parse(dir.succeed("regbudget tune --json --output k.recipe -p out k.hip"))["recipes"][0]["kernels"][1];
+  };
+  dir.write("CMakeLists.txt", lists);
+  dir.succeed(
+      "cmake -G Ninja -B out -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "
+      "-DREGBUDGET_PLUGIN=" REGBUDGET_PLUGIN);
+  const json promised = tune();
+  CHECK(vgprs() == promised["before"]["total_vgprs"]);
+  dir.succeed("mkdir moved && mv k.recipe* moved");
+  dir.write("CMakeLists.txt", lists + "regbudget_optimize(kernels SOURCE k.hip RECIPE moved/k.recipe)\n");
+  CHECK(vgprs() == promised["after"]["total_vgprs"]);
+  CHECK(promised["after"]["total_vgprs"] < promised["before"]["total_vgprs"]);
+  CHECK(tune() == promised);
+}
+
+TEST_CASE("the driver says what a command does, however it is spelled") {
+  const support::Scratch dir;
+  dir.write("k.hip", "__attribute__((global)) void k() {}");
+  const std::string tune =
+      fmt::format("regbudget tune --json -- clang-22 {} --offload-arch=gfx942 -c k.hip ", hip_flags);
+  for (const std::string flags :
+       {"-I cl", "-DSOURCE=k.cl", "-foffload-lto", "--offload-arch=amdgcnspirv", "-o mine -MD -MF mine", "-MJ mine",
+        "-Wp,-MMD,mine", "-save-temps", "--serialize-diagnostics mine",
+        "-Xclang -dependency-file -Xclang mine -Xclang -MT -Xclang k.o",
+        "-Xarch_device -foptimization-record-file=mine", "-ftime-trace=mine", "-fproc-stat-report=mine",
+        "-g -gsplit-dwarf -fstack-usage -save-stats", "--offload-arch=gfx908 --no-offload-arch=gfx908"}) {
+    INFO(flags);
+    dir.write("mine", "mine");
+    CHECK(json::parse(dir.succeed(tune + flags))["kernels"].size() == 1);
+    CHECK(dir.succeed("cat mine; ls") == "minek.hip\nmine\n");
+  }
+  dir.refuse(tune + "-fgpu-rdc", "only the link");
+  dir.refuse(tune + "--cuda-host-only", "no machine code");
+  dir.refuse("regbudget tune -- clang-22 -x hip -nogpulib -nogpuinc -", "must be a file");
 }

@@ -85,3 +85,25 @@ TEST_CASE("builds with different numbers of waves compare by the work of a workg
   CHECK(is_worth_having(attempts, 0));
   CHECK_FALSE(is_worth_having(attempts, 1));
 }
+
+TEST_CASE("ending all spills at the same waves beats a further wave that keeps some") {
+  const auto spilling = [](std::uint32_t resident, std::uint32_t spills, std::uint32_t in_loops = 0) {
+    return Attempt{.resident = Waves{resident},
+                   .vgpr_spills = Vgprs{spills},
+                   .loop_spills = in_loops,
+                   .scratch = Bytes{4 * spills}};
+  };
+  const auto best = [](const std::vector<Attempt>& attempts) { return best_attempt(attempts); };
+  CHECK(best({spilling(16, 100), spilling(20, 30), spilling(16, 0), spilling(8, 0)}) == 2);
+  CHECK(best({spilling(16, 100), spilling(20, 30), spilling(16, 20), spilling(8, 0)}) == 1);
+  CHECK(best({spilling(16, 100), spilling(16, 20), spilling(8, 0), spilling(12, 0)}) == 3);
+  CHECK(best({spilling(16, 100, 50), spilling(20, 10, 5), spilling(16, 90, 0)}) == 2);
+  // A quarter more waves, all the spills in loops, and half of the others and of the scratch.
+  CHECK(gain_of(spilling(20, 50), spilling(16, 100, 8)) == 0.25 + 2 + 0.5 + 0.05);
+}
+
+TEST_CASE("a time is faster only by more than the spread of either side") {
+  STATIC_REQUIRE(is_faster({8, 1}, {10, 1}));
+  STATIC_REQUIRE(!is_faster({8, 2}, {10, 1}));
+  STATIC_REQUIRE(!is_faster({8, 1}, {10, 3}));
+}

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "formats/project_file.hpp"
 #include "support/typed_values.hpp"
 
 namespace regbudget::tool {
@@ -126,10 +127,17 @@ void add_functions(CLI::App& app, ListingRequest& input) {
   add_mode(app, input.gpu);
 }
 
+void add_project(CLI::App& app, Project& project) {
+  add(
+      app, "--config", "FILE", project, [](std::string_view path) { return read_project(parse_name(path)); },
+      "The project's settings, in place of the nearest regbudget.toml");
+}
+
 template <class AnyRequest>
 void add_launch(CLI::App& app, AnyRequest& request) {
   add_count(app, "--workgroup,--wg-size", request.workgroup, "The launch size");
   add_count(app, "--dynamic-lds", request.dynamic_lds, "LDS added at launch");
+  add_project(app, request.project);
 }
 
 void add_assembler(CLI::App& app, isa::AssemblerFlags& flags) {
@@ -215,6 +223,7 @@ void add_flags(CLI::App& app, PlanRequest& request, Output& output) {
 void add_flags(CLI::App& app, AssignRequest& request, Output& output) {
   add_count(app, "--waves", request.waves, "Stop at this count of waves, and leave a function that misses it");
   add_output_file(app, "-o,--output", output, "Write the MIR with physical vector registers");
+  add_launch(app, request.input);
   add_mir(app, request.input);
 }
 
@@ -264,12 +273,16 @@ void add_flags(CLI::App& app, InspectRequest& request, Output& output) {
 }
 
 void add_flags(CLI::App& app, CheckRequest& request, Output& output) {
-  add_count(app, "--min-waves", request.min_waves, "Fail below this many resident waves per SIMD");
-  app.add_flag("--no-spills", request.no_spills, "Fail on a spilled VGPR or SGPR, also in a callee");
-  add(app, "--max-spills", "N", request.max_spills, parse_number, "Fail above this many spilled VGPRs");
-  app.add_flag("--no-loop-spills", request.no_loop_spills, "Fail on a spill to memory or a reload in a loop");
-  app.add_flag("--no-scratch", request.no_scratch, "Fail on any scratch");
-  add_count(app, "--max-scratch", request.max_scratch, "Fail above this much scratch");
+  KernelSettings& rules = request.rules;
+  const auto add_rule = [&](const char* flag, Maybe<bool>& rule, const char* help) {
+    app.add_flag_callback(flag, [&rule] { rule = true; }, help);
+  };
+  add_count(app, "--min-waves", rules.min_waves, "Fail below this many resident waves per SIMD");
+  add_rule("--no-spills", rules.no_spills, "Fail on a spilled VGPR or SGPR, also in a callee");
+  add(app, "--max-spills", "N", rules.max_spills, parse_number, "Fail above this many spilled VGPRs");
+  add_rule("--no-loop-spills", rules.no_loop_spills, "Fail on a spill to memory or a reload in a loop");
+  add_rule("--no-scratch", rules.no_scratch, "Fail on any scratch");
+  add_count(app, "--max-scratch", rules.max_scratch, "Fail above this much scratch");
   add(app, "--baseline", "FILE", request.baseline, parse_name,
       "Fail on what got worse since this output of inspect --json");
   app.add_flag("--strict", request.strict, "Also fail on a kernel that was added or removed since the baseline");
@@ -297,11 +310,25 @@ void add_flags(CLI::App& app, TuneRequest& request, Output& output) {
   add(app, "--name,--kernel", "TEXT", request.name, parse_name, "Only kernels with this in their name");
   add_count(app, "--workgroup,--wg-size", request.workgroup, "The launch size, which allows a smaller launch bound");
   add_count(app, "--dynamic-lds", request.dynamic_lds, "LDS added at launch");
+  add_project(app, request.project);
+  add(app, "-o,--output", "FILE", request.output, parse_name,
+      "Write one recipe for the whole file, to give the compiler as @FILE");
+  add(app, "--run", "COMMAND", request.script, parse_name,
+      "Time each recipe with this script, which builds with $REGBUDGET_FLAGS and runs");
+  add(app, "--repeat", "N", request.repeats, parse_number, "Runs of the script for each recipe; 3 by default");
+  add(app, "--plugin", "FILE", request.plugin, parse_name,
+      "The plug-in to try, in place of the one that is installed with this command");
   add(app, "--keep", "DIR", request.keep, parse_name, "Keep the code object of each variant in the table");
   add(app, "-j,--jobs", "N", request.jobs, parse_number, "Builds at once; by default one for each core");
   add(app, "--timeout", "SECONDS", request.timeout, parse_number,
-      "For each build; by default ten times the original's time, and at least 20");
+      "For each build or run; by default ten times the original's time, and at least 20");
   add_output_file(app, "--svg", output, "Draw the waves against the spills");
+}
+
+template <class AnyRequest>
+void set_project([[maybe_unused]] AnyRequest& request, [[maybe_unused]] const Project& project) {
+  if constexpr (requires { request.project; }) request.project = project;
+  if constexpr (requires { request.input; }) set_project(request.input, project);
 }
 
 class CommandLine {
@@ -345,7 +372,8 @@ class CommandLine {
                            "regbudget spills k.s\n  regbudget spills libkernels.so --function gemm --target gfx942");
     command<TuneRequest>("tune", "Try the remedies with your compiler, and report what they gave",
                          "regbudget tune -- hipcc --offload-arch=gfx942 -O3 -c k.hip\n"
-                         "  regbudget tune --define TILE=32,64 --keep variants -p build src/k.hip");
+                         "  regbudget tune --define TILE=32,64 --keep variants -p build src/k.hip\n"
+                         "  regbudget tune --run ./benchmark.sh --output k.recipe -p build src/k.hip");
     command<PlanRequest>("plan", "Values to recompute so that the pressure fits",
                          "regbudget plan k.mir\n  regbudget plan k.mir --waves 4 --output planned.mir");
     command<AssignRequest>("assign", "A tight assignment of vector registers, beside what LLVM is expected to take",
@@ -384,7 +412,11 @@ class CommandLine {
     command.add_flag("--json", output_.json, "Print one JSON document");
     add_flags(command, *request, output_);
     command.footer("Examples:\n  " + examples);
-    command.callback([this, request] { status_ = tool::run(*request, output_); });
+    command.callback([this, request, &command] {
+      if (const CLI::Option* config = command.get_option_no_throw("--config"); config != nullptr && config->empty())
+        set_project(*request, find_project());
+      status_ = tool::run(*request, output_);
+    });
   }
 
   Output output_;

@@ -159,6 +159,7 @@ int run(DiffRequest request, const Output& output) {
 int run(TuneRequest request, const Output& output) {
   std::vector<std::string> inputs = request.command;
   inputs.push_back((std::filesystem::path{request.build} / "compile_commands.json").string());
+  if (!request.output.empty()) require_distinct(request.output, {inputs.back(), request.project.path, output.file});
   check_output(output, inputs);
   TuneAnswer result;
   try {
@@ -166,9 +167,8 @@ int run(TuneRequest request, const Output& output) {
       request.progress = progress;
       result = answer(request);
     });
-  } catch (const OriginalFails& failure) {
-    for (std::string_view rest = failure.compiler_message; !rest.empty();)
-      print_aside(printable(take_line(rest)) + "\n");
+  } catch (const CompilerFails& failure) {
+    for (std::string_view rest = failure.message; !rest.empty();) print_aside(printable(take_line(rest)) + "\n");
     throw;
   }
   if (!output.file.empty()) write_output(output, tuning_chart(result));

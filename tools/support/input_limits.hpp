@@ -51,7 +51,8 @@ inline constexpr std::size_t assembler_seconds = 60;
 // Of `tune`: the settings of the macros together, and the builds of each for one GPU.
 inline constexpr std::size_t macro_settings = 256;
 inline constexpr std::size_t builds = 24;
-inline constexpr std::size_t response_files = 64;
+inline constexpr std::size_t project_file = mib;
+inline constexpr std::size_t project_dots = 10'000;
 // In one function.
 inline constexpr std::size_t blocks = 1'000'000;
 inline constexpr std::size_t operands = 8'000'000;

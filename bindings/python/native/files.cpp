@@ -2,6 +2,7 @@
 #include "answers/what_if/protocol.hpp"
 #include "formats/json.hpp"
 #include "interruptible.hpp"
+#include "project.hpp"
 #include "render/kernels/kernels.hpp"
 #include "render/listings/listings.hpp"
 
@@ -37,6 +38,7 @@ KernelRequest read_kernels(const Call& call, ObjectReader& options) {
   options.optional("dynamic_lds", request.dynamic_lds);
   options.optional("objdump", request.objdump);
   request.assembler = read_assembler_flags(options);
+  request.project = project_of(options);
   options.optional("halved_vgprs", request.halved_vgprs);
   options.visit("exclude", [&](const Json& patterns) {
     read_json(patterns.is_array() ? patterns : Json::array({patterns}), request.exclude);
@@ -54,6 +56,7 @@ ListingRequest read_listing(const Call& call, ObjectReader& options) {
   request.assembler = read_assembler_flags(options);
   options.optional("workgroup", request.workgroup);
   options.optional("dynamic_lds", request.dynamic_lds);
+  request.project = project_of(options);
   return request;
 }
 
@@ -79,12 +82,7 @@ Reports inspect(const Call& call, ObjectReader& options) {
 }
 
 void read_rules(ObjectReader& options, CheckRequest& request) {
-  options.optional("min_waves", request.min_waves);
-  options.optional("no_spills", request.no_spills);
-  options.optional("max_spills", request.max_spills);
-  options.optional("no_loop_spills", request.no_loop_spills);
-  options.optional("no_scratch", request.no_scratch);
-  options.optional("max_scratch", request.max_scratch);
+  each_rule([&](const char* key, auto rule) { options.optional(key, request.rules.*rule); });
 }
 
 void validate_rules(std::string_view rules) {

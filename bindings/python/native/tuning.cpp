@@ -6,6 +6,7 @@
 #include "answers/tuning/tune.hpp"
 #include "formats/json.hpp"
 #include "interruptible.hpp"
+#include "project.hpp"
 
 namespace regbudget::python {
 namespace {
@@ -32,6 +33,11 @@ auto tune(std::string_view text) {
   options.optional("keep", request.keep);
   options.optional("jobs", request.jobs);
   options.optional("timeout", request.timeout);
+  options.optional("output", request.output);
+  options.optional("run", request.script);
+  options.optional("repeat", request.repeats);
+  options.optional("plugin", request.plugin);
+  request.project = project_of(options);
   options.finish();
   return interruptible([request](const ProgressSink& progress) {
     TuneRequest watched = request;
@@ -44,7 +50,8 @@ BuiltKernel kernel_at(const std::string& path) { return built_kernels({.paths = 
 
 std::vector<std::uint32_t> waves_for(const std::string& path) {
   std::vector<std::uint32_t> values;
-  for (const Waves waves : waves_to_try(kernel_at(path))) values.push_back(waves.value());
+  const BuiltKernel kernel = kernel_at(path);
+  for (const Waves waves : waves_to_try(kernel, kernel.bound())) values.push_back(waves.value());
   return values;
 }
 

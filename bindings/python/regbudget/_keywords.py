@@ -159,6 +159,7 @@ class Fields(Mode, total=False):
 
 
 class Kernels(Mode, total=False):
+    config: Path | None
     name: str | None
     target: str | None
     workgroup: Range | None
@@ -195,6 +196,7 @@ class Check(Kernels, Rules, total=False):
 
 
 class Functions(Mode, total=False):
+    config: Path | None
     function: str | None
     target: str | None
     objdump: Path | None
@@ -218,3 +220,8 @@ class Tune(TypedDict, total=False):
     keep: Path | None
     jobs: int | None
     timeout: int | None
+    config: Path | None
+    output: Path | None
+    run: Path | None
+    repeat: int | None
+    plugin: Path | None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -41,7 +42,7 @@ class Screening(NamedTuple):
 
 def describe(compiled: Any) -> Kernel:
     """A kernel that `triton.compile`, `warmup` or a launch returned, with its real LDS and launch size."""
-    return inspect(cache_entry(compiled))[0]
+    return inspect(cache_entry(compiled), config=os.devnull)[0]
 
 
 def _with_defaults(rules: _keywords.Rules) -> _keywords.Rules:
@@ -68,7 +69,7 @@ def screen(
         except CannotBuild as error:
             result.dropped.append(Verdict(config, None, str(error)))
             continue
-        if verdict := check(cache_entry(compiled), **rules):
+        if verdict := check(cache_entry(compiled), config=os.devnull, **rules):
             result.kept.append(config)
             continue
         described = describe(compiled)

@@ -117,3 +117,13 @@ def test_ctrl_c_ends_a_long_call(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         regbudget.inspect(pipe)
     pipe.write_bytes(b"")
+
+
+def test_the_projects_file_is_heeded_and_a_keyword_wins_over_it(tmp_path, monkeypatch):
+    small = os.path.abspath("kernels/small.s")
+    (tmp_path / "regbudget.toml").write_text("[check]\nmin_waves = 3\n[[kernel]]\nname = 'wide'\ndynamic_lds = 512\n")
+    assert not regbudget.check(small, config=tmp_path / "regbudget.toml")
+    monkeypatch.chdir(tmp_path)
+    assert regbudget.check(small, min_waves=2)
+    assert [kernel.dynamic_lds for kernel in regbudget.inspect(small)] == [512, None]
+    assert "regbudget.toml" in regbudget.peak(small).notes[0]

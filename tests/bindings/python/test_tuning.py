@@ -18,3 +18,11 @@ def test_tune_agrees_with_the_command(command, assert_typed):
 def test_tune_raises_with_the_compilers_message():
     with pytest.raises(ValueError, match="no such tile"):
         regbudget.tune(["./fake-compiler", "broken.hip"])
+
+
+def test_tune_runs_a_script_and_writes_its_recipe(tmp_path):
+    script = "sh -c 'case $REGBUDGET_FLAGS in *lsr) echo 1;; *) echo 2;; esac'"
+    result = regbudget.tune("./fake-compiler k.hip", run=script, repeat=2, output=tmp_path / "recipe")
+    assert result.kernels[0].variants[0].measured == 2
+    assert result.recipes[0].flags == ["-mllvm", "-disable-lsr"]
+    assert "-disable-lsr" in (tmp_path / "recipe").read_text()

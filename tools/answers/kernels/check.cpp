@@ -10,12 +10,23 @@ namespace {
 void require_rules(const CheckRequest& request) {
   if ((request.strict || request.only_new) && !request.baseline)
     refuse("{} needs --baseline", request.strict ? "--strict" : "--only-new");
-  if (!request.min_waves && !request.no_spills && !request.max_spills && !request.no_loop_spills &&
-      !request.no_scratch && !request.max_scratch && !request.baseline) {
+  const Project& project = request.input.project;
+  if (!request.rules.has_rule() && !request.baseline && !project.common.has_rule() &&
+      std::ranges::none_of(project.entries, &KernelSettings::has_rule, &Project::Entry::settings)) {
     refuse(
         "give a rule: --min-waves, --no-spills, --max-spills, --no-loop-spills, --no-scratch, --max-scratch or "
         "--baseline");
   }
+}
+
+// A kernel that was renamed would lose its rules unnoticed.
+void note_idle_entries(const Project& project, KernelSurvey& survey) {
+  std::vector<Project::Entry> idle = project.entries;
+  for (auto kernel = survey.found.kernels.begin(); kernel != survey.found.kernels.end() && !idle.empty(); ++kernel)
+    std::erase_if(
+        idle, [names = KernelNames{kernel->name}](const Project::Entry& entry) { return names.match(entry.pattern); });
+  for (const Project::Entry& entry : idle)
+    survey.notes.push_back(fmt::format("{}:{}: '{}' matches no kernel", project.path, entry.line, entry.pattern));
 }
 
 // A loss of waves points to the peak, and anything else to the worst spill.
@@ -43,6 +54,7 @@ CheckAnswer answer(const CheckRequest& request) {
   CheckAnswer verdict;
   verdict.survey = survey_kernels(input, [&](const Kernel& kernel) { return needs_code(request, kernel); });
   std::ranges::copy(stored.notes, std::back_inserter(verdict.survey.notes));
+  note_idle_entries(input.project, verdict.survey);
   const KernelSurvey baseline = survey_of(std::move(stored), input);
   Gate gate{request, verdict};
   if (request.baseline && !verdict.survey.rows.empty()) gate.compare_with(baseline);

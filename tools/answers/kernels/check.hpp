@@ -8,13 +8,8 @@ namespace regbudget::tool {
 
 struct CheckRequest {
   KernelRequest input;
-  Maybe<Waves> min_waves;
-  bool no_spills = false;
-  // Of VGPRs.
-  MaybeNumber max_spills;
-  bool no_loop_spills = false;
-  bool no_scratch = false;
-  Maybe<Bytes> max_scratch;
+  // Only its rules count. They win over the project's.
+  KernelSettings rules;
   // The path of an earlier `inspect --json`.
   Maybe<std::string> baseline;
   // An added or removed kernel is a violation.
@@ -23,6 +18,10 @@ struct CheckRequest {
   bool only_new = false;
   // Find the source line of each violation.
   bool with_places = false;
+
+  [[nodiscard]] KernelSettings rules_for(const Kernel& kernel) const {
+    return input.project.settings_for(kernel.name, rules);
+  }
 };
 
 struct KernelKey {

@@ -38,7 +38,7 @@ Standing standing_of(const KernelRow& row) {
           {row.total_vgprs, stated.vgprs, stated.agprs, kernel.sgprs, kernel.lds, row.dynamic_lds}};
 }
 
-Comparison compare_surveys(const KernelSurvey& before, const KernelSurvey& after) {
+Comparison compare_surveys(const KernelSurvey& before, const KernelSurvey& after, const Tolerance& tolerance) {
   Pairing pairing = pair_kernels(before, after);
   Comparison result{{}, std::move(pairing.added), std::move(pairing.removed)};
   for (const auto& [old_index, new_index] : pairing.pairs) {
@@ -47,9 +47,10 @@ Comparison compare_surveys(const KernelSurvey& before, const KernelSurvey& after
     KernelChange change{old_index, new_index};
     change.renamed = was.kernel->name != now.kernel->name &&
                      lasting_name(was.kernel->name).text != lasting_name(now.kernel->name).text;
-    std::ranges::transform(
-        guarded_figures, change.shifts.begin(),
-        [old = standing_of(was), fresh = standing_of(now)](Guarded figure) { return shift(figure, old, fresh); });
+    std::ranges::transform(guarded_figures, change.shifts.begin(),
+                           [&, old = standing_of(was), fresh = standing_of(now)](Guarded figure) {
+                             return shift(figure, old, fresh, tolerance);
+                           });
     const bool has_moved = change.has(Trend::worse) || change.has(Trend::better);
     result.compared += has_moved || change.has(Trend::same) ? 1U : 0U;
     if (has_moved || change.has(Trend::unjudged) || change.renamed || was.kernel->target != now.kernel->target ||

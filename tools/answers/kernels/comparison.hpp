@@ -32,6 +32,6 @@ struct Comparison {
   std::vector<std::pair<std::size_t, std::size_t>> pairs{};
 };
 
-Comparison compare_surveys(const KernelSurvey& before, const KernelSurvey& after);
+Comparison compare_surveys(const KernelSurvey& before, const KernelSurvey& after, const Tolerance& tolerance);
 
 }  // namespace regbudget::tool

@@ -41,7 +41,7 @@ DiffAnswer answer(const DiffRequest& request) {
   }
   if (result.before.rows.empty() && result.after.rows.empty() && result.errors.empty())
     refuse_empty_choice(request.input, result.before.found.kernels.size() + result.after.found.kernels.size());
-  result.comparison = compare_surveys(result.before, result.after);
+  result.comparison = compare_surveys(result.before, result.after, request.input.project.tolerance);
   if (request.with_source) add_source_changes(old_side, new_side, result);
   return result;
 }

@@ -37,34 +37,40 @@ bool may_spill_unseen(const Kernel& kernel) {
   return may_spill_in_callees(kernel) || (may_use_scratch(kernel) && kernel.vgpr_spills != 0U);
 }
 
-bool needs_code(const CheckRequest& rules, const Kernel& kernel) {
+bool needs_code(const CheckRequest& request, const Kernel& kernel) {
+  const KernelSettings rules = request.rules_for(kernel);
   const auto passes = [&](MaybeNumber count, std::uint32_t most) {
-    return count && (rules.only_new || *count <= most);
+    return count && (request.only_new || *count <= most);
   };
-  const bool counts_pass = (rules.no_spills && passes(kernel.vgpr_spills, 0) && passes(kernel.sgpr_spills, 0)) ||
-                           (rules.max_spills && passes(kernel.vgpr_spills, *rules.max_spills));
-  return (counts_pass && may_spill_in_callees(kernel)) || (rules.no_loop_spills && may_spill_unseen(kernel));
+  const bool counts_pass =
+      (rules.no_spills == true && passes(kernel.vgpr_spills, 0) && passes(kernel.sgpr_spills, 0)) ||
+      (rules.max_spills && passes(kernel.vgpr_spills, *rules.max_spills));
+  return (counts_pass && may_spill_in_callees(kernel)) || (rules.no_loop_spills == true && may_spill_unseen(kernel));
 }
 
-Gate::Gate(const CheckRequest& rules, CheckAnswer& verdict)
-    : rules_(&rules), verdict_(&verdict), origins_(verdict.survey.origins()), accepted_(verdict.survey.rows.size()) {}
+Gate::Gate(const CheckRequest& request, CheckAnswer& verdict)
+    : request_(&request),
+      verdict_(&verdict),
+      origins_(verdict.survey.origins()),
+      accepted_(verdict.survey.rows.size()) {}
 
 void Gate::compare_with(const KernelSurvey& baseline) {
-  const Comparison comparison = compare_surveys(baseline, verdict_->survey);
+  const Comparison comparison = compare_surveys(baseline, verdict_->survey, request_->input.project.tolerance);
   verdict_->compared = comparison.compared;
   for (const auto& [old_index, new_index] : comparison.pairs)
-    accepted_[new_index] = rules_->only_new ? &baseline.rows[old_index] : nullptr;
+    accepted_[new_index] = request_->only_new ? &baseline.rows[old_index] : nullptr;
   for (const KernelChange& change : comparison.changed) judge_change(change, baseline.rows[change.old_index]);
   if (comparison.compared == 0)
     verdict_->unknown.emplace_back("no kernel has a counterpart in the baseline, so none was compared");
   const std::vector<std::string> old_origins = baseline.origins();
   for (const std::size_t index : comparison.added) {
     verdict_->added.push_back(key_of(verdict_->survey, origins_, index));
-    if (rules_->strict) fail(index, "strict", "added", 0, 1, "it is not in the baseline");
+    if (request_->strict) fail(index, "strict", "added", 0, 1, "it is not in the baseline");
   }
   for (const std::size_t index : comparison.removed) {
     const KernelKey& key = verdict_->removed.emplace_back(key_of(baseline, old_origins, index));
-    if (rules_->strict) verdict_->violations.push_back({key, "strict", "removed", 0, 1, "it is only in the baseline"});
+    if (request_->strict)
+      verdict_->violations.push_back({key, "strict", "removed", 0, 1, "it is only in the baseline"});
   }
   const auto has = [](const std::vector<KernelKey>& keys, bool names_gpu) {
     return std::ranges::any_of(keys, [&](const KernelKey& key) { return key.target.empty() != names_gpu; });
@@ -99,21 +105,25 @@ void Gate::judge_change(const KernelChange& change, const KernelRow& before) {
 }
 
 void Gate::apply_rules() {
-  const CheckRequest& rules = *rules_;
   std::vector<std::size_t> unclear;
   for (std::size_t i = 0; i < accepted_.size(); ++i) {
-    if (needs_code(rules, *row_at(i).kernel)) unclear.push_back(i);
+    if (needs_code(*request_, *row_at(i).kernel)) unclear.push_back(i);
   }
-  codes_ = read_kernel_code(verdict_->survey, unclear, rules.input);
+  codes_ = read_kernel_code(verdict_->survey, unclear, request_->input);
+  bool is_any_judged = accepted_.empty() || request_->baseline;
   for (std::size_t i = 0; i < accepted_.size(); ++i) {
+    const KernelSettings rules = request_->rules_for(*row_at(i).kernel);
+    is_any_judged = is_any_judged || rules.has_rule();
     if (rules.min_waves) check_min_waves(i, *rules.min_waves);
-    if (rules.no_spills) check_spills(i, "no_spills", Guarded::vgpr_spills, 0);
-    if (rules.no_spills) check_spills(i, "no_spills", Guarded::sgpr_spills, 0);
+    if (rules.no_spills == true) check_spills(i, "no_spills", Guarded::vgpr_spills, 0);
+    if (rules.no_spills == true) check_spills(i, "no_spills", Guarded::sgpr_spills, 0);
     if (rules.max_spills) check_spills(i, "max_spills", Guarded::vgpr_spills, *rules.max_spills);
-    if (rules.no_loop_spills) check_loops(i);
-    if (rules.no_scratch) check_scratch(i, "no_scratch", 0);
+    if (rules.no_loop_spills == true) check_loops(i);
+    if (rules.no_scratch == true) check_scratch(i, "no_scratch", 0);
     if (rules.max_scratch) check_scratch(i, "max_scratch", rules.max_scratch->value());
   }
+  if (!is_any_judged)
+    verdict_->unknown.push_back(fmt::format("{} gives none of these kernels a rule", request_->input.project.path));
   if (!smaller_launches_.empty()) verdict_->survey.notes.push_back(first_of(smaller_launches_, "kernel"));
   std::ranges::stable_sort(verdict_->violations, {}, [](const Violation& violation) {
     return std::pair{violation.row.value_or(SIZE_MAX), violation.rule == "baseline" || violation.rule == "strict"};

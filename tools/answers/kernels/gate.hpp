@@ -11,12 +11,12 @@ namespace regbudget::tool {
 bool may_spill_unseen(const Kernel& kernel);
 
 // True if only its code can tell whether `kernel` keeps the rules.
-bool needs_code(const CheckRequest& rules, const Kernel& kernel);
+bool needs_code(const CheckRequest& request, const Kernel& kernel);
 
 class Gate {
  public:
   // It judges `verdict.survey`, and fills in the rest.
-  Gate(const CheckRequest& rules, CheckAnswer& verdict);
+  Gate(const CheckRequest& request, CheckAnswer& verdict);
 
   // First, if there is a baseline. It must outlive the gate.
   void compare_with(const KernelSurvey& baseline);
@@ -39,7 +39,7 @@ class Gate {
   void lacks(std::size_t index, std::string_view what);
   void cannot_tell(std::size_t index, std::string_view what);
 
-  const CheckRequest* rules_;
+  const CheckRequest* request_;
   CheckAnswer* verdict_;
   std::vector<std::string> origins_;
   // With `only_new`, the counterpart of each row in the baseline. Otherwise null.

@@ -135,10 +135,11 @@ void forget_residency(KernelRow& row) {
 void complete_row(const KernelRequest& request, KernelRow& row) {
   const Kernel& kernel = *row.kernel;
   row.total_vgprs = footprint(row);
-  row.dynamic_lds = request.dynamic_lds && !kernel.has_launch_lds ? request.dynamic_lds->value() : kernel.dynamic_lds;
+  const KernelSettings launch = request.project.settings_for(kernel.name, {request.workgroup, request.dynamic_lds});
+  row.dynamic_lds = launch.dynamic_lds && !kernel.has_launch_lds ? launch.dynamic_lds->value() : kernel.dynamic_lds;
   row.rules_assumed = !request.gpu.rules && !kernel.rules;
-  const Maybe<Range<Threads>> sizes = request.workgroup ? request.workgroup : sizes_in_file(kernel);
-  row.workgroup_assumed = sizes && !request.workgroup && kernel.required_workgroup.value_or(0) == 0;
+  const Maybe<Range<Threads>> sizes = launch.workgroup ? launch.workgroup : sizes_in_file(kernel);
+  row.workgroup_assumed = sizes && !launch.workgroup && kernel.required_workgroup.value_or(0) == 0;
   if (sizes) row.workgroup = sizes->max.value();
   if (kernel.dispatches) {
     row.compute_units =
@@ -164,6 +165,7 @@ void require_possible(const Kernel& kernel, const Target& target) {
 }
 
 void add_notes(const KernelRequest& request, KernelSurvey& survey) {
+  request.project.add_note(survey.notes);
   const TargetChoice& choice = request.gpu;
   const auto note = [&](std::string_view flag, std::string_view what, auto overridden) {
     const auto count = std::ranges::count_if(survey.rows, overridden);

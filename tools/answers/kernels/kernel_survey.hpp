@@ -6,6 +6,7 @@
 #include "answers/target_choice.hpp"
 #include "discovery/collect.hpp"
 #include "model/listing.hpp"
+#include "model/project.hpp"
 
 namespace regbudget::tool {
 
@@ -25,6 +26,7 @@ struct KernelRequest {
   isa::AssemblerFlags assembler{};
   // Whether a profile that does not show it has half the VGPRs.
   Maybe<bool> halved_vgprs{};
+  Project project{};
 
   [[nodiscard]] ReadOptions reading() const {
     return {.progress = progress, .assembler = {gpu.id, gpu.wave_size == 64, objdump, assembler}, .exclude = exclude};

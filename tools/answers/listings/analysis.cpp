@@ -83,6 +83,12 @@ Expected Analysis::expected_of(const Liveness& code, const Budget& allowed) cons
   return expected(target, allowed, code, numbers);
 }
 
+Usage Analysis::as_launched(Usage usage) const {
+  usage.workgroup = workgroup.value_or(usage.workgroup);
+  usage.dynamic_lds = dynamic_lds.value_or({});
+  return usage;
+}
+
 Target target_of(const Compilation& compilation, const std::string& function, const TargetChoice& choice) {
   const std::string& id = choice.id.empty() ? compilation.target : choice.id;
   if (id.empty()) refuse("it names no GPU for '{}'; give --target", function);

@@ -45,6 +45,8 @@ struct Analysis {
   [[nodiscard]] Region instructions() const { return liveness.function().instructions(); }
   // The pieces of each block of the listing, joined: the one deepest in loops, and all their instructions.
   [[nodiscard]] std::vector<std::pair<BlockId, Region>> listed_blocks() const;
+  // `usage` with the launch that the request gives.
+  [[nodiscard]] Usage as_launched(Usage usage) const;
   // For MIR, as it is or with a plan applied, under some budget.
   [[nodiscard]] Expected expected_of(const Liveness& code, const Budget& allowed) const;
 };

@@ -27,6 +27,7 @@ class FunctionAssigner {
 
   AssignedFunction run() && {
     if (request_->waves) require_valid(validate(result_.target, *request_->waves));
+    result_.expected.waves = held(result_.expected.waves, result_.expected.usage);
     result_.obstacle = mir::find_obstacle(*machine_, input_->module(), analysis_->liveness.function());
     Result<Program> assigned = search(result_.obstacle ? mir::Operands::virtual_vectors : mir::Operands::all_vectors);
     if (!assigned) {
@@ -57,6 +58,15 @@ class FunctionAssigner {
                   options);
   }
 
+  // A launch that is known may hold fewer waves than the registers allow.
+  [[nodiscard]] Waves held(Waves waves, const Usage& usage) const {
+    if (!analysis_->workgroup && !analysis_->dynamic_lds) return waves;
+    const Target& target = result_.target;
+    return std::min(
+        waves,
+        per_simd(target, resident_waves(target, {analysis_->as_launched(usage), analysis_->workgroup.has_value()})));
+  }
+
   [[nodiscard]] Budget aimed() const {
     return request_->waves ? budget(result_.target, *request_->waves, analysis_->budget) : analysis_->budget;
   }
@@ -66,7 +76,7 @@ class FunctionAssigner {
     result_.usage.sgprs = result_.expected.usage.sgprs;
     result_.total_vgprs = found.total_vgprs;
     result_.least = found.least;
-    result_.waves = std::min(found.waves, occupancy(result_.target, result_.usage).waves.max);
+    result_.waves = held(std::min(found.waves, occupancy(result_.target, result_.usage).waves.max), result_.usage);
     result_.fits = found.fits && found.total_vgprs <= aimed().total_vgprs;
   }
 

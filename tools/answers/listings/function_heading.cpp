@@ -15,12 +15,6 @@ FunctionHeading bare_heading(const Analysis& analysis, const Budget& budget, con
           legend.is_unscheduled};
 }
 
-Usage as_launched(const Analysis& analysis, Usage usage) {
-  usage.workgroup = analysis.workgroup.value_or(usage.workgroup);
-  usage.dynamic_lds = analysis.dynamic_lds.value_or({});
-  return usage;
-}
-
 // The steps of MIR rest on its launch, which the file knows only in part.
 void add_launch_doubts(const Analysis& analysis, FunctionHeading& heading) {
   const Range<Threads> allowed = analysis.budget.workgroup;
@@ -33,7 +27,7 @@ void add_launch_doubts(const Analysis& analysis, FunctionHeading& heading) {
 
 FunctionHeading plan_heading(const Analysis& analysis, const Budget& aimed, Demand after) {
   FunctionHeading heading = bare_heading(analysis, aimed, after);
-  after.usage = as_launched(analysis, after.usage);
+  after.usage = analysis.as_launched(after.usage);
   heading.advice = stored(
       advise(analysis.target, aimed, after, analysis.legend.has_calls, analysis.budget_assumed && !aimed.free_split));
   add_launch_doubts(analysis, heading);
@@ -52,7 +46,7 @@ FunctionHeading function_heading(const Analysis& analysis, const Demand& needed)
   if (legend.stage == Stage::mir) {
     Expected likely = analysis.expected_of(analysis.liveness, budget);
     heading.expected = likely;
-    likely.usage = as_launched(analysis, likely.usage);
+    likely.usage = analysis.as_launched(likely.usage);
     heading.advice = stored(advise(analysis.target, budget, whole, likely, legend.has_calls, analysis.budget_assumed));
     add_launch_doubts(analysis, heading);
     return heading;

@@ -27,13 +27,15 @@ struct ListingRequest {
   Maybe<Range<Threads>> workgroup{};
   Maybe<Bytes> dynamic_lds{};
   isa::AssemblerFlags assembler{};
+  Project project{};
 
   [[nodiscard]] isa::AssemblerOptions assembling(std::shared_ptr<const TextPlace> place = {}) const {
     return {gpu.id, gpu.wave_size == 64, objdump, assembler, std::move(place)};
   }
 
   [[nodiscard]] KernelRequest kernels(std::string name = {}) const {
-    return {.name = std::move(name), .gpu = gpu, .workgroup = workgroup, .dynamic_lds = dynamic_lds};
+    return {
+        .name = std::move(name), .gpu = gpu, .workgroup = workgroup, .dynamic_lds = dynamic_lds, .project = project};
   }
 };
 

@@ -57,12 +57,15 @@ Listing MirInput::listing(const mir::MachineFunction& machine) const {
 Analysis MirInput::analysis(Listing listing) const {
   Analysis analysis = analyze_listing(std::move(listing), request_->gpu);
   analysis.sources = &sources_;
-  analysis.workgroup = request_->workgroup;
-  analysis.dynamic_lds = request_->dynamic_lds;
+  const KernelSettings launch =
+      request_->project.settings_for(analysis.legend.name, {request_->workgroup, request_->dynamic_lds});
+  analysis.workgroup = launch.workgroup;
+  analysis.dynamic_lds = launch.dynamic_lds;
   if (analysis.workgroup) {
     require_valid(validate(analysis.target, Usage{.workgroup = *analysis.workgroup}));
     if (const Threads bound = analysis.budget.workgroup.max; analysis.workgroup->max > bound)
-      refuse("--workgroup: '{}' was compiled for at most {} threads", analysis.legend.name, bound.value());
+      refuse("{}: '{}' was compiled for at most {} threads",
+             request_->workgroup ? "--workgroup" : request_->project.path, analysis.legend.name, bound.value());
   }
   return analysis;
 }

@@ -42,6 +42,7 @@ class MirInput {
         {},
         run_on_each([&](mir::MachineFunction& machine, std::size_t i) { made[i].emplace(pass(machine, i)); }, resume),
         std::vector(documents_.warning.empty() ? 0 : 1, documents_.warning)};
+    request_->project.add_note(all.notes);
     for (std::optional<Report>& one : made) all.functions.push_back(std::move(one).value());
     return all;
   }

@@ -1,36 +1,22 @@
 // Runs the user's compiler on the device code alone, and lets it write nowhere but to a folder of ours.
 #pragma once
 
-#include "answers/tuning/variants.hpp"
+#include <filesystem>
+
+#include "answers/tuning/build.hpp"
 #include "formats/compile_command.hpp"
+#include "formats/driver_jobs.hpp"
 #include "support/subprocess.hpp"
-#include "support/temporary_folder.hpp"
 
 namespace regbudget::tool {
-
-struct Build {
-  // A target ID, or empty for what the command says.
-  std::string gpu{};
-  // Without attributes, which are by the kernel's symbol.
-  Recipe common{};
-  std::map<std::string, ForcedAttributes> attributes{};
-
-  std::vector<BuiltKernel> kernels{};
-  // In one line, and with all that the compiler said.
-  std::string error{};
-  std::string message{};
-  double compiler_seconds = 0;
-  double own_seconds = 0;
-
-  // Null if there is none.
-  [[nodiscard]] const BuiltKernel* find(const std::string& name) const;
-};
 
 // Several threads may use it at once.
 class Builder {
  public:
-  // `reading` has the launch.
-  Builder(BareCommand command, KernelRequest reading);
+  // `reading` has the launch. It asks the driver what `command` does, and throws CompilerFails if that fails.
+  Builder(CompileCommand command, KernelRequest reading, double seconds, const Progress& progress);
+
+  [[nodiscard]] const DeviceCode& device() const { return device_; }
 
   // Fills in the results of `build`.
   void run(Build& build, double seconds, const Progress& progress) const;
@@ -38,12 +24,17 @@ class Builder {
   [[nodiscard]] std::string code_object(const Build& build, double seconds, const Progress& progress) const;
 
  private:
-  // Refuses with the compiler's first error, and puts all that it said in `message`.
-  [[nodiscard]] std::string compile(const Build& build, std::vector<std::string> step, double seconds,
-                                    const Progress& progress, std::string& message) const;
+  [[nodiscard]] Supervision supervision(const std::filesystem::path& folder, double seconds,
+                                        const Progress& progress) const;
+  [[nodiscard]] std::vector<DriverJob> jobs_with(const std::vector<std::string>& arguments,
+                                                 const std::filesystem::path& folder,
+                                                 const Supervision& supervision) const;
+  [[nodiscard]] std::string compile(const Build& build, const char* step, double seconds,
+                                    const Progress& progress) const;
 
-  BareCommand bare_;
+  CompileCommand command_;
   KernelRequest reading_;
+  DeviceCode device_;
 };
 
 }  // namespace regbudget::tool

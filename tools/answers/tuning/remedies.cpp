@@ -1,5 +1,7 @@
 #include "answers/tuning/remedies.hpp"
 
+#include <ranges>
+
 #include "support/names.hpp"
 #include "support/text.hpp"
 
@@ -12,12 +14,14 @@ struct CompilerFlag {
   bool needs_agprs = false;
 };
 
-// Each only changes the order or the form of the code. None may relax the arithmetic.
+// None relaxes the rules of the arithmetic, though other code may have other products fused.
 constexpr auto compiler_flags = std::to_array<CompilerFlag>({
     // Strength reduction keeps one running address for each access in a loop.
     {"-disable-lsr"},
     // Packed arithmetic needs aligned pairs.
     {"-fno-slp-vectorize", false},
+    // Each copy of a loop's body has its own loads and addresses.
+    {"-fno-unroll-loops", false},
     {"-amdgpu-schedule-metric-bias=100"},
     {"-amdgpu-sched-strategy=iterative-minreg"},
     {"-amdgpu-sched-strategy=iterative-maxocc"},
@@ -29,22 +33,47 @@ constexpr auto compiler_flags = std::to_array<CompilerFlag>({
 
 ForcedAttributes forcing(Waves waves) { return {{std::string{waves_attribute}, std::to_string(waves.value())}}; }
 
-std::vector<ForcedAttributes> attributes_to_try(const BuiltKernel& kernel, const Aim& aim) {
+std::vector<ForcedAttributes> attributes_to_try(const BuiltKernel& kernel) {
+  const Launch& launch = kernel.finished.launch;
+  const Threads size = launch.usage.workgroup.max;
   std::vector<ForcedAttributes> list;
-  const Threads bound = kernel.finished.launch_bound.value_or(any_workgroup.max);
-  if (aim.workgroup && *aim.workgroup < bound && kernel.spills() && !kernel.has_required_size) {
-    const std::pair smaller{std::string{bound_attribute}, fmt::format("1,{}", aim.workgroup->value())};
-    list.push_back({smaller});
-    if (const Maybe<Waves> fewer = fewer_waves_to_try(*kernel.target, kernel.attempt.total_vgprs, *aim.workgroup))
-      list.emplace_back(forcing(*fewer)).insert(smaller);
+  ForcedAttributes smaller;
+  // A smaller bound changes what the program may do, so it needs the user's word on the launch.
+  if (launch.has_size && size < kernel.bound() && has_spills(kernel.attempt) && !kernel.has_required_size) {
+    smaller.emplace(bound_attribute, fmt::format("1,{}", size.value()));
+    list.push_back(smaller);
   }
-  for (const Waves waves : waves_to_try(kernel)) list.push_back(forcing(waves));
+  for (const Waves waves : waves_to_try(kernel, smaller.empty() ? kernel.bound() : size))
+    list.emplace_back(forcing(waves)).insert(smaller.begin(), smaller.end());
   return list;
 }
 
 // One that LDS limits, or that fills every slot, has nothing to gain unless it spills.
 bool can_gain(const BuiltKernel& kernel, const Aim& aim) {
-  return is_named(kernel.name, aim.name) && (kernel.spills() || more_waves_to_try(*kernel.target, kernel.finished));
+  return is_named(kernel.name, aim.name) && (has_spills(kernel.attempt) || kernel.attempt.sgpr_spills != Sgprs{} ||
+                                             more_waves_to_try(*kernel.target, kernel.finished));
+}
+
+// An attribute in the source reaches every instance of a template, so each instance also tries the values of the
+// others.
+std::map<std::string, std::vector<ForcedAttributes>> attributes_by_kernel(const Build& original, const Aim& aim) {
+  std::map<std::string, std::vector<ForcedAttributes>> lists;
+  std::map<std::string, std::vector<ForcedAttributes>> of_template;
+  const auto add_new = [](std::vector<ForcedAttributes>& list, const std::vector<ForcedAttributes>& more) {
+    for (const ForcedAttributes& attributes : more) {
+      if (std::ranges::count(list, attributes) == 0) list.push_back(attributes);
+    }
+  };
+  for (const BuiltKernel& kernel : original.kernels) {
+    if (can_gain(kernel, aim))
+      add_new(of_template[template_name(kernel.name)], lists[kernel.name] = attributes_to_try(kernel));
+  }
+  // Another instance may have another launch.
+  for (auto& [name, list] : of_template)
+    std::erase_if(list, [](const ForcedAttributes& one) { return one.contains(bound_attribute); });
+  for (const BuiltKernel& kernel : original.kernels)
+    add_new(lists[kernel.name], of_template[template_name(kernel.name)]);
+  return lists;
 }
 
 Build like(const Build& original, std::vector<std::string> flags = {}) {
@@ -72,8 +101,10 @@ Build with_next_waves(const Build& single, const Build& original, const Aim& aim
   for (const BuiltKernel& now : single.kernels) {
     const BuiltKernel* before = original.find(now.name);
     if (before == nullptr || !can_gain(*before, aim) || !is_promising(now.attempt, before->attempt)) continue;
-    if (const std::vector<Waves> values = waves_to_try(now); !values.empty())
-      pair.attributes[now.name] = forcing(values.front());
+    const std::vector<ForcedAttributes> list = attributes_to_try(now);
+    const auto next =
+        std::ranges::find_if(list, [](const ForcedAttributes& one) { return one.contains(waves_attribute); });
+    if (next != list.end()) pair.attributes[now.name] = *next;
   }
   return pair;
 }
@@ -82,19 +113,18 @@ Build with_next_waves(const Build& single, const Build& original, const Aim& aim
 
 std::vector<Build> single_remedies(const Build& original, const Aim& aim) {
   std::vector<Build> builds;
-  bool any = false;
-  bool has_agprs = false;
-  for (const BuiltKernel& kernel : original.kernels) {
-    if (!can_gain(kernel, aim)) continue;
-    any = true;
-    has_agprs = has_agprs || kernel.has_agprs;
-    std::vector<ForcedAttributes> list = attributes_to_try(kernel, aim);
-    list.resize(std::min(list.size(), limit::builds - 1 - compiler_flags.size()));
-    if (builds.size() < list.size()) builds.resize(list.size(), like(original));
-    for (std::size_t i = 0; i < list.size(); ++i) builds[i].attributes[kernel.name] = std::move(list[i]);
+  auto gaining =
+      original.kernels | std::views::filter([&](const BuiltKernel& kernel) { return can_gain(kernel, aim); });
+  if (gaining.empty()) return builds;
+  // The original, the plug-in and the recipe for the file take a build each.
+  const std::size_t most = limit::builds - 3 - compiler_flags.size();
+  for (const auto& [name, list] : attributes_by_kernel(original, aim)) {
+    for (std::size_t i = 0; i < std::min(list.size(), most); ++i)
+      (i < builds.size() ? builds[i] : builds.emplace_back(like(original))).attributes[name] = list[i];
   }
+  if (!aim.plugin.empty()) builds.push_back(like(original, {"-fplugin=" + aim.plugin}));
   for (const CompilerFlag& flag : compiler_flags) {
-    if (!any || (flag.needs_agprs && !has_agprs)) continue;
+    if (flag.needs_agprs && std::ranges::none_of(gaining, &BuiltKernel::has_agprs)) continue;
     const std::string word{flag.word};
     builds.push_back(like(original, flag.is_llvms ? std::vector<std::string>{"-mllvm", word} : std::vector{word}));
   }

@@ -3,15 +3,15 @@
 
 #include <span>
 
-#include "answers/tuning/builder.hpp"
+#include "answers/tuning/build.hpp"
 
 namespace regbudget::tool {
 
 struct Aim {
   // Only the kernels with this in their name.
   std::string name;
-  // The launch size, which allows a smaller launch bound.
-  Maybe<Threads> workgroup;
+  // The path of the plug-in, or empty.
+  std::string plugin;
 };
 
 // Each remedy alone, for the kernels of `original` that one could help.

@@ -1,13 +1,14 @@
 // From the builds of a file to the variants of each of its kernels.
 #pragma once
 
-#include <deque>
-
-#include "answers/tuning/builder.hpp"
+#include "answers/tuning/build.hpp"
 
 namespace regbudget::tool {
 
-// For the kernels with `name` in theirs. The builds of the command as given come first.
-TuneAnswer tally_builds(const std::deque<Build>& builds, const std::string& name);
+// For the kernels with `name` in theirs.
+TuneAnswer tally_builds(const Builds& builds, const std::string& name);
+
+// Says what the kernel's best variant does to the other kernels of the file.
+void add_other_kernels(const Builds& builds, KernelTuning& kernel);
 
 }  // namespace regbudget::tool

@@ -14,21 +14,24 @@ struct TuneRequest {
   std::string name;
   Maybe<Threads> workgroup;
   Maybe<Bytes> dynamic_lds;
+  Project project;
+  // The plug-in to try, or empty for the one that is installed with this program.
+  std::string plugin;
+  // The response file to write, or empty.
+  std::string output;
+  // A command that builds and runs the program, or empty, and how often to run it for each recipe.
+  std::string script;
+  MaybeNumber repeats;
   // A folder for the code objects of the variants that are worth having, or empty.
   std::string keep;
-  // Builds at once, and seconds for each.
+  // Builds at once, and seconds for each build or run.
   MaybeNumber jobs;
   MaybeNumber timeout;
   // It is called often, and ends the run by throwing.
   ProgressSink progress;
 };
 
-// The command as it was given fails.
-struct OriginalFails : BadInput {
-  OriginalFails(const std::string& why, std::string said) : BadInput{why}, compiler_message(std::move(said)) {}
-  std::string compiler_message;
-};
-
+// Throws CompilerFails if the command, or the script, fails as it was given.
 TuneAnswer answer(const TuneRequest& request);
 
 }  // namespace regbudget::tool

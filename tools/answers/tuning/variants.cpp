@@ -6,16 +6,13 @@
 #include "support/names.hpp"
 
 namespace regbudget::tool {
-namespace {
 
 // An attribute touches one kernel, and a flag the whole file. Another value of a macro makes another kernel.
-std::uint32_t effort_of(const Recipe& recipe) {
-  const auto flags = std::ranges::count_if(recipe.flags, [](const std::string& word) { return word != "-mllvm"; });
-  return (2 * (size_of(recipe.attributes) + size_of(recipe.options))) + (3 * static_cast<std::uint32_t>(flags)) +
-         (4 * size_of(recipe.defines));
+std::uint32_t Recipe::effort() const {
+  const auto own = std::ranges::count_if(flags, [](const std::string& word) { return word != "-mllvm"; });
+  return (2 * (size_of(attributes) + size_of(options))) + (3 * static_cast<std::uint32_t>(own)) +
+         (4 * size_of(defines));
 }
-
-}  // namespace
 
 std::vector<std::string> Recipe::arguments() const {
   std::vector<std::string> all = defines;
@@ -52,18 +49,21 @@ std::vector<BuiltKernel> built_kernels(const KernelRequest& request) {
   return built;
 }
 
-std::vector<Waves> waves_to_try(const BuiltKernel& kernel) {
+std::vector<Waves> waves_to_try(const BuiltKernel& kernel, Threads bound) {
   const Target& target = *kernel.target;
+  const bool spills = has_spills(kernel.attempt);
   std::vector<Waves> values;
-  for (TotalVgprs budget = kernel.attempt.total_vgprs; kernel.spills();) {
-    const Maybe<Waves> fewer =
-        fewer_waves_to_try(target, budget, kernel.finished.launch_bound.value_or(any_workgroup.max));
+  for (TotalVgprs budget = kernel.attempt.total_vgprs; spills;) {
+    const Maybe<Waves> fewer = fewer_waves_to_try(target, budget, bound);
     if (!fewer) break;
     budget = limits(target, values.emplace_back(*fewer)).total_vgprs;
   }
   for (Maybe<Waves> more = more_waves_to_try(target, kernel.finished); more;
-       more = more_waves_to_try(target, kernel.finished, *more))
+       more = more_waves_to_try(target, kernel.finished, *more)) {
     values.push_back(*more);
+    // Further steps would only spill more.
+    if (spills) break;
+  }
   return values;
 }
 
@@ -77,14 +77,28 @@ void judge_variants(KernelTuning& kernel) {
     attempts.push_back(built.has_required_size
                            ? of_workgroup(*built.target, built.attempt, built.finished.launch.usage.workgroup.max)
                            : built.attempt);
-    attempts.back().effort = effort_of(variant.recipe);
+    attempts.back().effort = variant.recipe.effort();
     indices.push_back(i);
   }
   if (attempts.empty()) return;
   kernel.best = indices[best_attempt(attempts)];
-  for (std::size_t i = 0; i < attempts.size(); ++i)
-    kernel.variants[indices[i]].is_worth_having = is_worth_having(attempts, i);
+  std::vector<Attempt> flagless = attempts;
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    if (!kernel.variants[indices[i]].recipe.flags.empty()) flagless[i] = attempts.front();
+  }
+  for (std::size_t i = 0; i < attempts.size(); ++i) {
+    // The steps down need no flag, so each stays in the table even if a flag beats it.
+    const bool is_step_down = flagless[i].resident < attempts.front().resident && is_worth_having(flagless, i);
+    kernel.variants[indices[i]].is_worth_having = is_step_down || is_worth_having(attempts, i);
+  }
   kernel.variants[kernel.best].is_worth_having = true;
+  const BuiltKernel& original = *kernel.variants[indices.front()].built;
+  const auto has_room = [&](Threads bound) {
+    return fewer_waves_to_try(*original.target, original.attempt.total_vgprs, bound).has_value();
+  };
+  kernel.has_gain = kernel.best != 0 || has_spills(original.attempt);
+  kernel.needs_smaller_bound = has_spills(original.attempt) && original.finished.size_assumed &&
+                               !has_room(original.bound()) && has_room(Threads{original.target->wave_size()});
 }
 
 }  // namespace regbudget::tool

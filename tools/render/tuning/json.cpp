@@ -22,9 +22,29 @@ Json variant_json(const Variant& variant, Language language) {
                {"flags", variant.recipe.arguments()},
                {"waves", variant.built ? Json(variant.built->waves) : Json()},
                {"worth_having", variant.is_worth_having},
+               {"measured", variant.measured ? Json(variant.measured->median) : Json()},
+               {"spread", variant.measured ? Json(variant.measured->spread) : Json()},
+               {"run_error", text_or_null(variant.run_error)},
                {"kept", text_or_null(variant.kept)},
                {"error", text_or_null(variant.error)}});
   if (language == Language::triton) json["options"] = variant.recipe.options;
+  return json;
+}
+
+Json effects_json(const std::vector<SideEffect>& effects) {
+  Json json = Json::array();
+  for (const auto& [name, before, after] : effects)
+    json.push_back({{"name", name}, {"before", attempt_json(before)}, {"after", attempt_json(after)}});
+  return json;
+}
+
+Json recipes_json(const std::vector<FileRecipe>& recipes) {
+  Json json = Json::array();
+  for (const FileRecipe& recipe : recipes)
+    json.push_back({{"target", recipe.target},
+                    {"flags", recipe.common.arguments()},
+                    {"attributes", recipe.attributes},
+                    {"kernels", effects_json(recipe.kernels)}});
   return json;
 }
 
@@ -36,19 +56,18 @@ void write_json(const TuneAnswer& answer, const Sink& sink) {
     Json json{{"name", kernel.name},
               {"target", kernel.target},
               {"best", kernel.best},
-              {"side_effects", Json::array()},
+              {"needs_smaller_bound", kernel.needs_smaller_bound},
+              {"side_effects", effects_json(kernel.side_effects)},
+              {"instances", effects_json(kernel.instances)},
               {"together_with", kernel.together_with}};
     for (const Variant& variant : kernel.variants) json["variants"].push_back(variant_json(variant, answer.language));
-    for (const auto& [name, before, after] : kernel.side_effects) {
-      json["side_effects"].push_back(
-          {{"name", name}, {"before", attempt_json(before)}, {"after", attempt_json(after)}});
-    }
     out.object([&] { out.members(json); });
   };
   const auto milliseconds = [](double seconds) { return static_cast<std::uint64_t>(seconds * 1000); };
   write_document({{"builds", answer.builds},
                   {"compiler_ms", milliseconds(answer.compiler_seconds)},
                   {"own_ms", milliseconds(answer.own_seconds)},
+                  {"recipes", recipes_json(answer.recipes)},
                   {"notes", answer.notes},
                   {"errors", Json::array()}},
                  {{"kernels", answer.kernels.size(), write_kernel}}, sink);

@@ -29,6 +29,9 @@ class Variant(Attempt):
     options: dict[str, int] | None
     waves: int | None
     worth_having: bool
+    measured: float | None
+    spread: float | None
+    run_error: str | None
     kept: str | None
     error: str | None
 
@@ -45,8 +48,19 @@ class KernelTuning(Record):
     target: str
     best: int
     variants: list[Variant]
+    needs_smaller_bound: bool
     side_effects: list[SideEffect]
+    instances: list[SideEffect]
     together_with: dict[str, dict[str, str]]
+
+
+class FileRecipe(Record):
+    """One build of the whole file for one GPU. Its attributes are by the kernel's symbol."""
+
+    target: str
+    flags: list[str]
+    attributes: dict[str, dict[str, str]]
+    kernels: list[SideEffect]
 
 
 class Tuning(Report):
@@ -55,6 +69,7 @@ class Tuning(Report):
     compiler_ms: int
     own_ms: int
     kernels: list[KernelTuning]
+    recipes: list[FileRecipe]
 
     def __init__(self, document: str, text: str, chart: str) -> None:
         super().__init__(json.loads(document), text)
