@@ -80,6 +80,12 @@ struct Attempt {
   std::uint32_t instructions = 0;
   /// How much its recipe asks of the author. Less is plainer.
   std::uint32_t effort = 0;
+  /// It keeps private variables in scratch.
+  bool has_arrays = false;
+  /// It uses those in a loop.
+  bool has_arrays_in_loops = false;
+  /// It was built with less unrolling than the original.
+  bool unrolls_less = false;
 
   friend constexpr bool operator==(const Attempt&, const Attempt&) = default;
 };
@@ -93,10 +99,20 @@ constexpr Attempt of_workgroup(const Target& target, Attempt attempt, Threads si
   return attempt;
 }
 
-/// True if `attempt` has no more spills and no more scratch than `original`.
+/// True if `attempt` keeps in scratch what `original` keeps in registers, as a loop that is not unrolled does with its
+/// arrays. That ends spills, and is no remedy.
+constexpr bool adds_arrays(const Attempt& attempt, const Attempt& original) {
+  // Spills can share their slots, so this may be too low. It is therefore asked only where more arrays are likely.
+  const auto array_bytes = [](const Attempt& one) { return one.scratch - (Bytes{one.vgpr_spills.value()} * 4); };
+  if (attempt.unrolls_less && attempt.has_arrays && array_bytes(attempt) > array_bytes(original)) return true;
+  return (attempt.has_arrays && !original.has_arrays) || (attempt.has_arrays_in_loops && !original.has_arrays_in_loops);
+}
+
+/// True if `attempt` has no more spills and no more scratch than `original`, and adds no array.
 constexpr bool costs_nothing(const Attempt& attempt, const Attempt& original) {
   return attempt.vgpr_spills <= original.vgpr_spills && attempt.sgpr_spills <= original.sgpr_spills &&
-         attempt.loop_spills <= original.loop_spills && attempt.scratch <= original.scratch;
+         attempt.loop_spills <= original.loop_spills && attempt.scratch <= original.scratch &&
+         !adds_arrays(attempt, original);
 }
 
 /// True if `attempt` is worse than `original` by no count.
@@ -120,6 +136,7 @@ constexpr bool is_better_build(const Attempt& attempt, const Attempt& best, cons
 
 /// True if `attempt` moved the right way, so that it may pay together with another remedy.
 constexpr bool is_promising(const Attempt& attempt, const Attempt& original) {
+  if (adds_arrays(attempt, original)) return false;
   return attempt.resident > original.resident || attempt.loop_spills < original.loop_spills ||
          attempt.vgpr_spills < original.vgpr_spills || attempt.total_vgprs < original.total_vgprs;
 }
@@ -141,6 +158,7 @@ constexpr std::array<u32, 8> rank_of(const Attempt& attempt, const Attempt& orig
                       attempt.effort,
                       attempt.instructions};
   };
+  if (adds_arrays(attempt, original)) return ranked(4, 0, 0, 0);
   const bool is_free = is_harmless(attempt, original);
   if (!has_spills(attempt) && (has_spills(original) ? attempt.resident >= original.resident : is_free))
     return ranked(0, lacking, 0, 0);
@@ -198,7 +216,7 @@ constexpr bool is_worth_having(std::span<const Attempt> attempts, std::size_t in
   const Attempt& own = attempts[index];
   const auto covers = [](const Attempt& a, const Attempt& b) {
     return a.resident >= b.resident && a.vgpr_spills <= b.vgpr_spills && a.loop_spills <= b.loop_spills &&
-           a.scratch <= b.scratch && a.instructions <= b.instructions;
+           a.scratch <= b.scratch && a.instructions <= b.instructions && !adds_arrays(a, b);
   };
   for (std::size_t i = 0; i < attempts.size(); ++i) {
     const Attempt& other = attempts[i];

@@ -161,3 +161,12 @@ TEST_CASE("every version and method of compressed bundle is read") {
   dir.succeed("cat v1 zlib v2 v3 >all");
   CHECK(kernels_of(dir, "all --name wide --target gfx942").size() == 4);
 }
+
+TEST_CASE("a linked code object follows its compiler, wherever the linker puts the name of the device library's") {
+  const Scratch dir;
+  dir.write("k.ll",
+            "define amdgpu_kernel void @k() { ret void }\n!llvm.ident = !{!0, !1}\n!0 = !{!\"clang version "
+            "19.1.7\"}\n!1 = !{!\"clang version 22.1.0\"}\n");
+  dir.succeed("llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx942 -filetype=obj k.ll && ld.lld-22 -shared k.o -o k.hsaco");
+  for (const char* file : {"k.o", "k.hsaco"}) CHECK(kernels_of(dir, file)[0]["rules"] == "llvm22");
+}

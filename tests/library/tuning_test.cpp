@@ -98,6 +98,13 @@ TEST_CASE("ending all spills at the same waves beats a further wave that keeps s
   CHECK(best({spilling(16, 100), spilling(20, 30), spilling(16, 20), spilling(8, 0)}) == 1);
   CHECK(best({spilling(16, 100), spilling(16, 20), spilling(8, 0), spilling(12, 0)}) == 3);
   CHECK(best({spilling(16, 100, 50), spilling(20, 10, 5), spilling(16, 90, 0)}) == 2);
+  Attempt rolled = spilling(24, 0);
+  rolled.has_arrays = true;
+  CHECK(best({spilling(16, 100), rolled, spilling(16, 90)}) == 2);
+  // The original has 100 bytes of arrays beside its spills.
+  const Attempt mixed{.vgpr_spills = Vgprs{100}, .scratch = Bytes{500}, .has_arrays = true};
+  CHECK(adds_arrays({.scratch = Bytes{300}, .has_arrays = true, .unrolls_less = true}, mixed));
+  CHECK_FALSE(adds_arrays({.scratch = Bytes{100}, .has_arrays = true, .unrolls_less = true}, mixed));
   // A quarter more waves, all the spills in loops, and half of the others and of the scratch.
   CHECK(gain_of(spilling(20, 50), spilling(16, 100, 8)) == 0.25 + 2 + 0.5 + 0.05);
 }

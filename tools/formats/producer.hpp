@@ -7,12 +7,15 @@
 
 namespace regbudget::tool {
 
-// The rules of the compiler that a string such as "AMD clang version 22.0.0" names, if it names one.
+// The rules of the compiler that a string such as "AMD clang version 22.0.0" names, if it names one. A linker merges
+// several such strings in any order, and no compiler is older than the device libraries that it reads.
 inline Maybe<Rules> producer_rules(std::string_view text) {
+  std::uint32_t newest = 0;
   for (const std::string_view mark : {"clang version ", "LLVM version "}) {
-    if (const Maybe<std::uint32_t> version = leading_number(after(text, mark))) return rules_of_llvm(*version);
+    for (std::string_view rest = after(text, mark); !rest.empty(); rest = after(rest, mark))
+      newest = std::max(newest, leading_number(rest).value_or(0));
   }
-  return {};
+  return newest == 0 ? Maybe<Rules>{} : rules_of_llvm(newest);
 }
 
 // The first to be named made the code. Those after it made the libraries that were linked in.

@@ -15,6 +15,7 @@ KernelCode summary_of_code(const Analysis& analysis, const Kernel& kernel) {
                   .instructions = own.instructions,
                   .has_calls = analysis.legend.has_calls,
                   .in_loops = own.in_loops,
+                  .outside_loops = own.outside_loops,
                   .spill = own.place};
   std::vector<SpillTally> callees;
   callees.reserve(analysis.calls.reached.size());

@@ -24,6 +24,7 @@ struct KernelCode {
   bool has_calls = false;
   // The rest is of its own code, except that a spill may be a callee's.
   SpillCounts in_loops{};
+  SpillCounts outside_loops{};
   Maybe<SourcePlace> spill{};
   Maybe<SourcePlace> peak{};
   std::vector<HeldByLine> held{};

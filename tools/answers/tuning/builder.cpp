@@ -91,6 +91,8 @@ void Builder::run(Build& build, double seconds, const Progress& progress) const 
     request.paths = {{"the compiler's output", buffer_of(compile(build, "-S", seconds, progress))}};
     build.compiler_seconds = seconds_since(start);
     build.kernels = built_kernels(request);
+    for (BuiltKernel& kernel : build.kernels)
+      kernel.attempt.unrolls_less = std::ranges::count(build.common.flags, unrolling_flag) != 0;
     std::ranges::sort(build.kernels, {}, &BuiltKernel::name);
     build.own_seconds = seconds_since(start) - build.compiler_seconds;
   } catch (const BadInput& error) {

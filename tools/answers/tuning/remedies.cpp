@@ -21,7 +21,7 @@ constexpr auto compiler_flags = std::to_array<CompilerFlag>({
     // Packed arithmetic needs aligned pairs.
     {"-fno-slp-vectorize", false},
     // Each copy of a loop's body has its own loads and addresses.
-    {"-fno-unroll-loops", false},
+    {unrolling_flag, false},
     {"-amdgpu-schedule-metric-bias=100"},
     {"-amdgpu-sched-strategy=iterative-minreg"},
     {"-amdgpu-sched-strategy=iterative-maxocc"},

@@ -245,9 +245,10 @@ TuneAnswer answer(const TuneRequest& request) {
   if (!request.script.empty() && trim(request.script).empty()) refuse("--run: the value is empty");
   if (request.workgroup) require_valid(validate(gfx900, Usage{.workgroup = exactly(*request.workgroup)}));
   const std::vector<std::vector<std::string>> settings = macro_settings(request.defines);
-  const KernelRequest reading{.workgroup = request.workgroup ? exactly(*request.workgroup) : Maybe<Range<Threads>>{},
-                              .dynamic_lds = request.dynamic_lds,
-                              .project = request.project};
+  KernelRequest reading;
+  if (request.workgroup) reading.workgroup = exactly(*request.workgroup);
+  reading.dynamic_lds = request.dynamic_lds;
+  reading.project = request.project;
   const Builder builder = as_given([&] {
     return Builder{command_of(request), reading, static_cast<double>(request.timeout.value_or(first_seconds)),
                    Progress{request.progress, "commands", 1}};

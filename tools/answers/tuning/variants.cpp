@@ -35,13 +35,17 @@ std::vector<BuiltKernel> built_kernels(const KernelRequest& request) {
     const Maybe<FinishedKernel> finished = finished_kernel(row);
     if (!finished) refuse("the GPU {} or the counts of {} are unknown", kernel.target, kernel_words(kernel.name));
     if (!code.failure.empty()) refuse("{}", code.failure);
+    constexpr auto unmarked = static_cast<std::size_t>(SpillKind::scratch);
     const Attempt attempt{held_waves(*row.target, *finished),
                           TotalVgprs{*row.total_vgprs},
                           finished->vgpr_spills + Vgprs{code.audit.callee_vgprs.count},
                           finished->sgpr_spills + Sgprs{code.audit.callee_sgprs.count},
                           code.audit.in_loops.count,
                           Bytes{kernel.scratch.value_or(0)},
-                          code.instructions};
+                          code.instructions,
+                          0,
+                          code.in_loops[unmarked] + code.outside_loops[unmarked] != 0,
+                          code.in_loops[unmarked] != 0};
     built.push_back({kernel.name, kernel.target, targets[row.target], *finished, row.waves->max, attempt,
                      code.audit.in_loops.is_exact || !may_use_scratch(kernel), kernel.agprs.value_or(0) != 0,
                      code.has_calls, kernel.required_workgroup.has_value()});

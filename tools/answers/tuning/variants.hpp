@@ -9,6 +9,7 @@
 namespace regbudget::tool {
 
 inline constexpr std::string_view waves_attribute = "amdgpu-waves-per-eu";
+inline constexpr std::string_view unrolling_flag = "-fno-unroll-loops";
 inline constexpr std::string_view bound_attribute = "amdgpu-flat-work-group-size";
 
 // With all that the compiler, or the user's script, said.

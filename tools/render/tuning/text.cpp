@@ -46,7 +46,9 @@ std::string variant_table(const KernelTuning& kernel, Language language) {
               attempt.total_vgprs, attempt.vgpr_spills,
               built.knows_loop_spills ? std::to_string(attempt.loop_spills) : "?",
               spills_sgprs ? std::to_string(attempt.sgpr_spills.value()) : "", attempt.scratch, attempt.instructions,
-              measured(&Timing::median), measured(&Timing::spread), recipe_words(variant->recipe, language),
+              measured(&Timing::median), measured(&Timing::spread),
+              recipe_words(variant->recipe, language) +
+                  (adds_arrays(attempt, shown.front()->built->attempt) ? " (it puts arrays in scratch)" : ""),
               printable(variant->kept));
   }
   std::string text = table.without_empty_columns().text("  ");
