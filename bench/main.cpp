@@ -1,4 +1,4 @@
-// Runs the pairs in random interleaving and prints the table of docs/performance.md.
+// Runs the pairs in random interleaving and prints the table of docs/reference/performance.md.
 #include <fmt/format.h>
 
 #include <algorithm>

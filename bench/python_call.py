@@ -1,4 +1,4 @@
-"""Prints the row of docs/performance.md for one call from Python."""
+"""Prints the row of docs/reference/performance.md for one call from Python."""
 
 import timeit
 

@@ -1,6 +1,7 @@
 # Builds and runs every C++ block of the docs. One without a main() becomes the body of one. One with several
-# assertions runs under -DNDEBUG too.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+# assertions runs under -DNDEBUG too. scripts/check-docs follows the tutorials.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/how-to/*.md
+  ${PROJECT_SOURCE_DIR}/docs/reference/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 set(prelude "#include <cassert>
 #include <regbudget/regbudget.hpp>

@@ -14,7 +14,7 @@
 namespace regbudget {
 
 ///@{
-/// nlohmann_json finds these conversions by itself. docs/protocol.md has their keys.
+/// nlohmann_json finds these conversions by itself. docs/reference/protocol.md has their keys.
 template <class Json, detail::WrittenAsFigures T>
 void to_json(Json& json, const T& value) {
   write_figures(detail::JsonWriter<Json>{&json}, value);

@@ -27,7 +27,7 @@ TEST_CASE("the outcome foretells scratch, as often as the docs say") {
   }
   CHECK(tallies["`memory`"].with_scratch == tallies["`memory`"].kernels);
   CHECK(20 * tallies["`fits`"].with_scratch <= tallies["`fits`"].kernels);
-  const std::string page = support::read_file(support::source_file("docs/model.md"));
+  const std::string page = support::read_file(support::source_file("docs/reference/model.md"));
   for (const auto& [outcome, tally] : tallies) {
     const std::string row = fmt::format("| {} | {} | {} |", outcome, tally.kernels, tally.with_scratch);
     INFO(row);

@@ -49,7 +49,6 @@ struct Exception {
   std::string_view reason;
 };
 
-// docs/listings.md repeats these.
 const std::vector<Exception>& exceptions() {
   static const std::vector<Exception> all{
       {std::regex{"_dpp |dpp8"}, Difference::reads_of_results,

@@ -1,4 +1,4 @@
-// Verdicts and advice as values. The figures are worked by hand from docs/model.md.
+// Verdicts and advice as values. The figures are worked by hand from docs/reference/model.md.
 #include <regbudget/regbudget.hpp>
 #include <regbudget/words.hpp>
 #include <string>

@@ -1,4 +1,4 @@
-// Cards and whole devices. The figures are worked by hand from docs/model.md.
+// Cards and whole devices. The figures are worked by hand from docs/reference/model.md.
 #include <regbudget/cards.hpp>
 #include <regbudget/regbudget.hpp>
 

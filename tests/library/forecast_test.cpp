@@ -1,4 +1,4 @@
-// What the allocator will do. The figures are worked by hand from docs/model.md.
+// What the allocator will do. The figures are worked by hand from docs/reference/model.md.
 #include <algorithm>
 #include <regbudget/regbudget.hpp>
 

@@ -1,4 +1,4 @@
-// The register pool and the directives, with values worked by hand from docs/model.md.
+// The register pool and the directives, with values worked by hand from docs/reference/model.md.
 #include <map>
 #include <regbudget/directives.hpp>
 #include <regbudget/regbudget.hpp>

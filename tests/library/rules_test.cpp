@@ -1,4 +1,4 @@
-// Worked examples of docs/model.md. Expected values are hand arithmetic unless a comment names a source.
+// Worked examples of docs/reference/model.md. Expected values are hand arithmetic unless a comment names a source.
 #include <regbudget/regbudget.hpp>
 
 #include "support/test.hpp"

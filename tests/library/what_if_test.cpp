@@ -1,4 +1,4 @@
-// The pieces that every front end shares. The figures are worked by hand from docs/model.md.
+// The pieces that every front end shares. The figures are worked by hand from docs/reference/model.md.
 #include <regbudget/advice/curves.hpp>
 #include <regbudget/cards.hpp>
 #include <regbudget/rules/spill_kind.hpp>

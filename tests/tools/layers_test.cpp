@@ -1,4 +1,4 @@
-// The layout of docs/architecture.md.
+// The layout of docs/develop/architecture.md.
 #include <algorithm>
 #include <array>
 #include <sstream>

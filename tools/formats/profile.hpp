@@ -1,4 +1,4 @@
-// The file that `plan --profile` takes. docs/plan.md gives its format.
+// The file that `plan --profile` takes. docs/how-to/plan.md gives its format.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// Limits on input, far above what real files need. docs/limits.md states them.
+// Limits on input, far above what real files need. docs/reference/limits.md states them.
 #pragma once
 
 #include <cstddef>

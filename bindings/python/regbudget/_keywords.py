@@ -1,4 +1,4 @@
-"""The keywords of each function, for type checkers. They are the keys of docs/protocol.md and the command's flags."""
+"""The keywords of each function, for type checkers. They are the keys of the JSON protocol and the command's flags."""
 
 import os
 from collections.abc import Mapping, Sequence

@@ -11,7 +11,8 @@
 
 namespace regbudget {
 
-/// What a piece of advice says. docs/advice.md gives the figures of each. Later releases add codes at the end.
+/// What a piece of advice says. docs/reference/advice.md gives the figures of each. Later releases add codes at the
+/// end.
 enum class AdviceCode : std::uint8_t {
   cannot_launch,          ///< One workgroup has no room for `resources`.
   above_launch_bound,     ///< The launch is larger than the `threads` that the kernel allows.
@@ -82,7 +83,7 @@ constexpr std::string_view name(Dialect dialect) {
 
 /// A code, and those of the figures that it has.
 struct Advice {
-  /// What it says. docs/advice.md lists the figures of each code.
+  /// What it says. docs/reference/advice.md lists the figures of each code.
   AdviceCode code{};
   /// What keeps a kernel from launching.
   ResourceSet resources{};

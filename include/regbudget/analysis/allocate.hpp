@@ -1,4 +1,4 @@
-// Finishes register allocation: code that a host only has to print. docs/allocate.md explains it.
+// Finishes register allocation: code that a host only has to print. docs/how-to/allocate.md explains it.
 #pragma once
 
 #include <regbudget/analysis/detail/allocate/emitter.hpp>

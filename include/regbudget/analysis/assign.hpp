@@ -1,4 +1,4 @@
-// Gives each value of a function its registers, as few as a search can find. docs/analysis.md explains it.
+// Gives each value of a function its registers, as few as a search can find. docs/reference/analysis.md explains it.
 #pragma once
 
 #include <regbudget/analysis/assignment.hpp>

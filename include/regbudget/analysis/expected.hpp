@@ -9,7 +9,7 @@
 
 namespace regbudget {
 
-/// The registers that LLVM's allocator is expected to take. docs/assign.md says how often it is right.
+/// The registers that LLVM's allocator is expected to take. docs/reference/performance.md says how often it is right.
 struct Expected {
   /// The finished kernel. Its vector registers are within the budget, since the allocator spills what is over.
   Usage usage{};

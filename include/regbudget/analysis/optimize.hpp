@@ -1,5 +1,5 @@
 // The one call for a host: ordering, rematerialization and assignment, and the policy on when they are worth it.
-// docs/optimize.md explains it.
+// docs/how-to/optimize.md explains it.
 #pragma once
 
 #include <regbudget/analysis/detail/optimizer/judge.hpp>

@@ -1,4 +1,4 @@
-// Reorders instructions until their pressure fits a budget. docs/optimize.md explains it.
+// Reorders instructions until their pressure fits a budget. docs/how-to/optimize.md explains it.
 #pragma once
 
 #include <optional>

@@ -1,7 +1,7 @@
 // The text of a value, which streams and fmt share.
 #pragma once
 
-#include <algorithm>  // IWYU pragma: keep. The example in docs/api.md gets std::min from here.
+#include <algorithm>  // IWYU pragma: keep. The example in docs/reference/api.md gets std::min from here.
 #include <regbudget/detail/members.hpp>
 #include <string>
 #include <vector>

@@ -32,7 +32,7 @@ struct Margin {
   friend constexpr bool operator==(const Margin&, const Margin&) = default;
 };
 
-/// Our forecast of whether LLVM's allocator will spill. docs/model.md says how often it is right.
+/// Our forecast of whether LLVM's allocator will spill. docs/reference/model.md says how often it is right.
 struct Forecast {
   /// The worst that the allocator has to do.
   SpillOutcome outcome = SpillOutcome::fits;

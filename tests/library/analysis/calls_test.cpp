@@ -1,4 +1,4 @@
-// Expected values are worked by hand from docs/model.md.
+// Expected values are worked by hand from docs/reference/model.md.
 #include <array>
 #include <regbudget/analysis/calls.hpp>
 #include <regbudget/targets.hpp>

@@ -1,4 +1,4 @@
-// Expected values are worked by hand from docs/advice.md.
+// Expected values are worked by hand from docs/reference/advice.md.
 #include <regbudget/analysis/calls.hpp>
 #include <regbudget/analysis/finished.hpp>
 #include <vector>

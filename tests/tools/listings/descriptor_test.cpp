@@ -1,4 +1,4 @@
-// A kernel's descriptor and launch, held against its code. The waves are worked by hand from docs/model.md.
+// A kernel's descriptor and launch, held against its code. The waves are worked by hand from docs/reference/model.md.
 #include <algorithm>
 #include <string>
 

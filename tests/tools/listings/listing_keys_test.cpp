@@ -1,4 +1,5 @@
-// The JSON keys of the reports on functions, with values worked by hand from docs/model.md or from the fixture.
+// The JSON keys of the reports on functions, with values worked by hand from docs/reference/model.md or from the
+// fixture.
 #include "support/printed_json.hpp"
 
 using namespace support;

@@ -1,4 +1,4 @@
-// The JSON keys of the what-if questions, with values worked by hand from docs/model.md or from the fixture.
+// The JSON keys of the what-if questions, with values worked by hand from docs/reference/model.md or from the fixture.
 #include "support/printed_json.hpp"
 
 using nlohmann::json;

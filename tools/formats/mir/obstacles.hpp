@@ -8,7 +8,7 @@ namespace regbudget::tool::mir {
 
 // Why a function is left as it is.
 struct Obstacle {
-  // docs/assign.md lists them.
+  // docs/how-to/assign.md lists them.
   std::string_view code;
   // A clause such as "it calls another function".
   std::string reason;

@@ -1,4 +1,4 @@
-/* Scheduling, register allocation and its checker, for C99 and C++17. docs/c.md explains it.
+/* Scheduling, register allocation and its checker, for C99 and C++17. docs/how-to/c.md explains it.
  *
  * The conventions of regbudget.h hold, except that these functions allocate memory and need the C++ runtime. Values,
  * blocks and instructions are numbered from 0 as they are added. One thread at a time may use a program. */

@@ -1,4 +1,4 @@
-/* The C interface of regbudget, for C99, C++17 and foreign-function interfaces. docs/c.md explains it.
+/* The C interface of regbudget, for C99, C++17 and foreign-function interfaces. docs/how-to/c.md explains it.
  *
  * No function allocates, keeps state or traps. Each returns a status, and writes its result only with REGBUDGET_OK.
  * Set the `size` of every struct that has one to its sizeof, for results too: that is how structs can grow.
@@ -320,7 +320,7 @@ typedef struct regbudget_figure {
   uint32_t value;
 } regbudget_figure;
 
-/* docs/advice.md lists the codes and their figures. */
+/* docs/reference/advice.md lists the codes and their figures. */
 typedef struct regbudget_advice {
   size_t size;
   const char* code;

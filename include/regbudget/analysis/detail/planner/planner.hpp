@@ -1,4 +1,4 @@
-// The search for a plan. docs/planner.md explains its passes.
+// The search for a plan. docs/develop/planner.md explains its passes.
 //
 // Idea: sweep the function for remats that bring every instruction down to what the worst one can reach, and repeat
 // while that helps. Then drop the remats that are not needed. For a small function, also try single candidates, prove
