@@ -5,7 +5,12 @@
 s/^ *friend .*operator(==|<=>)\(/\/** Compares all that it holds. *\/ &/
 # The words that `describe` has for an enumerator are its comment.
 /^constexpr std::string_view describe\(/,/^}/ {
-  /^ *case .*:$/ N
+  :whole
+  /^ *case .*[:"]$/ {
+    N
+    s/"\s+"//
+    b whole
+  }
   /^ *case / {
     s|^ *case ([A-Za-z_:]+):\s+return "(.*)";|/** \\var regbudget::\1\n\u\2. */|
     H

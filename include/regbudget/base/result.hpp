@@ -83,7 +83,8 @@ constexpr std::string_view describe(ErrorCode code) {
     case ErrorCode::unassignable: return "a value would be overwritten wherever the others go, so it needs a copy";
     case ErrorCode::needs_allocate: return "only allocate keeps the rules same_bank and fixed of an operand";
     case ErrorCode::impossible_move:
-      return "this needs a move that cannot be: of a load in flight, among glued instructions, of half a register, or "
+      return "this needs a move that cannot be: of a load in flight, among attached instructions, of half a register, "
+             "or "
              "into an SGPR from a vector register";
   }
   return "unknown error";

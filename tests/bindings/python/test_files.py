@@ -120,7 +120,7 @@ def test_ctrl_c_ends_a_long_call(tmp_path):
 
 
 def test_the_projects_file_is_heeded_and_a_keyword_wins_over_it(tmp_path, monkeypatch):
-    small = os.path.abspath("kernels/small.s")
+    small = Path("kernels/small.s").resolve()
     (tmp_path / "regbudget.toml").write_text("[check]\nmin_waves = 3\n[[kernel]]\nname = 'wide'\ndynamic_lds = 512\n")
     assert not regbudget.check(small, config=tmp_path / "regbudget.toml")
     monkeypatch.chdir(tmp_path)

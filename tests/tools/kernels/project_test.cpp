@@ -27,6 +27,8 @@ TEST_CASE("a later entry wins over an earlier one, and a flag over both") {
   CHECK(status_with(dir, waived, "--min-waves 3") == 1);
   CHECK(status_with(dir, common, "--min-waves 2") == 0);
   CHECK(status_with(dir, common, "--no-spills --config /dev/null") == 0);
+  dir.write("regbudget.toml", common + "dynamic_lds = '64K'");
+  require_text(dir.run(small_check).out, "cannot launch with 256 threads, for its 69632 bytes of LDS");
   CHECK(status_with(dir, support::with_crlf_and_bom("[Check]\n\nMIN-WAVES = 3\n")) == 1);
 }
 

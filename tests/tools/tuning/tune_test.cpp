@@ -129,6 +129,8 @@ TEST_CASE("tune refuses what it cannot build") {
   dir.refuse("regbudget tune", "give the command");
   dir.refuse("regbudget tune -- no-such-compiler k.hip", "no-such-compiler");
   dir.refuse("regbudget tune -- $DATA/fake-compiler -fgpu-rdc k.hip", "-fgpu-rdc");
+  dir.refuse("regbudget tune --workgroup 512 --output recipe -- $DATA/fake-compiler k.hip",
+             "cannot launch with 512 threads");
   dir.refuse("regbudget tune -- true k.hip", "neither clang nor a wrapper");
   dir.refuse("touch k.hip; regbudget tune --output k.hip -- $DATA/fake-compiler k.hip", "k.hip");
   dir.refuse("regbudget tune --output absent/recipe -- $DATA/fake-compiler k.hip", "does not exist");
@@ -158,8 +160,9 @@ TEST_CASE("the user's script decides, if a variant beats the original by more th
 
   CHECK(timed("echo 9.5")["best"] == 0);
   CHECK(support::read_file(dir / "recipe").find("disable-lsr") == std::string::npos);
-  for (const auto& [with, why] :
-       {std::pair{"echo 1; exit 1", "fails"}, {"sleep 60", "was stopped"}, {"echo done", "no time"}}) {
+  for (const auto& [with, why] : {std::pair{"echo 1; echo wrong sum >&2; exit 1", "fails: wrong sum"},
+                                  {"sleep 60", "was stopped"},
+                                  {"echo done", "no time"}}) {
     const json kernel = timed(with);
     CHECK(kernel["best"] == 0);
     const json variant = variant_with(kernel, {"-mllvm", "-disable-lsr"});

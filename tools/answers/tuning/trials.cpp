@@ -27,9 +27,13 @@ struct Trial {
   }
 };
 
-Maybe<double> last_number(std::string_view output) {
+std::string_view last_line(std::string_view output) {
   const std::string_view text = trim(output);
-  const std::string_view line = trim(text.substr(text.rfind('\n') + 1));
+  return trim(text.substr(text.rfind('\n') + 1));
+}
+
+Maybe<double> last_number(std::string_view output) {
+  const std::string_view line = last_line(output);
   double number = 0;
   const auto [end, error] = std::from_chars(start_of(line), end_of(line), number);
   return error == std::errc{} && end == end_of(line) && std::isfinite(number) ? number : Maybe<double>{};
@@ -53,7 +57,9 @@ class Script {
     if (run.passed_limit)
       throw CompilerFails{fmt::format("the script was stopped after {:.0f} seconds, which --timeout raises", seconds),
                           run.errors};
-    if (!run.succeeded) throw CompilerFails{"the script fails", run.errors};
+    if (const std::string_view said = last_line(run.errors); !run.succeeded)
+      throw CompilerFails{fmt::format("the script fails{}{}", said.empty() ? "" : ": ", said.substr(0, 200)),
+                          run.errors};
     const Maybe<double> printed = last_number(run.output);
     if (!prints_time) {
       prints_time = printed.has_value();
@@ -149,9 +155,10 @@ const Build* run_trials(const TrialRequest& request, const DeviceCode& device, c
   }
   for (KernelTuning& kernel : result.kernels) add_measurements(builds, trials, *fastest, kernel);
   result.is_measured = true;
-  if (script.prints_time == false)
+  result.times_builds = script.prints_time == false;
+  if (result.times_builds)
     result.notes.emplace_back(
-        "the script's last line is no number, so the times are its own seconds, which include the build");
+        "the script's last line is no bare number, so the times are its own seconds, which include the build");
   return fastest == trials.data() ? nullptr : fastest->build;
 }
 

@@ -13,6 +13,7 @@
 #include "answers/tuning/trials.hpp"
 #include "support/output_file.hpp"
 #include "support/parallel.hpp"
+#include "support/phrases.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -212,6 +213,22 @@ void add_launch_notes(const DeviceCode& device, const Build& original, std::vect
     notes.emplace_back("a kernel uses LDS and declares none, so it may gain no wave; --dynamic-lds gives the size");
 }
 
+// No remedy mends a launch that is too large, and "nothing to gain" would hide the mistake.
+void add_impossible_launches(TuneAnswer& result) {
+  std::vector<std::string> reasons;
+  for (KernelTuning& kernel : result.kernels) {
+    const Maybe<BuiltKernel>& best = kernel.variants[kernel.best].built;
+    if (!best || best->attempt.resident != UnitWaves{}) continue;
+    const Usage& usage = best->finished.launch.usage;
+    reasons.push_back(fmt::format("{} cannot launch with {} threads and {} bytes of LDS; its bound is {} threads",
+                                  kernel_words(kernel.name), usage.workgroup.max.value(),
+                                  (usage.lds + usage.dynamic_lds).value(), best->bound().value()));
+    kernel.has_gain = true;
+  }
+  if (reasons.size() == result.kernels.size()) refuse("{}", first_of(reasons, "kernel"));
+  if (!reasons.empty()) result.notes.push_back(first_of(reasons, "kernel"));
+}
+
 // One for each GPU.
 std::vector<const Build*> choose_whole_builds(const TuneRequest& request, const DeviceCode& device,
                                               const Builds& builds, TuneAnswer& result) {
@@ -240,8 +257,8 @@ decltype(auto) as_given(auto work) {
 
 TuneAnswer answer(const TuneRequest& request) {
   if (request.jobs == 0U || request.timeout == 0U) refuse("--jobs and --timeout must be at least 1");
-  if (request.repeats && (*request.repeats < 2 || request.script.empty()))
-    refuse("--repeat needs --run, and at least 2 runs to show their spread");
+  if (request.repeats && request.script.empty()) refuse("--repeat needs --run");
+  if (request.repeats.value_or(2) < 2) refuse("--repeat must be at least 2, to show the spread");
   if (!request.script.empty() && trim(request.script).empty()) refuse("--run: the value is empty");
   if (request.workgroup) require_valid(validate(gfx900, Usage{.workgroup = exactly(*request.workgroup)}));
   const std::vector<std::vector<std::string>> settings = macro_settings(request.defines);
@@ -264,6 +281,7 @@ TuneAnswer answer(const TuneRequest& request) {
   result.language = device.is_opencl ? Language::opencl : Language::hip;
   result.notes = tuner.notes;
   request.project.add_note(result.notes);
+  add_impossible_launches(result);
   add_launch_notes(device, tuner.builds.front(), result.notes);
   const std::vector<const Build*> chosen = choose_whole_builds(request, device, tuner.builds, result);
   for (KernelTuning& kernel : result.kernels) add_other_kernels(tuner.builds, kernel);

@@ -125,6 +125,8 @@ struct TuneAnswer {
   std::vector<FileRecipe> recipes{};
   std::string output{};
   bool is_measured = false;
+  // The script printed no time, so it was timed with its build.
+  bool times_builds = false;
 };
 
 }  // namespace regbudget::tool

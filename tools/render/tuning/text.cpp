@@ -148,10 +148,13 @@ std::string file_recipe_lines(const FileRecipe& recipe, bool is_measured, Style 
 }
 
 std::string output_line(const TuneAnswer& answer) {
-  if (answer.output.empty()) return "--output FILE writes that for the compiler, and the source stays as it is.\n";
   std::vector<std::string> gpus;
-  gpus.reserve(answer.recipes.size());
-  for (const FileRecipe& recipe : answer.recipes) gpus.push_back(printable(recipe.target));
+  for (const FileRecipe& recipe : answer.recipes) {
+    if (recipe.common != Recipe{} || !recipe.attributes.empty()) gpus.push_back(printable(recipe.target));
+  }
+  if (gpus.empty())
+    return answer.output.empty() ? "" : printable(answer.output) + " is written, and changes nothing.\n";
+  if (answer.output.empty()) return "--output FILE writes that for the compiler, and the source stays as it is.\n";
   return fmt::format(
       "Add {} to the compiler's command. It changes the code for {} alone, and neither the host's nor another GPU's.\n",
       printable(join_words({"@" + answer.output})), listed(gpus));
@@ -168,10 +171,10 @@ std::string recipe_words(const Recipe& recipe, Language language) {
 }
 
 std::string text_report(const TuneAnswer& answer, Style style) {
-  std::string text =
-      fmt::format("{}. Resident counts the waves of a CU or WGP. {}\n", counted(answer.builds, "build"),
-                  answer.is_measured ? "Time is the median of the script's runs, and the best is chosen by that."
-                                     : "Only a run on a GPU shows which variant is the fastest.");
+  const std::string_view time = answer.times_builds ? "Time is the seconds of the whole script, with its build."
+                                                    : "Time is the median of what the script printed.";
+  std::string text = fmt::format("{}. Resident counts the waves of a CU or WGP. {}\n", counted(answer.builds, "build"),
+                                 answer.is_measured ? time : "Only a run on a GPU shows which variant is the fastest.");
   std::vector<std::string> settled;
   for (const KernelTuning& kernel : answer.kernels) {
     const std::string title = kernel_words(kernel.name) + " on " + printable(kernel.target);
