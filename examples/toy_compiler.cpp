@@ -132,9 +132,10 @@ std::string spell_move(MachinePlace from, MachinePlace to) {
   using enum PlaceKind;
   const std::string both = spell(to) + ", " + spell(from);
   if (to.kind == scratch) return "scratch_store_dword off, " + spell(from) + ", off offset:" + to_string(4 * to.first);
-  if (from.kind == scratch)
+  if (from.kind == scratch) {
     return "scratch_load_dword " + spell(to) + ", off, off offset:" + to_string(4 * from.first) +
            "\n  s_waitcnt vmcnt(0)";
+  }
   if (to.kind == lane) return "v_writelane_b32 " + both + ", " + to_string(to.lane);
   if (from.kind == lane) return "v_readlane_b32 " + both + ", " + to_string(from.lane);
   if (from.kind == agpr) return (to.kind == agpr ? "v_accvgpr_mov_b32 " : "v_accvgpr_read_b32 ") + both;
@@ -153,9 +154,10 @@ void print(const Function& function, const std::vector<std::string>& lines, cons
       std::string line = step.kind == StepKind::swap ? "v_swap_b32 " + spell(step.to) + ", " + spell(step.from)
                                                      : spell_move(step.from, step.to);
       if (step.kind == StepKind::instruction) line = lines[function.instruction(step.origin).tag];
-      for (unsigned i = 0; line.find('%') != std::string::npos; ++i)
+      for (unsigned i = 0; line.find('%') != std::string::npos; ++i) {
         line.replace(line.find('%'), 1,
                      spell(step.operands[i], function.operands(step.origin)[i].parts.register_count()));
+      }
       if (line.ends_with('@')) line.replace(line.size() - 1, 1, ".LBB" + to_string(block.successors.front().index));
       std::printf("  %s\n", line.c_str());
     }

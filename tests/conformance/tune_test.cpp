@@ -148,8 +148,8 @@ TEST_CASE("one recipe gives its figures to every kernel, in a build of host and 
     // Clang 23 comes without the tools that pack its device code, and its driver would hide the plain figures.
     const std::string step =
         compiler == REGBUDGET_CLANG_23 ? " --cuda-device-only -S -Wno-unused-command-line-argument" : "";
-    const support::Outcome built =
-        dir.run("PATH=$PATH:/usr/lib/llvm-22/bin " + command + step + " '@my recipes/k' --offload-arch=gfx908");
+    const support::Outcome built = dir.run(
+        fmt::format("PATH=$PATH:/usr/lib/llvm-22/bin {}{} '@my recipes/k' --offload-arch=gfx908", command, step));
     INFO(compiler << built.err << report["recipes"].dump());
     REQUIRE((built.status == 0 && built.err.empty()));
     REQUIRE(report["recipes"].size() == 2);

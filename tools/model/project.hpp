@@ -1,6 +1,7 @@
 // What regbudget.toml says of a project's kernels.
 #pragma once
 
+#include <ranges>
 #include <regbudget/regression.hpp>
 #include <string>
 #include <vector>
@@ -65,8 +66,8 @@ struct Project {
     };
     if (!entries.empty()) {
       const KernelNames names{symbol};
-      for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-        if (names.match(entry->pattern)) fill_from(entry->settings);
+      for (const Entry& entry : std::views::reverse(entries)) {
+        if (names.match(entry.pattern)) fill_from(entry.settings);
       }
     }
     fill_from(common);

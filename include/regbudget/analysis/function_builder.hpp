@@ -93,33 +93,40 @@ class FunctionBuilder {
       if (id == function.instructions(block).first) {
         for (const Edge& edge : function.flow_.edges_to(block)) precedes[edge.from.index] = block.index;
       }
-      const std::span<Operand> operands = function.operands_[id.index];
-      bool has_tie = false;
-      bool has_rule = false;
-      bool may_be_phi = function.instruction(id).is_phi;
-      for (Operand& operand : operands) {
-        if (const Maybe<ErrorCode> fault = check_operand(function, operand))
-          return Error{*fault, "instruction", block.index, id.index, operand.value.index};
-        has_tie = has_tie || operand.tied_to;
-        has_rule = has_rule || operand.in_flight || operand.same_bank || operand.same_or_apart || operand.fixed;
-        may_be_phi = may_be_phi || operand.from;
-      }
-      if (function.instruction(id).is_copy &&
-          (may_be_phi || operands.size() != 2 || operands[0].is_def == operands[1].is_def))
-        return Error{ErrorCode::bad_operand, "instruction", block.index, id.index};
-      if (has_tie || has_rule) {
-        if (const Maybe<ValueId> value = breaks_a_rule(function, id))
-          return Error{ErrorCode::bad_operand, "instruction", block.index, id.index, value->index};
-      }
-      if (has_tie) function.with_ties_.push_back(id);
-      if (may_be_phi && !is_sound_phi_or_none(function, id, precedes))
-        return Error{ErrorCode::bad_phi, "instruction", block.index, id.index};
+      if (const Maybe<Error> fault = finish_instruction(function, id, precedes)) return *fault;
     }
     return function;
   }
 
  private:
   friend class detail::Rematerializer;
+
+  // Checks an instruction, completes its operands and notes its ties.
+  static Maybe<Error> finish_instruction(Function& function, InstructionId id, std::vector<detail::u32>& precedes) {
+    const BlockId block = function.instruction(id).block;
+    const std::span<Operand> operands = function.operands_[id.index];
+    bool has_tie = false;
+    bool has_rule = false;
+    bool may_be_phi = function.instruction(id).is_phi;
+    for (Operand& operand : operands) {
+      if (const Maybe<ErrorCode> fault = check_operand(function, operand))
+        return Error{*fault, "instruction", block.index, id.index, operand.value.index};
+      has_tie = has_tie || operand.tied_to;
+      has_rule = has_rule || operand.in_flight || operand.same_bank || operand.same_or_apart || operand.fixed;
+      may_be_phi = may_be_phi || operand.from;
+    }
+    if (function.instruction(id).is_copy &&
+        (may_be_phi || operands.size() != 2 || operands[0].is_def == operands[1].is_def))
+      return Error{ErrorCode::bad_operand, "instruction", block.index, id.index};
+    if (has_tie || has_rule) {
+      if (const Maybe<ValueId> value = breaks_a_rule(function, id))
+        return Error{ErrorCode::bad_operand, "instruction", block.index, id.index, value->index};
+    }
+    if (has_tie) function.with_ties_.push_back(id);
+    if (may_be_phi && !is_sound_phi_or_none(function, id, precedes))
+      return Error{ErrorCode::bad_phi, "instruction", block.index, id.index};
+    return {};
+  }
 
   // For blocks and instructions that all come from `source`, which has been checked.
   Function build_like(const Function& source) && {

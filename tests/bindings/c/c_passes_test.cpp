@@ -26,11 +26,16 @@ struct CHost {
     return id;
   }
 
-  regbudget_status add(const std::vector<regbudget_operand>& operands, uint32_t flags = 0,
-                       const std::vector<uint32_t>& after = {}) const {
+  [[nodiscard]] regbudget_status try_add(const std::vector<regbudget_operand>& operands, uint32_t flags = 0,
+                                         const std::vector<uint32_t>& after = {}) const {
     const regbudget_instruction own{
         sizeof own, operands.data(), operands.size(), after.data(), after.size(), flags, 0, 0, 0, 0, 0};
     return regbudget_add_instruction(program.get(), &own, nullptr);
+  }
+
+  void add(const std::vector<regbudget_operand>& operands, uint32_t flags = 0,
+           const std::vector<uint32_t>& after = {}) const {
+    REQUIRE(try_add(operands, flags, after) == REGBUDGET_OK);
   }
 
   regbudget_status allocate(const regbudget_allocate_options* options = nullptr) {
@@ -91,7 +96,7 @@ TEST_CASE("C: the rules of operands and calls reach the allocator and the checke
 
 TEST_CASE("C: a bad program is an error with its place") {
   CHost host;
-  CHECK(host.add({}, 0, {0}) == REGBUDGET_BAD_DEPENDENCE);
+  CHECK(host.try_add({}, 0, {0}) == REGBUDGET_BAD_DEPENDENCE);
   CHECK(regbudget_add_block(nullptr, 0, nullptr) == REGBUDGET_NULL_ARGUMENT);
   CHECK(regbudget_add_edge(host.program.get(), 0, 0, 7) == REGBUDGET_UNKNOWN_KIND);
   host.add({{.value = host.value(1), .flags = REGBUDGET_DEF}});

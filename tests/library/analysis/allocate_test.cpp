@@ -3,6 +3,7 @@
 #include "support/test.hpp"
 
 namespace allocate_test {
+namespace {
 
 using namespace regbudget;
 using enum RegisterKind;
@@ -290,4 +291,5 @@ TEST_CASE("assign keeps the rules that need no move, and refuses the others") {
   CHECK(assign(gfx942, own, k.program()).error().code == ErrorCode::needs_allocate);
 }
 
+}  // namespace
 }  // namespace allocate_test

@@ -6,6 +6,7 @@
 #include "support/test.hpp"
 
 namespace check_allocation_test {
+namespace {
 
 using namespace regbudget;
 
@@ -186,4 +187,5 @@ TEST_CASE("the checker refuses all corrupted code that a wave runs wrongly") {
   CHECK(found.size() >= 7);
 }
 
+}  // namespace
 }  // namespace check_allocation_test

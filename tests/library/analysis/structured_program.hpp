@@ -127,6 +127,7 @@ class ProgramMaker {
     return any_that([&](ValueId id) { return width(id) == width(own) && kind(id) == kind(own); }, own);
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): programs nest, to a small depth
   void instruction() {
     ValueId& slot = any();
     const ValueId old = slot;
@@ -148,9 +149,12 @@ class ProgramMaker {
       case 5: pack(result); break;
       case 6: call(result); break;
       case 7: load(result); break;
-      case 8: return add({part_of(def(old)), other});
-      case 9: return add({def(old, Parts::halves(random_->below(2 * width(old)))), use(other.value, Parts::halves(1))});
-      case 10: return swap_with_twin(slot);
+      case 8: add({part_of(def(old)), other}); return;
+      case 9:
+        add({def(old, Parts::halves(random_->below(values_[old.index].bits / 16))),
+             use(other.value, Parts::halves(1))});
+        return;
+      case 10: swap_with_twin(slot); return;
       case 11:
         add({def(result), other});
         add({use(result), part_of(use(any()))}, {.attached = true});
@@ -175,7 +179,10 @@ class ProgramMaker {
 
   // As an MFMA is.
   void product(ValueId result, ValueId old) {
-    if (kind(old) == Kind::sgpr) return add({def(result)});
+    if (kind(old) == Kind::sgpr) {
+      add({def(result)});
+      return;
+    }
     const ValueId sum = any_that(
         [&](ValueId id) { return width(id) == width(old) && (kind(id) == kind(old) || kind(id) == Kind::avgpr); }, old);
     add({same_bank(def(result)), use(any()), same_bank(same_or_apart(use(values_[sum.index].fixed ? old : sum), 0))});
@@ -196,8 +203,12 @@ class ProgramMaker {
   }
 
   // Other instructions, or whole branches, come before its wait.
+  // NOLINTNEXTLINE(misc-no-recursion): programs nest, to a small depth
   void load(ValueId result) {
-    if (loads_ == 2) return add({def(result)});
+    if (loads_ == 2) {
+      add({def(result)});
+      return;
+    }
     ++loads_;
     add({in_flight(def(result)), use(any())});
     for (std::uint32_t count = random_->below(4); count > 0; --count) instruction();
@@ -205,6 +216,7 @@ class ProgramMaker {
     --loads_;
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): programs nest, to a small depth
   void statements(std::uint32_t depth) {
     for (std::uint32_t count = random_->between(1, 6); count > 0; --count) {
       const std::uint32_t sort = depth == 0 ? 9 : random_->below(8);
@@ -259,6 +271,7 @@ class ProgramMaker {
     add({});
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): programs nest, to a small depth
   void branch(std::uint32_t depth, bool diverges, bool has_else) {
     const auto all = [](Kind) { return true; };
     const ValueId mask = terminate(diverges ? Exit::diverges : Exit::uniform);
@@ -292,6 +305,7 @@ class ProgramMaker {
   }
 
   // It may load a buffer for the next round, while it still reads the last one.
+  // NOLINTNEXTLINE(misc-no-recursion): programs nest, to a small depth
   void loop(std::uint32_t depth, bool diverges) {
     const bool prefetches = loads_ < 2 && random_->chance(50);
     const ValueId first_buffer = add_value({random_->pick({Kind::sgpr, Kind::vgpr}), 128});

@@ -44,7 +44,7 @@ inline std::vector<Visit> random_path(const StructuredProgram& made, Random& ran
     if (exit == Exit::diverges || exit == Exit::repeats) exec &= random.below(16);
     if (exit == Exit::diverges || exit == Exit::enters_loop) open.emplace_back(visit.inside, exec);
     if (edges.size() == 2 && edges[1].taken_by != TakenBy::thread)
-      visit.edge = exit == Exit::uniform ? random.below(2) : exec == 0 ? 1 : 0;
+      visit.edge = exit == Exit::uniform ? random.below(2) : static_cast<std::uint32_t>(exec == 0);
     visit.at_exit = exec;
     block = edges[visit.edge].to;
   }
@@ -79,8 +79,8 @@ inline void execute(const Program& program, InstructionId id, std::uint32_t exec
   const bool is_pure = program.traits()[id.index].recomputable;
   Lanes sum = fresh(mix(id.index + 1, is_pure ? 1 : reads.size() + 2), true);
   for (std::uint32_t number = 0; number < operands.size(); ++number) {
-    for (const std::uint32_t half :
-         operands[number].is_def ? std::vector<std::uint32_t>{} : halves_of(operands[number])) {
+    if (operands[number].is_def) continue;
+    for (const std::uint32_t half : halves_of(operands[number])) {
       for (std::uint32_t lane = 0; lane < lanes; ++lane) {
         const std::uint64_t bits = cell(number, half)[lane];
         if (is_pure) sum[lane] = mix(sum[lane], bits);
@@ -91,8 +91,8 @@ inline void execute(const Program& program, InstructionId id, std::uint32_t exec
   }
   for (std::uint32_t number = 0; number < operands.size(); ++number) {
     const bool is_uniform = is_scalar(program.function(), operands[number].value);
-    for (const std::uint32_t half :
-         operands[number].is_def ? halves_of(operands[number]) : std::vector<std::uint32_t>{}) {
+    if (!operands[number].is_def) continue;
+    for (const std::uint32_t half : halves_of(operands[number])) {
       Lanes bits = fresh(half + 1, is_uniform);
       for (std::uint32_t lane = 0; lane < lanes; ++lane) bits[lane] = mix(sum[lane], bits[lane]);
       write(cell(number, half), bits, is_uniform ? 15 : exec);
@@ -104,6 +104,28 @@ inline Lanes argument(const Function& function, ValueId id, std::uint32_t half) 
   return fresh(mix(id.index + 7, half + 1), is_scalar(function, id));
 }
 
+// The block that the wave and each thread were last in.
+struct Predecessors {
+  BlockId of_wave;
+  std::array<BlockId, lanes> of_thread{};
+
+  // Of a copy or a phi.
+  [[nodiscard]] std::uint32_t lanes_taking(const Operand& input, bool is_uniform, std::uint32_t exec) const {
+    std::uint32_t mask = is_uniform ? 15 : exec;
+    for (std::uint32_t lane = 0; lane < lanes && input.from; ++lane) {
+      if (*input.from != (is_uniform ? of_wave : of_thread[lane])) mask &= ~(1U << lane);
+    }
+    return mask;
+  }
+
+  void leave(const Visit& visit) {
+    of_wave = visit.block;
+    for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+      if (((visit.inside >> lane) & 1) != 0) of_thread[lane] = visit.block;
+    }
+  }
+};
+
 inline Reads run_values(const Program& program, std::span<const Visit> path) {
   const Function& function = program.function();
   std::vector<std::array<Lanes, 8>> held(function.values().size());
@@ -112,9 +134,7 @@ inline Reads run_values(const Program& program, std::span<const Visit> path) {
       held[id.index][half] = argument(function, id, half);
   }
   Reads reads;
-  // The block that the wave and each thread were last in.
-  BlockId wave_from;
-  std::array<BlockId, lanes> thread_from{};
+  Predecessors from;
   for (const Visit& visit : path) {
     const auto on_entry = held;
     for (const InstructionId id : function.instructions(visit.block)) {
@@ -126,19 +146,14 @@ inline Reads run_values(const Program& program, std::span<const Visit> path) {
         });
         continue;
       }
-      const bool is_uniform = is_scalar(function, operands[0].value);
       for (const Operand& input : operands.subspan(1)) {
-        std::uint32_t mask = is_uniform ? 15 : visit.inside;
-        for (std::uint32_t lane = 0; lane < lanes && input.from; ++lane)
-          mask &= ~((*input.from == (is_uniform ? wave_from : thread_from[lane]) ? 0U : 1U) << lane);
         const auto source = (input.from ? on_entry : held)[input.value.index];
+        const std::uint32_t mask = from.lanes_taking(input, is_scalar(function, operands[0].value), visit.inside);
         for (std::size_t i = 0; i < halves_of(input).size(); ++i)
           write(held[operands[0].value.index][halves_of(operands[0])[i]], source[halves_of(input)[i]], mask);
       }
     }
-    wave_from = visit.block;
-    for (std::uint32_t lane = 0; lane < lanes; ++lane)
-      thread_from[lane] = ((visit.inside >> lane) & 1) != 0 ? visit.block : thread_from[lane];
+    from.leave(visit);
   }
   return reads;
 }
@@ -196,12 +211,14 @@ class Machine {
   void overwrite(MachinePlace place) {
     need((landing_[place].mask & mask_for(place)) == 0, "a register is written while a load is in flight");
     if (place.kind == PlaceKind::lane) cells_.erase({PlaceKind::vgpr, place.first});
-    if (place.kind == PlaceKind::vgpr)
+    if (place.kind == PlaceKind::vgpr) {
       cells_.erase(cells_.lower_bound({PlaceKind::lane, place.first}),
                    cells_.lower_bound({PlaceKind::lane, place.first + 1}));
-    for (const Reserved& kept : made_->reserved)
+    }
+    for (const Reserved& kept : made_->reserved) {
       need(name(kept.from.kind) != name(place.kind) || place.first - kept.from.first >= kept.count,
            "a reserved register is written");
+    }
   }
 
   void move(const MachineStep& step) {

@@ -51,9 +51,10 @@ class WildMaker {
     const std::uint32_t step = rarely() || halves(operand) == 1 ? 1 : 2;
     const std::uint32_t first = random_->below(halves(operand) / step);
     operand.parts = regbudget::Parts::halves(0, halves(operand));
-    if (random_->chance(30))
+    if (random_->chance(30)) {
       operand.parts =
           regbudget::Parts::halves(step * first, step * random_->between(1, (halves(operand) / step) - first));
+    }
     return operand;
   }
 

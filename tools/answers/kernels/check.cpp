@@ -22,9 +22,10 @@ void require_rules(const CheckRequest& request) {
 // A kernel that was renamed would lose its rules unnoticed.
 void note_idle_entries(const Project& project, KernelSurvey& survey) {
   std::vector<Project::Entry> idle = project.entries;
-  for (auto kernel = survey.found.kernels.begin(); kernel != survey.found.kernels.end() && !idle.empty(); ++kernel)
+  for (auto kernel = survey.found.kernels.begin(); kernel != survey.found.kernels.end() && !idle.empty(); ++kernel) {
     std::erase_if(
         idle, [names = KernelNames{kernel->name}](const Project::Entry& entry) { return names.match(entry.pattern); });
+  }
   for (const Project::Entry& entry : idle)
     survey.notes.push_back(fmt::format("{}:{}: '{}' matches no kernel", project.path, entry.line, entry.pattern));
 }

@@ -166,9 +166,10 @@ void Gate::check_min_waves(std::size_t index, Waves least) {
   if (waves == Waves{})
     message = row.workgroup ? fmt::format("it cannot launch with {} threads", *row.workgroup) : "it cannot launch";
   if (const Advice* full = row.find(AdviceCode::cannot_launch);
-      full != nullptr && full->resources.contains(Resource::lds))
+      full != nullptr && full->resources.contains(Resource::lds)) {
     message += fmt::format(", for its {} bytes of LDS",
                            std::uint64_t{row.kernel->lds.value_or(0)} + row.dynamic_lds.value_or(0));
+  }
   fail(index, "min_waves", "waves", least.value(), waves.value(), std::move(message));
 }
 

@@ -63,9 +63,10 @@ Analysis MirInput::analysis(Listing listing) const {
   analysis.dynamic_lds = launch.dynamic_lds;
   if (analysis.workgroup) {
     require_valid(validate(analysis.target, Usage{.workgroup = *analysis.workgroup}));
-    if (const Threads bound = analysis.budget.workgroup.max; analysis.workgroup->max > bound)
+    if (const Threads bound = analysis.budget.workgroup.max; analysis.workgroup->max > bound) {
       refuse("{}: '{}' was compiled for at most {} threads",
              request_->workgroup ? "--workgroup" : request_->project.path, analysis.legend.name, bound.value());
+    }
   }
   return analysis;
 }

@@ -73,9 +73,10 @@ std::string Builder::compile(const Build& build, const char* step, double second
   arguments.insert(arguments.end(), {step, "-o", output, "-fverbose-asm", "-Wno-macro-redefined"});
   if (device_.saves_temps) arguments.emplace_back("-save-temps=obj");
   if (device_.uses_lto) arguments.emplace_back(build.gpu.empty() ? "-fno-lto" : "-fno-offload-lto");
-  if (!build.gpu.empty())
+  if (!build.gpu.empty()) {
     arguments.insert(arguments.end(), {"--cuda-device-only", "--no-gpu-bundle-output", "--no-offload-arch=all",
                                        "--offload-arch=" + build.gpu});
+  }
   const Supervision limits = supervision(folder.path(), seconds, progress);
   for (DriverJob& job : jobs_with(arguments, folder.path(), limits)) {
     redirect_side_outputs(job, (folder.path() / "aside").string());

@@ -16,6 +16,12 @@ KernelRequest launched(Input input, const TritonLaunch& launch) {
   return {.paths = {std::move(input)}, .workgroup = exactly(launch.threads), .dynamic_lds = launch.lds};
 }
 
+ListingRequest request_for(const std::filesystem::path& file) {
+  ListingRequest request;
+  request.path = file;
+  return request;
+}
+
 // All that the launcher and the hardware are told of a kernel, but for its counts.
 std::vector<std::string> interface_of(const std::filesystem::path& path) {
   InputFile file{path};
@@ -107,17 +113,11 @@ std::string Rebuild::gain() const {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-ListingRequest Rebuild::request_for(const std::filesystem::path& file) const {
-  ListingRequest request;
-  request.path = file;
-  return request;
-}
-
 BuiltKernel Rebuild::read_build(const std::filesystem::path& file) const {
   return built_kernels(launched({file}, launch_)).at(0);
 }
 
-double Rebuild::cycles_of(const std::filesystem::path& file) const {
+double Rebuild::cycles_of(const std::filesystem::path& file) {
   struct Estimate {
     FunctionHeading heading;
     double cycles;
@@ -125,6 +125,7 @@ double Rebuild::cycles_of(const std::filesystem::path& file) const {
   const ListingRequest request = request_for(file);
   const auto estimate = [](const Analysis& analysis) {
     std::vector<InstructionTraits> traits;
+    traits.reserve(analysis.legend.instructions.size());
     for (const ListedInstruction& instruction : analysis.legend.instructions)
       traits.push_back({.latency = mir::rough_latency(instruction.opcode)});
     return std::optional{

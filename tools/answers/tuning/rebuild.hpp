@@ -42,9 +42,8 @@ class Rebuild {
   [[nodiscard]] std::string gain() const;
 
  private:
-  [[nodiscard]] ListingRequest request_for(const std::filesystem::path& file) const;
   [[nodiscard]] BuiltKernel read_build(const std::filesystem::path& file) const;
-  [[nodiscard]] double cycles_of(const std::filesystem::path& file) const;
+  [[nodiscard]] static double cycles_of(const std::filesystem::path& file);
   [[nodiscard]] RebuildCandidate reordered(std::uint32_t margin) const;
   [[nodiscard]] RebuildCandidate recomputed() const;
 

@@ -33,9 +33,10 @@ TuneAnswer tally_builds(const Builds& builds, const std::string& name) {
     result.compiler_seconds += build.compiler_seconds;
     result.own_seconds += build.own_seconds;
     for (const BuiltKernel& built : build.kernels) {
-      if (is_named(built.name, name) && seen.emplace(build.gpu, built.name).second)
+      if (is_named(built.name, name) && seen.emplace(build.gpu, built.name).second) {
         judge_variants(result.kernels.emplace_back(
             KernelTuning{built.name, built.target_id, variants_of(builds, build.gpu, built.name)}));
+      }
     }
   }
   if (result.kernels.empty()) refuse("no kernel has '{}' in its name", name);

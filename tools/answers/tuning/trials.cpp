@@ -54,12 +54,14 @@ class Script {
     const Completed run =
         run_program(request_->words.front(), {request_->words.begin() + 1, request_->words.end()}, {}, &supervision);
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    if (run.passed_limit)
+    if (run.passed_limit) {
       throw CompilerFails{fmt::format("the script was stopped after {:.0f} seconds, which --timeout raises", seconds),
                           run.errors};
-    if (const std::string_view said = last_line(run.errors); !run.succeeded)
+    }
+    if (const std::string_view said = last_line(run.errors); !run.succeeded) {
       throw CompilerFails{fmt::format("the script fails{}{}", said.empty() ? "" : ": ", said.substr(0, 200)),
                           run.errors};
+    }
     const Maybe<double> printed = last_number(run.output);
     if (!prints_time) {
       prints_time = printed.has_value();
@@ -156,9 +158,10 @@ const Build* run_trials(const TrialRequest& request, const DeviceCode& device, c
   for (KernelTuning& kernel : result.kernels) add_measurements(builds, trials, *fastest, kernel);
   result.is_measured = true;
   result.times_builds = script.prints_time == false;
-  if (result.times_builds)
+  if (result.times_builds) {
     result.notes.emplace_back(
         "the script's last line is no bare number, so the times are its own seconds, which include the build");
+  }
   return fastest == trials.data() ? nullptr : fastest->build;
 }
 

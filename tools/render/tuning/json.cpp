@@ -40,11 +40,12 @@ Json effects_json(const std::vector<SideEffect>& effects) {
 
 Json recipes_json(const std::vector<FileRecipe>& recipes) {
   Json json = Json::array();
-  for (const FileRecipe& recipe : recipes)
+  for (const FileRecipe& recipe : recipes) {
     json.push_back({{"target", recipe.target},
                     {"flags", recipe.common.arguments()},
                     {"attributes", recipe.attributes},
                     {"kernels", effects_json(recipe.kernels)}});
+  }
   return json;
 }
 

@@ -90,19 +90,22 @@ std::string effect_lines(const std::vector<SideEffect>& effects, std::string_vie
 std::string attribute_advice(const KernelTuning& kernel, const ForcedAttributes& attributes, Language language) {
   std::string text =
       fmt::format("  On the kernel, in place of any such request: {}\n", attributes_to_paste(attributes, language));
-  if (const auto waves = attributes.find(waves_attribute); waves != attributes.end() && language == Language::hip)
+  if (const auto waves = attributes.find(waves_attribute); waves != attributes.end() && language == Language::hip) {
     text += fmt::format(
         "  If it has __launch_bounds__, make {} the second argument of that instead, which would win over the "
         "attribute.\n",
         waves->second);
+  }
   if (!kernel.instances.empty())
     text += "  Pasted on the template, that changes" + effect_lines(kernel.instances, "other instance");
-  if (kernel.unknown_instances != 0)
+  if (kernel.unknown_instances != 0) {
     text += fmt::format("  It would also reach {} of the template, with an unknown effect.\n",
                         counted(kernel.unknown_instances, "more instance"));
-  for (const auto& [name, others] : kernel.together_with)
+  }
+  for (const auto& [name, others] : kernel.together_with) {
     text += fmt::format("  On {}, if it calls the same functions: {}\n", kernel_words(name),
                         attributes_to_paste(others, language));
+  }
   return text;
 }
 
@@ -121,9 +124,10 @@ std::string recipe_lines(const KernelTuning& kernel, const TuneAnswer& answer) {
         "smaller bound is tried.\n",
         kernel.variants.front().built->bound());
   }
-  if (kernel.best == 0)
+  if (kernel.best == 0) {
     return text + (answer.is_measured ? "  No variant beats the original by more than the spread.\n"
                                       : "  Nothing that was tried beats the original.\n");
+  }
   if (answer.language == Language::triton)
     return fmt::format("  For the best, set: {}\n", recipe_words(recipe, answer.language));
   if (!recipe.attributes.empty()) text += attribute_advice(kernel, recipe.attributes, answer.language);
@@ -140,9 +144,10 @@ std::string file_recipe_lines(const FileRecipe& recipe, bool is_measured, Style 
   if (!recipe.common.arguments().empty()) parts.push_back(printable(join_words(recipe.common.arguments())));
   if (!recipe.attributes.empty()) parts.push_back("attributes for " + counted(recipe.attributes.size(), "kernel"));
   const std::string title = "\n" + style.headline("The whole file on " + printable(recipe.target)) + "\n";
-  if (parts.empty())
+  if (parts.empty()) {
     return title + (is_measured ? "  No recipe was clearly faster.\n"
                                 : "  No recipe helps a kernel without a cost to it or to another.\n");
+  }
   return fmt::format("{}  Its recipe is {}.\n{}  That changes{}", title, fmt::join(parts, ", with "),
                      fusion_warning(recipe.common), effect_lines(recipe.kernels, "kernel"));
 }
@@ -186,9 +191,10 @@ std::string text_report(const TuneAnswer& answer, Style style) {
       settled.push_back(title);
     }
   }
-  if (!settled.empty())
+  if (!settled.empty()) {
     text +=
         fmt::format("\nThere is no spill to end and no wave to gain for free in {}.\n", first_of(settled, "kernel"));
+  }
   const bool has_several =
       std::ranges::any_of(answer.recipes, [](const FileRecipe& recipe) { return recipe.kernels.size() > 1; });
   if (answer.output.empty() && (!has_several || settled.size() == answer.kernels.size())) return text;

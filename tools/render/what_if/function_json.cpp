@@ -261,11 +261,12 @@ Json function_json(const AllocateAnswer& answer) {
 
 Json function_json(const CodeFaultAnswer& answer) {
   Json json{{"fault", nullptr}};
-  if (const auto& fault = answer.fault)
+  if (const auto& fault = answer.fault) {
     json["fault"] = {{"code", name(fault->code)},
                      {"block", fault->block.index},
                      {"step", fault->step},
                      {"value", id_or_null(fault->value)}};
+  }
   return json;
 }
 

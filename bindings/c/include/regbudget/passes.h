@@ -45,7 +45,7 @@ enum {
 };
 
 /* The `parts` of `count` registers, from a value's register number `first` on. */
-#define REGBUDGET_REGISTERS(first, count) (UINT64_MAX >> (64 - 2 * (count)) << 2 * (first))
+#define REGBUDGET_REGISTERS(first, count) (UINT64_MAX >> (64 - (2 * (count))) << (2 * (first)))
 
 typedef struct regbudget_program regbudget_program;
 

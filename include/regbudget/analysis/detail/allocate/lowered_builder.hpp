@@ -76,15 +76,20 @@ class LoweredBuilder {
 
   // Copies that are a cluster of their own if they follow a gap.
   void add_copies(std::span<const Operand> pairs) {
-    if (is_at_gap_ && staged_.empty()) return emit_copies(pairs, true);
+    if (is_at_gap_ && staged_.empty()) {
+      emit_copies(pairs, true);
+      return;
+    }
     if (!pairs.empty()) add({Opcode::copies}, pairs);
   }
 
   // For an input of the instruction that comes next.
   void copy_before(const Operand& result, const Operand& input) {
     const std::array pair{result, input};
-    if (input.value.index >= states_.size() ? !staged_.empty() : states_[input.value.index].written_in == cluster_)
-      return add({Opcode::copies}, pair);
+    if (input.value.index >= states_.size() ? !staged_.empty() : states_[input.value.index].written_in == cluster_) {
+      add({Opcode::copies}, pair);
+      return;
+    }
     in_front_.insert(in_front_.end(), pair.begin(), pair.end());
   }
 

@@ -251,7 +251,8 @@ class Lowering {
       const ValueId temporary = phi_temporaries_[id.index];
       const Operand& result = result_of(id);
       if (out_.would_overwrite(result)) fail(ErrorCode::bad_phi, id);
-      return defer(result, temporary, may_be_loaded_[result.value.index] ? temporary : Maybe<ValueId>{});
+      defer(result, temporary, may_be_loaded_[result.value.index] ? temporary : Maybe<ValueId>{});
+      return;
     }
     if (follows_gap) out_.gap(/*is_last=*/false, needed_from(instruction.block, id));
     if (!dissolves(*source_, id)) {
@@ -260,8 +261,10 @@ class Lowering {
     }
     const Operand& result = copy_result(*source_, id);
     const Operand& input = copy_input(*source_, id).undef ? undef(result) : copy_input(*source_, id);
-    if (file(input) != file(result) && (!follows_gap || file(result) == File::scalar))
-      return fail(ErrorCode::impossible_move, id);
+    if (file(input) != file(result) && (!follows_gap || file(result) == File::scalar)) {
+      fail(ErrorCode::impossible_move, id);
+      return;
+    }
     lower_copy({result.value, true, result.undef, false, result.parts},
                {input.value, false, input.undef, false, input.parts});
   }
@@ -272,12 +275,19 @@ class Lowering {
     const Maybe<ValueId> load = out_.resolve(input);
     if (changes_file) {
       const auto is_needed = needed_from(source_->instruction(out_.origin).block, out_.origin);
-      if (source_->value(result.value).kind == RegisterKind::vgpr) return transfer(result, input, is_needed);
+      if (source_->value(result.value).kind == RegisterKind::vgpr) {
+        transfer(result, input, is_needed);
+        return;
+      }
       const ValueId vector = out_.add_value({.bits = 32 * width_of(input)}, result.value);
       transfer(undef(moved_to(vector, result)), input, is_needed);
-      return out_.add_copies(std::array{result, moved_to(vector, input)});
+      out_.add_copies(std::array{result, moved_to(vector, input)});
+      return;
     }
-    if (!load) return out_.add_copies(std::array{result, input});
+    if (!load) {
+      out_.add_copies(std::array{result, input});
+      return;
+    }
     // Once the load has arrived, the result is free to leave its registers.
     const ValueId temporary = add_temporary(result);
     out_.add_copies(std::array{undef(moved_to(temporary, result)), input});

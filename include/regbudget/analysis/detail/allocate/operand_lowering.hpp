@@ -130,7 +130,7 @@ class OperandLowering {
     const Operand* const partner = found == given_.end() ? nullptr : &*found;
     const bool is_in_place = partner != nullptr && partner->value == result.value && partner->parts == result.parts;
     const auto is_clobbered = [&](const Operand& input) {
-      return !input.is_def && input.value == result.value && !(&input == partner && input.tied_to);
+      return !input.is_def && input.value == result.value && (&input != partner || !input.tied_to);
     };
     if (!has_own_rule(result) && (partner == nullptr || (is_in_place && !has_own_rule(*partner))) &&
         !(result.early_clobber && std::ranges::any_of(given_, is_clobbered)))

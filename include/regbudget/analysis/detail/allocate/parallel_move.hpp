@@ -78,7 +78,10 @@ class ParallelMove {
     const auto move = [&](MachinePlace source, MachinePlace target) {
       steps_->push_back({.kind = StepKind::move, .from = source, .to = target});
     };
-    if (has_move(*target_, from.kind, to.kind)) return move(from, to);
+    if (has_move(*target_, from.kind, to.kind)) {
+      move(from, to);
+      return;
+    }
     const Maybe<MachinePlace> free = places_->temporary(points_, spare_);
     const Maybe<MachinePlace> between = free ? free : places_->victim(points_);
     is_stuck_ |= !between;

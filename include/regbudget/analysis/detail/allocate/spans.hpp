@@ -53,9 +53,10 @@ class Spans {
     live_.resize(owners_.size());
     std::vector<std::vector<Interval>> needs(owners_.size());
     for (const BundleSegment& segment : variables.live.segments | std::views::reverse) {
-      if (!variables.is_rigid[segment.bundle.index])
+      if (!variables.is_rigid[segment.bundle.index]) {
         each_unit({segment.bundle}, segment.registers,
                   [&](UnitId id) { live_[id.index].add({segment.start, segment.stop}); });
+      }
     }
     const auto need = [&](BundleRegister first, RegisterMask registers, Interval points) {
       if (variables.is_rigid[first.bundle.index]) return;

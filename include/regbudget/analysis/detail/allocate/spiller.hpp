@@ -68,7 +68,7 @@ class Spiller {
   }
 
   // The registers that the rigid variables and the spans that `counts` take. Those past `sizes` are nobody's loss.
-  BySet pressure(const ByBank& sizes, auto counts) const {
+  [[nodiscard]] BySet pressure(const ByBank& sizes, auto counts) const {
     BySet changes;
     changes.fill(std::vector<int>(points_ + 1));
     const auto add = [&](u32 set, Interval points, int registers) {
@@ -169,8 +169,10 @@ class Spiller {
   // True if the span and its neighbours in the block reach no edge, so that its cost is a store and a reload.
   [[nodiscard]] bool is_local(SpanId id) const {
     const auto is_free_end = [&](u32 index) { return span({index}).is_at_block_end && !span({index}).is_needed; };
-    return !span(id).is_at_block_end && !(span(id).follows && is_free_end(id.index - 1)) &&
-           !(id.index + 1 < spans_->size() && span({id.index + 1}).follows && is_free_end(id.index + 1));
+    const bool follows_one = span(id).follows && is_free_end(id.index - 1);
+    const bool precedes_one =
+        id.index + 1 < spans_->size() && span({id.index + 1}).follows && is_free_end(id.index + 1);
+    return !span(id).is_at_block_end && !follows_one && !precedes_one;
   }
 
   void add_candidates(UnitId id, std::span<const u32> over, std::vector<Candidate>& candidates) {

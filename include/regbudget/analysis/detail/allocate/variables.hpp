@@ -66,34 +66,46 @@ class VariableFinder {
   }
 
  private:
+  void note_if_idle(InstructionId transfer) {
+    for (const Operand& end : function_->operands(transfer)) {
+      const Maybe<BundleRegister> own = initial_.first_of(end);
+      if (own && !coalescer_.is_live(*own, task_->reads(transfer) + (end.is_def ? 2 : 0)))
+        result_.idle_transfers.push_back(transfer);
+    }
+  }
+
+  // Returns how many registers of `result` carry something. `first` is the copy of its first one.
+  u32 add_carried(const RegisterCopy& first, const Operand& result) {
+    const auto& [id, from, to] = first;
+    u32 carried = 0;
+    for (u32 offset = 0; offset < width_of(result); ++offset) {
+      if (!coalescer_.is_live(from + offset, task_->reads(id)) ||
+          ((register_mask(result.parts.mask) >> (to.offset + offset)) & 1) == 0 ||
+          !coalescer_.is_live(to + offset, task_->reads(id) + 2))
+        continue;
+      ++carried;
+      if ((*task_)[id].opcode == Opcode::copies) copies_.push_back({id, from + offset, to + offset});
+    }
+    return carried;
+  }
+
   // Fills `copies_` with the registers that carry something, and returns one of each pair, the heaviest first.
   std::vector<RegisterCopy> find_copies() {
     std::vector<std::pair<double, RegisterCopy>> pairs;
     for (const InstructionId id : function_->instructions()) {
       const Opcode opcode = (*task_)[id].opcode;
       const std::span<const Operand> operands = function_->operands(id);
-      for (const Operand& end : opcode == Opcode::transfer ? operands : std::span<const Operand>{}) {
-        const Maybe<BundleRegister> own = initial_.first_of(end);
-        if (own && !coalescer_.is_live(*own, task_->reads(id) + (end.is_def ? 2 : 0)))
-          result_.idle_transfers.push_back(id);
-      }
+      if (opcode == Opcode::transfer) note_if_idle(id);
       if (opcode != Opcode::copies && opcode != Opcode::offer) continue;
       for (u32 number = 0; number < operands.size(); number += 2) {
         const Maybe<BundleRegister> to = initial_.first_of(operands[number]);
         const Maybe<BundleRegister> from = initial_.first_of(operands[number + 1]);
-        u32 carried = 0;
-        for (u32 offset = 0; to && offset < width_of(operands[number]); ++offset) {
-          if (!coalescer_.is_live(*from + offset, task_->reads(id)) || operands[number + 1].undef ||
-              ((register_mask(operands[number].parts.mask) >> (to->offset + offset)) & 1) == 0 ||
-              !coalescer_.is_live(*to + offset, task_->reads(id) + 2))
-            continue;
-          ++carried;
-          if (opcode == Opcode::copies) copies_.push_back({id, *from + offset, *to + offset});
-        }
+        const u32 carried = to && !operands[number + 1].undef ? add_carried({id, *from, *to}, operands[number]) : 0;
         // An offer that is refused costs registers, but no move.
-        if (carried != 0)
+        if (carried != 0) {
           pairs.emplace_back(task_->weight(id) * (opcode == Opcode::offer ? 0.5 : carried),
                              RegisterCopy{id, *from, *to});
+        }
       }
     }
     for (const InstructionId id : initial_.exposed) occupy_undefined_inputs(id);

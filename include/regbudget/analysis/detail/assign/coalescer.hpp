@@ -165,9 +165,13 @@ class Coalescer {
       for (u32 index = 0; index < groups_.size(); ++index) {
         const Bundle& other = bundles_[index];
         for (u32 own = 0; other.fixed && positions_[index].bundle.index == index && own < other.width; ++own)
-          physical(other, own).add(load({index}).tracks[own]);
+          physical_track(other, own).add(load({index}).tracks[own]);
       }
     }
+    return physical_track(bundle, number);
+  }
+
+  Track& physical_track(const Bundle& bundle, u32 number) {
     std::vector<Track>& bank = physical_[bundle.kind == RegisterKind::agpr ? 1 : 0];
     bank.resize(greater(size_of(bank), *bundle.fixed + bundle.width));
     return bank[*bundle.fixed + number];

@@ -29,7 +29,10 @@ class FlightFinder {
  private:
   void walk(BlockId block, Region rest, ProgPoint start, auto& waits) {
     for (const InstructionId id : rest) {
-      if (waits(id)) return busy_.push_back({start, read_point(block, id) + 1});
+      if (waits(id)) {
+        busy_.push_back({start, read_point(block, id) + 1});
+        return;
+      }
     }
     busy_.push_back({start, read_point(block, rest.last)});
     for (const Edge& edge : function_->control_flow().edges_from(block)) {

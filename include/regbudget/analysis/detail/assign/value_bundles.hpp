@@ -134,7 +134,10 @@ class ValueBundles {
         add(operands[*number], reads);
     }
     if (!operand.is_def) return;
-    if (function.instruction(id).is_phi) return add(operand, entry_point(block, function.instructions(block)));
+    if (function.instruction(id).is_phi) {
+      add(operand, entry_point(block, function.instructions(block)));
+      return;
+    }
     if (operand.early_clobber) add(operand, reads);
     const Operand& input = function.instruction(id).is_copy ? copy_input(function, id) : operand;
     const bool is_move = function.instruction(id).is_copy && moves_whole_registers(function, input, operand) &&

@@ -92,9 +92,11 @@ class Timeline {
       } else if (is_original ? follows_added_step && traits(step.origin).attached : rest.first > terminator) {
         fault = CodeFault{FaultCode::misplaced_move, block, is_original ? index - 1 : index};
       }
-      if (is_original) pass_to(step.origin);
+      if (is_original) {
+        pass_to(step.origin);
+        ++rest.first.index;
+      }
       events.push_back({block, &step, is_original ? step.origin : Maybe<InstructionId>{}});
-      rest.first.index += is_original ? 1 : 0;
       follows_added_step = !is_original;
     }
     find_due();

@@ -89,7 +89,10 @@ class ValueChecker {
     if (event.step == nullptr) return;
     const MachineStep& step = *event.step;
     if (step.kind == StepKind::swap) writes_.emplace_back(step.from, time);
-    if (step.kind != StepKind::instruction) return static_cast<void>(writes_.emplace_back(step.to, time));
+    if (step.kind != StepKind::instruction) {
+      writes_.emplace_back(step.to, time);
+      return;
+    }
     if (program_->traits()[step.origin.index].call) calls_.push_back(time);
     for (u32 number = 0; number < step.operands.size(); ++number) {
       const Operand& operand = function_->operands(step.origin)[number];
