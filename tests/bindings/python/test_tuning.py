@@ -4,8 +4,19 @@ import regbudget
 
 
 def test_tune_agrees_with_the_command(command, assert_typed):
-    result = regbudget.tune("./fake-compiler 'a b.hip'", name="wide", define={"TILE": [2, 3]})
-    printed = command("tune", "--name", "wide", "--define", "TILE=2,3", "--", "./fake-compiler", "a b.hip").stdout
+    result = regbudget.tune("./fake-compiler 'a b.hip'", name="wide", define={"TILE": [2, 3]}, plugin="fake-compiler")
+    printed = command(
+        "tune",
+        "--name",
+        "wide",
+        "--plugin",
+        "fake-compiler",
+        "--define",
+        "TILE=2,3",
+        "--",
+        "./fake-compiler",
+        "a b.hip",
+    ).stdout
     assert str(result).strip() == printed.strip()
     assert_typed(result)
     frame = result.to_pandas()

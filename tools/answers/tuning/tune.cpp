@@ -73,7 +73,8 @@ std::string plugin_to_try(const TuneRequest& request) {
     return fs::absolute(request.plugin).lexically_normal().string();
   }
   const fs::path own = fs::read_symlink("/proc/self/exe", absent).parent_path();
-  for (const fs::path& folder : {own, own / REGBUDGET_LIBRARY_FOLDER}) {
+  for (const fs::path& folder :
+       {own, own / REGBUDGET_LIBRARY_FOLDER, fs::path{"/usr/local/lib"}, fs::path{"/usr/lib"}}) {
     if (const fs::path path = fs::canonical(folder / "regbudget-llvm.so", absent); !absent) return path.string();
   }
   return "";
