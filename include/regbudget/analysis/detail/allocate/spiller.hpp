@@ -41,7 +41,7 @@ class Spiller {
   // The point of `points` at which the least room is left.
   [[nodiscard]] ProgPoint tightest(Interval points) const {
     const BySet room = slack(std::vector<u32>(points_));
-    return (std::ranges::min)(std::views::iota(points.start, points.stop), {}, [&](ProgPoint point) {
+    return *std::ranges::min_element(std::views::iota(points.start, points.stop), {}, [&](ProgPoint point) {
       return (std::min)({room[0][point], room[1][point], room[2][point]});
     });
   }
@@ -114,7 +114,7 @@ class Spiller {
       return sums;
     };
     auto least = excess(best);
-    const auto most_agprs = static_cast<u32>((std::ranges::max)(all[1]));
+    const auto most_agprs = static_cast<u32>(*std::ranges::max_element(all[1]));
     for (ByBank sizes = best; sizes[0] > accum_alignment && sizes[1] < most_agprs;) {
       sizes = with_first(round_down(sizes[0] - 1, accum_alignment));
       if (const auto now = excess(sizes); now < least) std::tie(least, best) = std::pair{now, sizes};
