@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "support/bad_input.hpp"
 #include "support/input_file.hpp"
 #include "support/input_limits.hpp"
 #include "support/phrases.hpp"
