@@ -105,7 +105,7 @@ class Roles {
     }
     if (is_access) return;
     const bool may_fold = work != Work::other && liveness_->loops().header(function.instruction(id).block);
-    const std::size_t second = std::min<std::size_t>(purpose.second, operands.size());
+    const auto second = detail::lesser<std::size_t>(purpose.second, operands.size());
     for (const std::span<const Operand> operation : {operands.first(second), operands.subspan(second)}) {
       if (operation.size() < 2) continue;
       link(operation, found.computed);

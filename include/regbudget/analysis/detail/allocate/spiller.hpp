@@ -42,7 +42,7 @@ class Spiller {
   [[nodiscard]] ProgPoint tightest(Interval points) const {
     const BySet room = slack(std::vector<u32>(points_));
     return *std::ranges::min_element(std::views::iota(points.start, points.stop), {}, [&](ProgPoint point) {
-      return (std::min)({room[0][point], room[1][point], room[2][point]});
+      return lesser(lesser(room[0][point], room[1][point]), room[2][point]);
     });
   }
 

@@ -1,7 +1,6 @@
 // The physical registers of every bundle, as in LLVM's VirtRegMap.
 #pragma once
 
-#include <algorithm>
 #include <regbudget/analysis/detail/assign/problem.hpp>
 #include <span>
 #include <vector>
@@ -47,8 +46,8 @@ struct BankLimits {
 
   // `bundle` is within the limits if its first register is below this.
   [[nodiscard]] u32 starts(const Bundle& bundle, u32 bank) const {
-    return (std::min)({saturating_sub(used[bank] + 1, bundle.named), saturating_sub(spans[bank] + 1, bundle.width),
-                       bundle.first_below});
+    return lesser(lesser(saturating_sub(used[bank] + 1, bundle.named), saturating_sub(spans[bank] + 1, bundle.width)),
+                  bundle.first_below);
   }
 };
 

@@ -192,7 +192,7 @@ class ValueChecker {
     const Time start = timeline_->starts[block.index];
     const Time defined = last_before(definitions_, Half{claim.value, claim.half}, claim.time);
     const Time changed = last_change(claim);
-    claim.time = (std::max)({defined, changed, start + 1}) - 1;
+    claim.time = greater(greater(defined, changed), start + 1) - 1;
     const Event& event = timeline_->events[claim.time];
     if (changed == claim.time + 1) {
       claim = claim.source == Source::place ? before_write(claim, *event.step)
